@@ -1,0 +1,83 @@
+//! Threats, chases and answers: the rule set `axf-1`, which docs/rules.md gives in words.
+//!
+//! The solver, the verifier and the judge all ask here.
+
+use super::{Kind, Move, Position, Square, Squares, geometry};
+
+impl Position {
+    /// Whether `from` can take `to` without exposing its king to a new attack. A check that
+    /// already stands is ignored, and so is whose turn it is.
+    fn has_unpinned_capture(&self, from: Square, to: Square) -> bool {
+        self.piece_at(from).is_some_and(|piece| {
+            geometry::attacks(piece, from, to, self.occupied()) && {
+                let exposed = self.after(Move { from, to }).checkers(piece.color);
+                exposed.is_empty() || exposed.without(self.checkers(piece.color)).is_empty()
+            }
+        })
+    }
+
+    /// Whether the piece on `square` can legally be taken.
+    fn can_be_taken(&self, square: Square) -> bool {
+        let Some(victim) = self.piece_at(square) else { return false };
+        self.pieces_on(self.side(!victim.color)).any(|(from, piece)| {
+            geometry::attacks(piece, from, square, self.occupied())
+                && self.after(Move { from, to: square }).checkers(piece.color).is_empty()
+        })
+    }
+
+    /// Whether the piece on `hunter` threatens the enemy piece on `target`, whoever is to move.
+    pub fn threatens(&self, hunter: Square, target: Square) -> bool {
+        let (Some(h), Some(t)) = (self.piece_at(hunter), self.piece_at(target)) else {
+            return false;
+        };
+        if h.color == t.color || matches!(h.kind, Kind::King | Kind::Pawn) || t.kind == Kind::King {
+            return false;
+        }
+        if t.kind == Kind::Pawn && geometry::home(t.color).contains(target) {
+            return false;
+        }
+        if !self.has_unpinned_capture(hunter, target) {
+            return false;
+        }
+        if t.kind == Kind::Rook && matches!(h.kind, Kind::Horse | Kind::Cannon) {
+            return true;
+        }
+        let offers_exchange = h.kind == t.kind && self.has_unpinned_capture(target, hunter);
+        let protected = || self.after(Move { from: hunter, to: target }).can_be_taken(target);
+        !offers_exchange && !protected()
+    }
+
+    /// Whether a legal move chases the enemy piece on `target`: whether it makes a new threat.
+    pub fn chases(&self, mv: Move, target: Square) -> bool {
+        let next = self.after(mv);
+        let is_new = |hunter: Square| {
+            if hunter == mv.to {
+                !geometry::line(hunter, target).contains(mv.from)
+            } else {
+                let between = geometry::between(hunter, target);
+                between.contains(mv.from)
+                    || between.contains(mv.to)
+                    || !self.threatens(hunter, target)
+            }
+        };
+        next.side(self.turn()).any(|hunter| next.threatens(hunter, target) && is_new(hunter))
+    }
+
+    /// The squares of all the pieces that a legal move chases.
+    pub fn chased(&self, mv: Move) -> Squares {
+        self.side(!self.turn()).filter(|&target| self.chases(mv, target)).collect()
+    }
+
+    /// Whether a legal move answers the chase of the mover's piece on `target`: whether it lifts
+    /// a threat on it.
+    pub fn answers(&self, mv: Move, target: Square) -> bool {
+        let lifts = |hunter: Square| {
+            if mv.from == target {
+                !geometry::line(hunter, target).contains(mv.to)
+            } else {
+                !self.after(mv).threatens(hunter, target)
+            }
+        };
+        self.side(!self.turn()).any(|hunter| self.threatens(hunter, target) && lifts(hunter))
+    }
+}

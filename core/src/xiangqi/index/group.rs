@@ -1,0 +1,148 @@
+//! The other digits of the index: like pieces, numbered as a combination of their squares.
+
+use crate::xiangqi::{Color, Kind, Piece, Square};
+
+/// The squares that a piece can stand on, numbered in ascending order.
+pub struct Domain {
+    len: u8,
+    ordinals: [u8; 128],
+    /// The ordinal of each square's mirror image.
+    images: [u8; 128],
+    squares: [Square; 128],
+}
+
+impl Domain {
+    const fn new(color: Color, kind: Kind) -> Self {
+        let mut domain =
+            Self { len: 0, ordinals: [0; 128], images: [0; 128], squares: [Square(0); 128] };
+        let mut square = Square(0);
+        while square.index() < Square::COUNT {
+            if Piece::new(color, kind).domain().contains(square) {
+                domain.ordinals[square.index()] = domain.len;
+                domain.images[square.mirrored().index()] = domain.len;
+                domain.squares[domain.len as usize] = square;
+                domain.len += 1;
+            }
+            square.0 += 1;
+        }
+        domain
+    }
+
+    fn of(piece: Piece) -> &'static Self {
+        static BOARD: Domain = Domain::new(Color::Red, Kind::Rook);
+        static ELEPHANTS: [Domain; 2] =
+            [Domain::new(Color::Red, Kind::Elephant), Domain::new(Color::Black, Kind::Elephant)];
+        static PAWNS: [Domain; 2] =
+            [Domain::new(Color::Red, Kind::Pawn), Domain::new(Color::Black, Kind::Pawn)];
+        match piece.kind {
+            Kind::Elephant => &ELEPHANTS[piece.color as usize],
+            Kind::Pawn => &PAWNS[piece.color as usize],
+            _ => &BOARD,
+        }
+    }
+}
+
+/// `n` choose `k`, for the at most five pawns of a side.
+#[inline(always)]
+const fn choose(n: u32, k: usize) -> u32 {
+    let (mut product, mut i) = (1, 0);
+    while i < k as u32 {
+        product = product * n.saturating_sub(i) / (i + 1);
+        i += 1;
+    }
+    product
+}
+
+/// The higher ordinal of each numbered pair.
+static PAIR_HIGH: [u8; 4005] = {
+    let mut high = [0; 4005];
+    let (mut number, mut n) = (0, 1);
+    while number < high.len() {
+        n += (choose(n + 1, 2) == number as u32) as u32;
+        high[number] = n as u8;
+        number += 1;
+    }
+    high
+};
+
+/// The like pieces that make one digit.
+#[derive(Clone, Copy)]
+pub struct Group {
+    pub piece: Piece,
+    /// Where the pieces start in a placement.
+    pub first: u8,
+    pub count: u8,
+    pub radix: u32,
+    /// The rows between one value of this digit and the next.
+    pub stride: u64,
+    domain: &'static Domain,
+}
+
+impl Group {
+    pub fn new(piece: Piece, first: u8, count: u8) -> Self {
+        let domain = Domain::of(piece);
+        Self {
+            piece,
+            first,
+            count,
+            radix: choose(domain.len.into(), count.into()),
+            stride: 0,
+            domain,
+        }
+    }
+
+    #[inline(always)]
+    pub fn places(&self) -> core::ops::Range<usize> {
+        usize::from(self.first)..usize::from(self.first + self.count)
+    }
+
+    #[inline(always)]
+    pub fn ordinal(&self, square: Square) -> u32 {
+        self.domain.ordinals[square.index() & 127].into()
+    }
+
+    /// The digit for these squares, in any order, or for their mirror images.
+    #[inline(always)]
+    pub fn digit(&self, squares: &[Square], mirror: bool) -> u32 {
+        let table = if mirror { &self.domain.images } else { &self.domain.ordinals };
+        let ordinal = |square: Square| u32::from(table[square.index() & 127]);
+        match *squares {
+            [only] => ordinal(only),
+            [a, b] => Self::pair(ordinal(a), ordinal(b)),
+            _ => Self::many(squares, table),
+        }
+    }
+
+    #[inline(always)]
+    pub fn pair(a: u32, b: u32) -> u32 {
+        choose(a.max(b), 2) + a.min(b)
+    }
+
+    fn many(squares: &[Square], table: &[u8; 128]) -> u32 {
+        let ordinals = || squares.iter().map(|square| table[square.index() & 127]);
+        ordinals().map(|n| choose(n.into(), ordinals().filter(|&other| other <= n).count())).sum()
+    }
+
+    /// The squares of a digit, ascending.
+    #[inline(always)]
+    pub fn place(&self, mut digit: u32, squares: &mut [Square]) {
+        let square = |ordinal: u32| self.domain.squares[ordinal as usize & 127];
+        match squares {
+            [only] => *only = square(digit),
+            [low, high] => {
+                let ordinal = u32::from(PAIR_HIGH[digit as usize]);
+                (*low, *high) = (square(digit - choose(ordinal, 2)), square(ordinal));
+            }
+            _ => {
+                let mut ordinal = u32::from(self.domain.len);
+                for k in (1..=squares.len()).rev() {
+                    while choose(ordinal, k) > digit {
+                        ordinal -= 1;
+                    }
+                    digit -= choose(ordinal, k);
+                    squares[k - 1] = square(ordinal);
+                }
+            }
+        }
+    }
+}

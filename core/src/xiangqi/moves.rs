@@ -1,0 +1,174 @@
+//! Moves and un-moves.
+
+use core::fmt;
+
+use super::geometry::{self, Way};
+use super::{Kind, Piece, Position, Square, Squares};
+
+/// A move. It prints in ICCS, as `h2e2`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move {
+    /// The square that the piece leaves.
+    pub from: Square,
+    /// The square that it reaches.
+    pub to: Square,
+}
+
+impl Move {
+    /// Reads plain ICCS: four characters, ranks 0-9, in either case.
+    pub fn from_iccs(text: &str) -> Option<Self> {
+        let square = |file: u8, rank: u8| {
+            Square::new(file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'0'))
+        };
+        let &[a, b, c, d] = text.as_bytes() else { return None };
+        Some(Self { from: square(a, b)?, to: square(c, d)? })
+    }
+
+    /// The move in the [mirrored](Position::mirrored) position.
+    #[must_use]
+    pub const fn mirrored(self) -> Self {
+        Self { from: self.from.mirrored(), to: self.to.mirrored() }
+    }
+
+    /// The move in the [colour-swapped](Position::swapped) position.
+    #[must_use]
+    pub const fn flipped(self) -> Self {
+        Self { from: self.from.flipped(), to: self.to.flipped() }
+    }
+
+    /// Where the piece on `square` stands after this move, if it is not taken.
+    pub fn follow(self, square: Square) -> Square {
+        if square == self.from { self.to } else { square }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.from, self.to)
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The moves of one position. It dereferences to a slice.
+#[derive(Clone, Debug, Default)]
+pub struct Moves(heapless::Vec<Move, { Moves::CAPACITY }>);
+
+impl Moves {
+    /// No position has more moves: a full army whose pieces all move freely has 119.
+    pub const CAPACITY: usize = 120;
+
+    #[inline]
+    fn push(&mut self, mv: Move) {
+        let pushed = self.0.push(mv);
+        debug_assert!(pushed.is_ok());
+    }
+}
+
+impl core::ops::Deref for Moves {
+    type Target = [Move];
+    #[inline]
+    fn deref(&self) -> &[Move] {
+        &self.0
+    }
+}
+
+impl IntoIterator for Moves {
+    type Item = Move;
+    type IntoIter = <heapless::Vec<Move, { Moves::CAPACITY }> as IntoIterator>::IntoIter;
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl Position {
+    /// Visits the squares, empty or not, that a piece reaches from `origin` or comes from, and
+    /// says of each whether a cannon jumps its screen on the way.
+    #[inline(always)]
+    fn reach(&self, piece: Piece, origin: Square, way: Way, mut visit: impl FnMut(Square, bool)) {
+        if !matches!(piece.kind, Kind::Rook | Kind::Cannon) {
+            for step in geometry::steps(piece, origin, way) {
+                if step.via == step.square || self.piece_at(step.via).is_none() {
+                    visit(step.square, false);
+                }
+            }
+            return;
+        }
+        for (delta, length) in geometry::rays(origin) {
+            let (mut square, mut jumped) = (origin, false);
+            for _ in 0..length {
+                square.0 = square.0.wrapping_add_signed(delta);
+                let blocked = self.piece_at(square).is_some();
+                if blocked && piece.kind == Kind::Cannon && !jumped {
+                    jumped = true;
+                    continue;
+                }
+                visit(square, jumped);
+                if blocked {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// The legal moves, in a fixed order. A side that has none has lost.
+    pub fn moves(&self) -> Moves {
+        let (us, mut moves) = (self.turn(), Moves::default());
+        // Away from its approaches no move can expose a king that is not in check.
+        let risky =
+            if self.in_check() { Squares::ALL } else { geometry::king_approaches(self.king(us)) };
+        for (from, piece) in self.pieces_on(self.side(us)) {
+            self.reach(piece, from, Way::Forward, |to, jumped| {
+                let mv = Move { from, to };
+                let possible = self.piece_at(to).map_or(!jumped, |victim| victim.color != us);
+                let safe = || {
+                    !(risky.contains(from) || risky.contains(to))
+                        || self.after(mv).checkers(us).is_empty()
+                };
+                if possible && safe() {
+                    moves.push(mv);
+                }
+            });
+        }
+        moves
+    }
+
+    /// The legal moves that lead here from a legal position, taking a piece of the kind
+    /// `captured`, or with `None` taking nothing.
+    pub fn unmoves(&self, captured: Option<Kind>) -> Moves {
+        let (mover, mut moves) = (!self.turn(), Moves::default());
+        for (to, piece) in self.pieces_on(self.side(mover)) {
+            let jumps = piece.kind == Kind::Cannon && captured.is_some();
+            self.reach(piece, to, Way::Backward, |from, jumped| {
+                let mv = Move { from, to };
+                if jumped == jumps
+                    && self.piece_at(from).is_none()
+                    && Self::new(self.before(mv, captured).pieces(), mover).is_ok()
+                {
+                    moves.push(mv);
+                }
+            });
+        }
+        moves
+    }
+
+    /// Whether a legal move takes a piece.
+    #[inline]
+    pub fn is_capture(&self, mv: Move) -> bool {
+        self.piece_at(mv.to).is_some()
+    }
+
+    /// The number of move sequences of this length: the usual check of a move generator.
+    pub fn perft(&self, depth: u32) -> u64 {
+        match depth {
+            0 => 1,
+            1 => self.moves().len() as u64,
+            _ => self.moves().iter().map(|&mv| self.after(mv).perft(depth - 1)).sum(),
+        }
+    }
+}

@@ -1,0 +1,2 @@
+//! Probing on a microcontroller.
+#![no_std]

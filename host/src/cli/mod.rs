@@ -1,0 +1,54 @@
+//! The `canju` command: one module for each subcommand.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+/// What a subcommand returns: its exit status, or the error to print before exiting with 1.
+type Status = Result<ExitCode, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Exact endgame databases: xiangqi tablebases and backgammon bearoff databases.
+#[derive(Parser)]
+#[command(name = "canju", version)]
+struct Cli {
+    #[command(flatten)]
+    common: Common,
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// The options that every subcommand takes.
+#[derive(Args)]
+struct Common {
+    /// The tables' folder [default: canju in the platform's data folder]
+    #[arg(long, global = true, env = "CANJU_DIR", value_name = "DIR")]
+    dir: Option<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+impl Common {
+    fn dir(&self) -> Result<PathBuf, &'static str> {
+        let default = || Some(dirs::data_dir()?.join("canju"));
+        (self.dir.clone().or_else(default))
+            .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
+    }
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn run(cli: Cli) -> Status {
+    let common = &cli.common;
+    match cli.command {}
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,64 @@
+//! The library's error type.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::{Material, Metric};
+
+/// Why a table could not be built, read or probed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The operating system refused something.
+    #[error("cannot {action} {}: {source}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// What was being done, such as "read".
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// A table that the answer needs is not there.
+    #[error("the table {material} is not in {}: build it with `{}`", dir.display(), build_command(*material, *metric))]
+    #[non_exhaustive]
+    MissingTable {
+        /// The table's material, in the stored colour order.
+        material: Material,
+        /// The distances that are missing, or `None` if it is the results.
+        metric: Option<Metric>,
+        /// Where it was looked for.
+        dir: PathBuf,
+    },
+    /// A file is not what its name or its checksums say.
+    #[error("{} cannot be used: {reason}", path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// No table can exist for this material.
+    #[error("{0}")]
+    NoSuchTable(String),
+}
+
+fn build_command(material: Material, metric: Option<Metric>) -> String {
+    let option = if metric == Some(Metric::Dtc) { " --metric dtc" } else { "" };
+    format!("canju generate {material}{option}")
+}
+
+impl Error {
+    /// Wraps an I/O error, for `map_err`.
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { action, path: path.to_owned(), source }
+    }
+}
+
+impl From<canju_core::xiangqi::index::IndexError> for Error {
+    fn from(error: canju_core::xiangqi::index::IndexError) -> Self {
+        Self::NoSuchTable(error.to_string())
+    }
+}

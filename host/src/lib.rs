@@ -1,0 +1,11 @@
+//! Exact endgame databases: xiangqi tablebases and backgammon bearoff databases.
+
+#[doc(hidden)]
+pub mod cli;
+mod error;
+
+pub use canju_core::xiangqi::probe::{Answer, RankedMove};
+pub use canju_core::xiangqi::{
+    Color, Kind, Material, Metric, Move, Outcome, Piece, Position, Square, Wdl,
+};
+pub use error::Error;

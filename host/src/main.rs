@@ -1,0 +1,5 @@
+//! The `canju` command.
+
+fn main() -> std::process::ExitCode {
+    canju::cli::main()
+}

@@ -1,0 +1,13 @@
+//! What the integration tests share.
+
+use std::path::{Path, PathBuf};
+
+/// A file of the reference material, which is kept outside the repository: under
+/// `$CANJU_SHARED`, or else in `shared` beside the checkout. Tests that read it are `#[ignore]`d.
+pub fn shared(relative: &str) -> PathBuf {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
+    let root = std::env::var_os("CANJU_SHARED").map_or_else(beside, PathBuf::from);
+    let path = root.join(relative);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
+}
