@@ -3,6 +3,9 @@
 #[doc(hidden)]
 pub mod cli;
 mod error;
+pub mod notation;
+#[doc(hidden)]
+pub mod report;
 
 pub use canju_core::xiangqi::probe::{Answer, RankedMove};
 pub use canju_core::xiangqi::{

@@ -1,5 +1,7 @@
 //! The `canju` command: one module for each subcommand.
 
+pub mod args;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 

@@ -1,0 +1,64 @@
+//! Options that several subcommands share.
+
+use clap::{Args, ValueEnum};
+
+use crate::Metric;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MetricName {
+    /// Plies to mate
+    Dtm,
+    /// Plies to mate or to the next capture
+    Dtc,
+}
+
+/// The `--metric` option.
+#[derive(Args)]
+pub struct MetricArg {
+    /// What distances count
+    #[arg(long, value_enum, ignore_case = true, default_value = "dtm")]
+    metric: MetricName,
+}
+
+impl MetricArg {
+    /// The metric that was chosen.
+    pub fn get(&self) -> Metric {
+        match self.metric {
+            MetricName::Dtm => Metric::Dtm,
+            MetricName::Dtc => Metric::Dtc,
+        }
+    }
+}
+
+/// Reads a number of bytes such as `4G`, `2.5GiB` or `512 MB`. Every unit is a power of 1024.
+pub fn parse_size(text: &str) -> Result<u64, String> {
+    let refusal = || format!("{text:?} is not a size: write it as 512M, 4G or 2.5GiB");
+    let lower = text.trim().to_ascii_lowercase();
+    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
+    let power = match unit {
+        "" | "b" => 0,
+        "k" | "kb" | "kib" => 1,
+        "m" | "mb" | "mib" => 2,
+        "g" | "gb" | "gib" => 3,
+        "t" | "tb" | "tib" => 4,
+        _ => return Err(refusal()),
+    };
+    let bytes = number.trim().parse::<f64>().map_err(|_| refusal())? * 1024_f64.powi(power);
+    if (1.0..u64::MAX as f64).contains(&bytes) { Ok(bytes as u64) } else { Err(refusal()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_size;
+
+    #[test]
+    fn sizes_are_binary_and_nonsense_is_refused() {
+        assert_eq!(parse_size("4G"), Ok(4 << 30));
+        assert_eq!(parse_size("2.5GiB"), Ok(5 << 29));
+        assert_eq!(parse_size("512 mb"), Ok(512 << 20));
+        assert_eq!(parse_size("1000"), Ok(1000));
+        for bad in ["", "G", "0", "-1G", "4X", "nan", "1e9", "99999999999T", "4千"] {
+            assert!(parse_size(bad).is_err(), "{bad}");
+        }
+    }
+}
