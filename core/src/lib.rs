@@ -4,4 +4,5 @@
 //! Modules and items that are hidden from these docs serve the `canju` crate and may change.
 #![no_std]
 
+pub mod file;
 pub mod xiangqi;

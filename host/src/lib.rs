@@ -6,6 +6,8 @@ mod error;
 pub mod notation;
 #[doc(hidden)]
 pub mod report;
+#[doc(hidden)]
+pub mod store;
 
 pub use canju_core::xiangqi::probe::{Answer, RankedMove};
 pub use canju_core::xiangqi::{
