@@ -1,5 +1,10 @@
 //! What the integration tests share.
 
+pub mod oracle;
+pub mod plain;
+pub mod reference;
+pub mod tables;
+
 use std::path::{Path, PathBuf};
 
 /// A file of the reference material, which is kept outside the repository: under

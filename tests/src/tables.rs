@@ -1,0 +1,87 @@
+//! Generated tables, shared between tests and between runs of one build.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::UNIX_EPOCH;
+
+use canju::{Material, Metric};
+use tempfile::TempDir;
+
+/// Cargo's folder for this profile, such as `target/debug`. Test programs run from its `deps`.
+fn profile_dir() -> PathBuf {
+    let test = std::env::current_exe().unwrap();
+    test.ancestors().nth(2).expect("a test runs from Cargo's target folder").to_owned()
+}
+
+fn program() -> PathBuf {
+    profile_dir().join(format!("canju-under-test{}", std::env::consts::EXE_SUFFIX))
+}
+
+/// The command under test, with `dir` as its tables' folder.
+pub fn command(dir: &Path) -> Command {
+    let mut command = Command::new(program());
+    command.env("CANJU_DIR", dir);
+    command
+}
+
+fn generate(dir: &Path, materials: &[&str], metric: Metric) {
+    let options = ["generate", "--metric", &metric.to_string()];
+    let output = command(dir).args(options).args(materials).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// A folder that holds these tables and those under them, and perhaps others. Do not write to it.
+///
+/// The folder is named after the build of the command that fills it. Cargo links that again
+/// whenever any of the code changes, so no test ever sees the tables of older code.
+pub fn shared(materials: &[&str], metric: Metric) -> PathBuf {
+    let profile = profile_dir();
+    let root = profile.with_file_name("tmp/tables").join(profile.file_name().unwrap());
+    let built = fs::metadata(program()).unwrap().modified().unwrap();
+    let dir = root.join(built.duration_since(UNIX_EPOCH).unwrap().as_nanos().to_string());
+    fs::create_dir_all(&root).unwrap();
+    // Tests wait for each other here, so that no table is solved twice.
+    let lock = File::create(root.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    for entry in fs::read_dir(&root).unwrap() {
+        let older = entry.unwrap().path();
+        if older != dir {
+            fs::remove_dir_all(older).unwrap();
+        }
+    }
+    generate(&dir, materials, metric);
+    dir
+}
+
+/// As [`shared`], for tables that take minutes. If `$CANJU_TEST_TABLES` names a folder, the
+/// tables in it are used, and the missing ones are added to it.
+pub fn large(materials: &[&str], metric: Metric) -> PathBuf {
+    let Some(dir) = std::env::var_os("CANJU_TEST_TABLES") else { return shared(materials, metric) };
+    generate(dir.as_ref(), materials, metric);
+    dir.into()
+}
+
+/// A folder of the caller's own, with only these tables and those under them, in one metric.
+pub fn private(materials: &[&str], metric: Metric) -> TempDir {
+    let mut wanted = BTreeSet::new();
+    let mut pending: Vec<Material> = materials.iter().map(|name| name.parse().unwrap()).collect();
+    while let Some(material) = pending.pop() {
+        if wanted.insert(material.canonical().to_string()) {
+            pending.extend(material.successors());
+        }
+    }
+    let other = if metric == Metric::Dtm { Metric::Dtc } else { Metric::Dtm }.to_string();
+    let copy = TempDir::new().unwrap();
+    for entry in fs::read_dir(shared(materials, metric)).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        if name.split('.').next().is_some_and(|stem| wanted.contains(stem))
+            && !name.contains(&other)
+        {
+            fs::copy(&path, copy.path().join(name)).unwrap();
+        }
+    }
+    copy
+}
