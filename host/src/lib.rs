@@ -3,6 +3,7 @@
 #[doc(hidden)]
 pub mod cli;
 mod error;
+mod game;
 pub mod notation;
 #[doc(hidden)]
 pub mod report;
@@ -13,4 +14,6 @@ pub use canju_core::xiangqi::probe::{Answer, RankedMove};
 pub use canju_core::xiangqi::{
     Color, Kind, Material, Metric, Move, Outcome, Piece, Position, Square, Wdl,
 };
+pub use canju_core::xiangqi::{Foul, MoveError, Repetition};
 pub use error::Error;
+pub use game::Game;

@@ -1,19 +1,40 @@
 //! Positions, materials and moves as people and other programs write them.
+//!
+//! ```
+//! use canju::notation::{parse_game, parse_material, parse_position};
+//!
+//! let position = parse_position("https://www.chessdb.cn/query/?3k5/9/5H3/9/2e6/9/9/9/4K4/9_r")?;
+//! assert_eq!(position.to_string(), "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w");
+//! assert_eq!(parse_material("单马对单象")?, position.material());
+//! assert_eq!(parse_game("startpos moves 炮二平五 H8+7")?.moves()[1].to_string(), "h9g7");
+//! # Ok::<(), canju::notation::ParseError>(())
+//! ```
 
-use crate::{Material, Position};
+mod dhtmlxq;
+mod material;
+mod moves;
+mod position;
+mod text;
+
+pub use canju_core::xiangqi::{MoveText, Notation, Ranks};
+pub use material::{parse_material, parse_materials};
+pub use moves::parse_move;
+pub use position::{parse_game, parse_game_with, parse_position};
+
+/// The longest text that is read as one position, in bytes.
+const LONGEST: usize = 64 << 10;
 
 /// Why a text could not be read. It prints as a sentence for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ParseError(String);
 
-/// Reads a position.
-pub fn parse_position(text: &str) -> Result<Position, ParseError> {
-    text.parse().map_err(|error| ParseError(format!("{error}")))
-}
+impl ParseError {
+    fn new(reason: impl ToString) -> Self {
+        Self(reason.to_string())
+    }
 
-/// Reads a material, with the colours as written, or a pattern that stands for several.
-pub fn parse_materials(text: &str) -> Result<Vec<Material>, ParseError> {
-    let material = text.parse().map_err(|error| ParseError(format!("{text:?}: {error}")))?;
-    Ok(vec![material])
+    fn too_long() -> Self {
+        Self::new("the text is over 64 KiB long: give one position a line")
+    }
 }

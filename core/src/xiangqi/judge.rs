@@ -1,0 +1,136 @@
+//! The verdict on a repetition in a game, by the same threats and chases as the tables.
+
+use core::cmp::Ordering;
+
+use super::{Color, Move, Piece, Position, Square};
+
+/// What a side does wrong throughout a cycle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Foul {
+    /// Every one of its moves checks.
+    Check,
+    /// Every one of its moves chases this piece, and every reply answers the chase. The square
+    /// is the piece's in the repeated position.
+    Chase(Piece, Square),
+}
+
+fn weight(foul: Option<Foul>) -> u8 {
+    match foul {
+        Some(Foul::Check) => 2,
+        Some(Foul::Chase(..)) => 1,
+        None => 0,
+    }
+}
+
+/// The moves since a game's last position previously occurred, judged as if they went on for ever.
+///
+/// ```
+/// use canju_core::xiangqi::{Color, Foul, Move, Position, Repetition};
+///
+/// let start: Position = "4k4/8R/9/9/9/9/9/9/9/rrBA1K3 w".parse()?;
+/// let moves = ["i8i9", "e9e8", "i9i8", "e8e9"].map(|mv| Move::from_iccs(mv).unwrap());
+/// let repetition = Repetition::find(&start, moves).unwrap();
+/// assert_eq!(repetition.foul(Color::Red), Some(Foul::Check));
+/// assert_eq!(repetition.winner(), Some(Color::Black));
+/// # Ok::<(), canju_core::xiangqi::FenError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Repetition {
+    plies: usize,
+    occurrences: usize,
+    fouls: [Option<Foul>; 2],
+}
+
+impl Repetition {
+    /// Judges the position that legal `moves` lead to from `start`; `None` if it is new.
+    pub fn find<I>(start: &Position, moves: I) -> Option<Self>
+    where
+        I: IntoIterator<Item = Move, IntoIter: Clone>,
+    {
+        let moves = moves.into_iter();
+        let last = moves.clone().fold(*start, |position, mv| position.after(mv));
+        let (mut previous, mut occurrences) = (None, 1);
+        for (ply, (position, _)) in replay(*start, moves.clone()).enumerate() {
+            if position == last {
+                (previous, occurrences) = (Some(ply), occurrences + 1);
+            }
+        }
+        let cycle = Cycle { position: last, moves: moves.skip(previous?) };
+        let fouls = Color::ALL.map(|color| cycle.foul(color));
+        Some(Self { plies: cycle.moves.count(), occurrences, fouls })
+    }
+
+    /// The length of the cycle.
+    pub fn plies(&self) -> usize {
+        self.plies
+    }
+
+    /// How often the position has occurred, this time included: at least 2.
+    pub fn occurrences(&self) -> usize {
+        self.occurrences
+    }
+
+    /// A side's heaviest foul.
+    pub fn foul(&self, color: Color) -> Option<Foul> {
+        self.fouls[color as usize]
+    }
+
+    /// The side with the lighter foul. `None` is a draw.
+    pub fn winner(&self) -> Option<Color> {
+        match weight(self.foul(Color::Red)).cmp(&weight(self.foul(Color::Black))) {
+            Ordering::Less => Some(Color::Red),
+            Ordering::Equal => None,
+            Ordering::Greater => Some(Color::Black),
+        }
+    }
+}
+
+/// Each move with the position that it is played in.
+fn replay(
+    start: Position,
+    moves: impl Iterator<Item = Move>,
+) -> impl Iterator<Item = (Position, Move)> {
+    moves.scan(start, |position, mv| Some((core::mem::replace(position, position.after(mv)), mv)))
+}
+
+/// Moves that lead from a position back to it, so that none is a capture.
+struct Cycle<I> {
+    position: Position,
+    moves: I,
+}
+
+impl<I: Iterator<Item = Move> + Clone> Cycle<I> {
+    fn foul(&self, color: Color) -> Option<Foul> {
+        let mut own = replay(self.position, self.moves.clone()).filter(|(p, _)| p.turn() == color);
+        if own.all(|(position, mv)| position.after(mv).in_check()) {
+            return Some(Foul::Check);
+        }
+        let mut targets = self.position.pieces_on(self.position.side(!color));
+        let (square, piece) = targets.find(|&(square, _)| self.chases_for_ever(color, square))?;
+        Some(Foul::Chase(piece, square))
+    }
+
+    /// Two like pieces can change places in one lap, so the chase is followed until its own
+    /// piece is back on its square.
+    fn chases_for_ever(&self, chaser: Color, first: Square) -> bool {
+        let mut target = first;
+        for _lap in 0..Square::COUNT {
+            for (position, mv) in replay(self.position, self.moves.clone()) {
+                let kept_up = if position.turn() == chaser {
+                    position.chases(mv, target)
+                } else {
+                    position.answers(mv, target)
+                };
+                if !kept_up {
+                    return false;
+                }
+                target = mv.follow(target);
+            }
+            if target == first {
+                return true;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,74 @@
+//! A position with the moves that led to it.
+
+use canju_core::xiangqi::MoveError;
+
+use crate::{Move, Position, Repetition};
+
+/// A starting position and legal moves from it: what the repetition rule needs to know.
+///
+/// ```
+/// use canju::{Color, notation::parse_game};
+///
+/// let game = parse_game("4k4/8R/9/9/9/9/9/9/9/rrBA1K3 w moves i8i9 e9e8 i9i8 e8e9")?;
+/// assert_eq!(game.repetition().and_then(|cycle| cycle.winner()), Some(Color::Black));
+/// # Ok::<(), canju::notation::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    start: Position,
+    moves: Vec<Move>,
+    position: Position,
+}
+
+impl Game {
+    /// A game with no moves yet.
+    pub fn new(start: Position) -> Self {
+        Self { start, moves: Vec::new(), position: start }
+    }
+
+    /// The position that a whole game starts from.
+    pub(crate) fn opening() -> Position {
+        let fen = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w";
+        fen.parse().expect("the opening position is legal")
+    }
+
+    /// Adds a move, if it is legal.
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        self.position = self.position.play(mv).ok_or(MoveError::Illegal)?;
+        self.moves.push(mv);
+        Ok(())
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The position after the last move.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The starting position, then the position after each move.
+    pub fn positions(&self) -> impl Iterator<Item = Position> + '_ {
+        let mut moves = self.moves.iter();
+        std::iter::successors(Some(self.start), move |position| {
+            Some(position.after(*moves.next()?))
+        })
+    }
+
+    /// The verdict on the moves since the last position previously occurred; `None` if it is new.
+    pub fn repetition(&self) -> Option<Repetition> {
+        self.repetition_after(&[])
+    }
+
+    /// What [`repetition`](Self::repetition) would be after these further legal moves.
+    pub fn repetition_after(&self, further: &[Move]) -> Option<Repetition> {
+        Repetition::find(&self.start, self.moves.iter().chain(further).copied())
+    }
+}

@@ -1,0 +1,207 @@
+//! Finding a position in a line of text: a FEN in its dialects, a URL, a PGN tag, DhtmlXQ.
+//!
+//! Words around the position are let pass, unless they could change what it is.
+
+use percent_encoding::percent_decode_str;
+
+use super::moves::{is_move, play};
+use super::text::{fold, quote, strip_word};
+use super::{LONGEST, ParseError, Ranks, dhtmlxq};
+use crate::{Color, Game, Position};
+
+/// Reads a position. If `moves ...` follow it, the result is the position after them.
+pub fn parse_position(text: &str) -> Result<Position, ParseError> {
+    parse_game(text).map(|game| *game.position())
+}
+
+/// Reads a position and the `moves ...` that may follow it.
+pub fn parse_game(text: &str) -> Result<Game, ParseError> {
+    parse_game_with(text, None)
+}
+
+/// As [`parse_game`], for a caller who may know how the moves number the ranks.
+pub fn parse_game_with(text: &str, ranks: Option<Ranks>) -> Result<Game, ParseError> {
+    if text.len() > LONGEST {
+        return Err(ParseError::too_long());
+    }
+    let text = fold(text);
+    let text = text.trim();
+    let binit = dhtmlxq::field(text, "binit").or(Some(text).filter(|text| dhtmlxq::is_binit(text)));
+    if let Some(binit) = binit {
+        let movelist = dhtmlxq::field(text, "movelist").unwrap_or_default();
+        return dhtmlxq::start(binit, movelist).map(Game::new);
+    }
+    let ranks = ranks.or(text.contains("pychess.org").then_some(Ranks::FromOne));
+    if let Some(tail) = after_startpos(text) {
+        return play(Game::opening(), move_list(tail)?, ranks);
+    }
+    let text = unescape(text);
+    let (head, board, tail) = split_board(&text)?;
+    let (turn, tail) = side_to_move(head, tail)?;
+    let fen = format!("{board} {}", if turn == Color::Red { 'w' } else { 'b' });
+    play(fen.parse().map_err(ParseError::new)?, move_list(tail)?, ranks)
+}
+
+fn after_startpos(text: &str) -> Option<&str> {
+    strip_word(strip_word(text, "position").unwrap_or(text).trim_start(), "startpos")
+}
+
+/// Whether a folded line was meant as a position, however badly it is written.
+#[allow(dead_code)]
+pub(super) fn resembles_position(text: &str) -> bool {
+    let is_board = |run: &str| {
+        let slashes = run.matches('/').count();
+        let has_number = run.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
+        let only_pieces = run.chars().all(|letter| {
+            matches!(letter, '/' | '1'..='9') || crate::Kind::from_letter(letter).is_some()
+        });
+        let has_digit = run.contains(|letter: char| letter.is_ascii_digit());
+        slashes >= 7 || slashes > 0 && only_pieces && has_digit && !has_number && run.len() > 3
+    };
+    after_startpos(text).is_some()
+        || dhtmlxq::is_binit(text)
+        || unescape(text).split(is_delimiter).any(is_board)
+}
+
+fn slashes(word: &str) -> usize {
+    word.matches('/').count() + word.matches("%2F").count() + word.matches("%2f").count()
+}
+
+/// The first of the parts with the most slashes, where nine are as good as any more.
+fn most_slashes<'a>(parts: impl Iterator<Item = &'a str>) -> &'a str {
+    parts.min_by_key(|part| 9_usize.saturating_sub(slashes(part))).unwrap_or_default()
+}
+
+/// What stands before and after a part of a text.
+fn around<'a>(text: &'a str, part: &str) -> (&'a str, &'a str) {
+    let start = part.as_ptr().addr().saturating_sub(text.as_ptr().addr()).min(text.len());
+    (&text[..start], &text[start + part.len()..])
+}
+
+/// Decodes the word that holds the board as a URL, or as a piece of one.
+fn unescape(text: &str) -> String {
+    let is_path_only = |word: &&str| word.contains("://") && slashes(word) < 11;
+    let word = most_slashes(text.split([' ', '\t']).filter(|word| !is_path_only(word)));
+    if word.is_empty() {
+        return text.to_owned();
+    }
+    let decode = |part: &str| {
+        // Where the spaces are %20, a plus belongs to a WXF move.
+        let spaces: &[char] = if part.contains("%20") { &['_'] } else { &['_', '+'] };
+        fold(&percent_decode_str(&part.replace(spaces, " ")).decode_utf8_lossy())
+    };
+    let mut decoded = decode(most_slashes(word.split('&')));
+    let mut parameters = word.split(['&', '?']).filter_map(|parameter| parameter.split_once('='));
+    if let Some((_, moves)) = parameters.find(|(name, _)| matches!(*name, "moves" | "movelist")) {
+        decoded = format!("{decoded} moves {}", decode(moves));
+    }
+    let (before, after) = around(text, word);
+    format!("{before}{decoded}{after}")
+}
+
+fn is_delimiter(letter: char) -> bool {
+    " \t\"'`=?#:,;|&()[]<>{}".contains(letter)
+}
+
+/// The board, with what stands before and after it.
+fn split_board(text: &str) -> Result<(&str, &str, &str), ParseError> {
+    let run = most_slashes(text.split(is_delimiter));
+    let mut board = run.trim_matches(|letter: char| !letter.is_ascii_alphanumeric());
+    if !board.contains('/') {
+        return Err(ParseError(if text.is_empty() {
+            "the position is empty: give a FEN such as \"3k5/9/5N3/9/2b6/9/9/9/4K4/9 w\"".to_owned()
+        } else {
+            format!("{} is not a position: a FEN has 10 ranks separated by '/'", quote(text))
+        }));
+    }
+    // In a URL's path the host and the folders run into the board.
+    if run.starts_with("//")
+        && let Some((slash, _)) = board.rmatch_indices('/').nth(9)
+    {
+        board = &board[slash + 1..];
+    }
+    let (head, tail) = around(text, board);
+    if tail.starts_with('/') && slashes(board) < 9 {
+        return Ok((head, run, ""));
+    }
+    let tail = tail.trim_start_matches('/');
+    let tail = tail.strip_prefix("[]").or(tail.strip_prefix("[-]")).unwrap_or(tail);
+    if tail.starts_with('[') {
+        return Err(ParseError::new("xiangqi has no pieces in hand: only [] may follow the board"));
+    }
+    Ok((head, board, tail))
+}
+
+/// What may stand between the fields when they are columns of a table.
+const SEPARATORS: [char; 7] = [' ', '\t', ',', ';', '|', '"', '\''];
+
+fn leading_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(text.len()))
+}
+
+fn side_named(word: &str) -> Option<Color> {
+    match word.to_ascii_lowercase().as_str() {
+        "w" | "r" | "red" | "white" => Some(Color::Red),
+        "b" | "black" => Some(Color::Black),
+        _ => None,
+    }
+}
+
+/// The side to move, and the text after it.
+fn side_to_move<'a>(head: &str, tail: &'a str) -> Result<(Color, &'a str), ParseError> {
+    let field = tail.trim_start_matches(SEPARATORS);
+    let (word, rest) = leading_word(field);
+    // A column such as "Black wins" or "b2e2" is a remark, not a side.
+    let is_field = word.len() == 1 && !rest.starts_with(|letter: char| letter.is_ascii_digit())
+        || leading_word(rest.trim_start_matches(' ')).0.is_empty() && word.len() > 1
+        || [" to move", " to play", " moves"].iter().any(|verb| strip_word(rest, verb).is_some());
+    if let Some(color) = side_named(word).filter(|_| is_field) {
+        return Ok((color, rest));
+    }
+    for (names, color) in [(["红先", "紅先"], Color::Red), (["黑先", "黑走"], Color::Black)]
+    {
+        if let Some(rest) = names.iter().find_map(|name| field.strip_prefix(name)) {
+            return Ok((color, rest));
+        }
+    }
+    let next = tail.trim_start_matches(' ');
+    if !leading_word(next).0.is_empty() && !word.eq_ignore_ascii_case("moves") {
+        let field = quote(next.split(' ').next().unwrap_or_default());
+        return Err(ParseError(format!("the side to move is w (Red) or b (Black), not {field}")));
+    }
+    let remarks = format!("{head} {tail}").to_ascii_lowercase();
+    if remarks.contains("black") || remarks.contains('黑') || remarks.split(' ').any(|w| w == "b")
+    {
+        return Err(ParseError::new("the side to move is unclear: put w or b after the board"));
+    }
+    Ok((Color::Red, tail))
+}
+
+/// The moves that follow the side to move, after any dashes and counters.
+fn move_list(tail: &str) -> Result<&str, ParseError> {
+    let is_filler = |letter: char| matches!(letter, ' ' | '-' | '0'..='9');
+    let field = tail.trim_start_matches(|letter| is_filler(letter) || SEPARATORS.contains(&letter));
+    if let Some(moves) = strip_word(field, "moves") {
+        return Ok(moves.trim_start_matches([':', '=']));
+    }
+    let remark = tail.split(['#', ';']).next().unwrap_or_default();
+    if remark.split(is_delimiter).any(|run| run.matches('/').count() == 9) {
+        return Err(ParseError::new("there are two positions: give one a line"));
+    }
+    // Further columns, comments and EPD's operations may name moves without playing them.
+    let prose = remark.split(['\t', ',', '|', '"', '(', '{', '[', '/']).next().unwrap_or_default();
+    let first = prose.trim_start_matches(is_filler).split(' ').next().unwrap_or_default();
+    let is_epd = matches!(first, "bm" | "am" | "pm" | "sm" | "pv" | "id" | "dm" | "ce" | "c0")
+        || tail.trim_end().ends_with(';') && !is_move(first);
+    if matches!(first, "w" | "r" | "b") {
+        return Err(ParseError::new("the side to move is given twice"));
+    }
+    match prose.split(' ').find(|word| !is_epd && is_move(word)) {
+        None => Ok(""),
+        Some(word) => Err(ParseError(format!(
+            "{} after the position is ambiguous: put \"moves\" before it to play it, or # to \
+             make it a comment",
+            quote(word)
+        ))),
+    }
+}
