@@ -4,5 +4,6 @@
 //! Modules and items that are hidden from these docs serve the `canju` crate and may change.
 #![no_std]
 
+pub mod bearoff;
 pub mod file;
 pub mod xiangqi;

@@ -1,0 +1,56 @@
+//! Backgammon races: positions, moves, and the databases that answer them.
+//!
+//! Every one-sided table is a [`Database`] of [`Distribution`]s over rolls, and [`finishes_first`]
+//! turns two of those into a [`Chance`]. [`chances`] does both for a whole [`Board`].
+//!
+//! ```
+//! use canju_core::bearoff::{Board, Stored, StoredTable, chances};
+//! use canju_core::file::{Cache, Sector};
+//!
+//! /// `card` holds a bearoff file that starts in its first sector.
+//! fn answer(card: &[u8]) -> Result<(), Box<dyn core::error::Error>> {
+//!     let mut sectors = [Sector::EMPTY; 2];
+//!     let mut cache = Cache::new(card, &mut sectors);
+//!     let tables = [StoredTable::open(&mut cache, 0)?];
+//!     let board = Board::from_position_id("CgAAEAEAAAAAAA")?;
+//!     if let Some(win) = chances(&mut Stored::new(&mut cache, &tables), &board)?.win {
+//!         println!("{win}");
+//!     }
+//!     Ok(())
+//! }
+//! # assert!(answer(&[]).is_err());
+//! ```
+
+mod board;
+mod cube;
+mod database;
+mod distribution;
+#[doc(hidden)]
+pub mod file;
+#[doc(hidden)]
+pub mod gnubg;
+mod moves;
+mod notation;
+#[doc(hidden)]
+pub mod pass;
+#[doc(hidden)]
+pub mod rank;
+#[doc(hidden)]
+pub mod record;
+mod shape;
+mod stored;
+
+pub use board::{Board, PositionError, Side};
+pub use cube::{CubeAction, CubeDecision, CubeOwner, Equities};
+pub use database::{Chances, Database, ProbeError, chances};
+pub use distribution::{Chance, Distribution, OnRoll, finishes_first};
+pub use moves::{Play, Roll};
+pub use notation::{MatchScore, Setup};
+pub use shape::{Cube, Family, Goal, Holds, Shape, ShapeError};
+pub use stored::{Stored, StoredTable};
+
+/// The chequers that each side starts with.
+const CHEQUERS: u8 = 15;
+
+/// The points of a home board.
+const HOME: usize = 6;
