@@ -9,6 +9,7 @@ pub mod notation;
 pub mod report;
 #[doc(hidden)]
 pub mod store;
+mod tablebase;
 
 pub use canju_core::xiangqi::probe::{Answer, RankedMove};
 pub use canju_core::xiangqi::{
@@ -17,3 +18,4 @@ pub use canju_core::xiangqi::{
 pub use canju_core::xiangqi::{Foul, MoveError, Repetition};
 pub use error::Error;
 pub use game::Game;
+pub use tablebase::Tablebase;

@@ -1,5 +1,6 @@
 //! What the integration tests share.
 
+pub mod made_up;
 pub mod oracle;
 pub mod plain;
 pub mod reference;

@@ -108,6 +108,12 @@ impl Header {
         })
     }
 
+    /// Enters the seal in a first page that has no checksum yet.
+    #[doc(hidden)]
+    pub fn set_seal(first: &mut Page, seal: u32) {
+        put(first, SEAL, seal.to_le_bytes());
+    }
+
     /// A first page with an empty body and no checksum yet.
     pub fn to_page(&self) -> Page {
         let mut first = [0; PAGE_SIZE];

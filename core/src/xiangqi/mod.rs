@@ -15,6 +15,7 @@ pub mod plain;
 mod position;
 pub mod probe;
 mod square;
+pub mod table;
 mod value;
 
 pub use fen::FenError;

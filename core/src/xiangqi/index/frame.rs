@@ -189,6 +189,18 @@ impl Frames {
         }
     }
 
+    /// How many of Red's and of Black's palace numbers occur in the frames.
+    pub fn extents(&self) -> [u32; 2] {
+        [self.palaces[0].total(), self.palaces[1].folded()]
+    }
+
+    /// The frame of these palace numbers, unless it is their mirror image that is stored.
+    #[inline(always)]
+    pub fn stored(&self, palaces: [u32; 2]) -> Option<u32> {
+        let (frame, fold) = self.fold(palaces);
+        (fold != Fold::Mirrored).then_some(frame)
+    }
+
     #[inline(always)]
     pub fn is_symmetric(&self, [r, b]: [u32; 2]) -> bool {
         r < self.palaces[0].symmetric && b < self.palaces[1].symmetric

@@ -1,0 +1,264 @@
+//! Reading xiangqi's table files, one value at a time. docs/format.md gives the bytes.
+//!
+//! A material has a file of results and one of distances for each metric. A file is a [`Table`]
+//! of [`Section`]s, and a [`Query`] says which of them answers for a position:
+//!
+//! ```
+//! use canju_core::file::{Cache, Extent, ReadError, Sector};
+//! use canju_core::xiangqi::table::{Content, Holds, Query, Section, Table};
+//! use canju_core::xiangqi::{Position, Wdl};
+//! use core::convert::Infallible;
+//!
+//! fn result(file: &[u8], position: &Position) -> Result<Wdl, ReadError<Infallible>> {
+//!     let (mut sectors, mut section) = ([Sector::EMPTY; 2], Section::EMPTY);
+//!     let mut cache = Cache::new(file, &mut sectors);
+//!     let extent = Extent::new(0, &cache.header(0)?);
+//!     let pages = &mut cache.file(extent);
+//!
+//!     let query = Query::new(position, Holds::Results);
+//!     let table = Table::open(pages, query.material(), Content::Results)?;
+//!     section.load(pages, &table, query.part())?;
+//!     section.wdl(pages, &table, &query)
+//! }
+//! ```
+
+#[doc(hidden)]
+pub mod codec;
+#[doc(hidden)]
+pub mod directory;
+#[doc(hidden)]
+pub mod guides;
+#[doc(hidden)]
+pub mod order;
+#[doc(hidden)]
+pub mod section;
+
+use core::fmt::Write;
+
+pub use section::Section;
+
+use super::index::Layout;
+use super::{Color, Material, Metric, Position};
+use crate::file::page::{put, u32_at};
+use crate::file::{Damage, Features, Game, Header, Page, Pages, ReadError};
+
+/// The number of the rule set: perpetual check and chase lose, and no move count draws.
+const RULES: u8 = 1;
+
+/// The entries that a header's list of sections has room for, and the bytes of each.
+const ENTRIES: usize = 32;
+const ENTRY: usize = 12;
+
+/// Which of a material's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Content {
+    /// Win, draw or loss.
+    Results,
+    /// Distances, which are of no use without the results.
+    Distances(Metric),
+}
+
+impl Content {
+    /// Every kind of file.
+    pub const ALL: [Self; 3] =
+        [Self::Results, Self::Distances(Metric::Dtm), Self::Distances(Metric::Dtc)];
+
+    /// What follows the material and a dot in the file's name.
+    pub const fn extension(self) -> &'static str {
+        match self {
+            Self::Results => "wdl",
+            Self::Distances(Metric::Dtm) => "dtm",
+            Self::Distances(Metric::Dtc) => "dtc",
+        }
+    }
+
+    /// The metric of the distances, if it has any.
+    pub const fn metric(self) -> Option<Metric> {
+        match self {
+            Self::Results => None,
+            Self::Distances(metric) => Some(metric),
+        }
+    }
+
+    fn header(self, material: Material) -> Header {
+        let mut name = heapless::String::<32>::new();
+        // No material has more than 32 pieces.
+        let _ = write!(name, "{material}");
+        let (kind, metric, features) = match self {
+            Self::Results => (1, 0, Features::empty()),
+            Self::Distances(Metric::Dtm) => (2, 1, Features::GUIDES),
+            Self::Distances(Metric::Dtc) => (2, 2, Features::GUIDES),
+        };
+        let mut header = Header::new(Game::XIANGQI, kind, &name);
+        (header.rules, header.metric) = (RULES, metric);
+        header.features = features | Features::CODED_CELLS;
+        header
+    }
+
+    /// The first page, not yet sealed, of a file of these sections: each one's part and its length
+    /// in pages, in the order in which they follow.
+    #[doc(hidden)]
+    pub fn first_page(self, material: Material, sections: &[(Part, u32)]) -> Page {
+        let (mut header, mut start) = (self.header(material), 1);
+        header.pages = sections.iter().fold(1, |sum, (_, pages)| sum + pages);
+        let mut page = header.to_page();
+        let entries = page[Header::BODY..][..ENTRIES * ENTRY].chunks_exact_mut(ENTRY);
+        for (entry, &(part, pages)) in entries.zip(sections) {
+            entry[0] = part.code();
+            put(entry, 4, u32::to_le_bytes(start));
+            put(entry, 8, pages.to_le_bytes());
+            start += pages;
+        }
+        page
+    }
+}
+
+/// What a section holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Holds {
+    /// Win, draw or loss. This is all that a file of results has.
+    Results,
+    /// The distances of lost positions.
+    Losses,
+    /// The distances of won positions. A file need not have them.
+    Wins,
+    /// The tie-breaks of won positions.
+    Guides,
+    /// Counts by distance, and the longest win.
+    Summary,
+}
+
+/// Which of a file's sections.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// What it holds.
+    pub holds: Holds,
+    /// The side to move; for a summary, the winner.
+    pub turn: Color,
+}
+
+impl Part {
+    /// How many parts there are.
+    #[doc(hidden)]
+    pub const COUNT: usize = 10;
+
+    /// A number below [`COUNT`](Self::COUNT).
+    #[doc(hidden)]
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.holds as usize * 2 + self.turn as usize
+    }
+
+    /// The byte that stands for it in a file.
+    #[doc(hidden)]
+    pub const fn code(self) -> u8 {
+        self.index() as u8 + 2
+    }
+
+    /// The part that a byte stands for.
+    #[doc(hidden)]
+    pub fn from_code(code: u8) -> Option<Self> {
+        let all = [Holds::Results, Holds::Losses, Holds::Wins, Holds::Guides, Holds::Summary];
+        let index = usize::from(code.checked_sub(2)?);
+        Some(Self { holds: *all.get(index / 2)?, turn: Color::ALL[index % 2] })
+    }
+}
+
+/// A question about a position, and where its answer is stored.
+#[derive(Clone, Copy, Debug)]
+pub struct Query<'a> {
+    position: &'a Position,
+    material: Material,
+    part: Part,
+    /// Whether it is the colour-swapped position that is stored.
+    swap: bool,
+}
+
+impl<'a> Query<'a> {
+    /// Asks what a section that `holds` this says of a position.
+    #[inline]
+    pub fn new(position: &'a Position, holds: Holds) -> Self {
+        let given = position.material();
+        let material = given.canonical();
+        // A symmetric material stores Red's wins only.
+        let stored = match holds {
+            Holds::Results | Holds::Losses => Color::Black,
+            _ => Color::Red,
+        };
+        let swap = if given.is_symmetric() { position.turn() != stored } else { material != given };
+        let turn = if swap { !position.turn() } else { position.turn() };
+        Self { position, material, part: Part { holds, turn }, swap }
+    }
+
+    /// The material whose files have the answer, in the stored colour order.
+    #[inline]
+    pub const fn material(&self) -> Material {
+        self.material
+    }
+
+    /// The section that has the answer.
+    #[inline]
+    pub const fn part(&self) -> Part {
+        self.part
+    }
+}
+
+/// An open file: its index, and where its sections are.
+#[derive(Clone)]
+pub struct Table {
+    layout: Layout,
+    /// Each part's first page and length; 0 pages if the file does not have it.
+    spans: [[u32; 2]; Part::COUNT],
+}
+
+impl Table {
+    /// Reads a file's header, which must be that of this material and content.
+    pub fn open<P: Pages>(
+        pages: &mut P,
+        material: Material,
+        content: Content,
+    ) -> Result<Self, ReadError<P::Error>> {
+        let first = pages.page(0)?;
+        let (header, mut expected) = (Header::parse(first)?, content.header(material));
+        (expected.pages, expected.seal) = (header.pages, header.seal);
+        expected.features = header.features;
+        let layout = Layout::new(material).ok().filter(|_| header == expected);
+        let mut table = Self { layout: layout.ok_or(Damage::Mismatch)?, spans: Default::default() };
+        for entry in first[Header::BODY..][..ENTRIES * ENTRY].chunks_exact(ENTRY) {
+            // A section that a reader must not skip comes with a required feature.
+            let Some(part) = Part::from_code(entry[0]) else { continue };
+            let (start, length) = (u32_at(entry, 4), u32_at(entry, 8));
+            if start == 0 || start.checked_add(length).is_none_or(|end| end > header.pages) {
+                return Err(Damage::Malformed("list of sections").into());
+            }
+            table.spans[part.index()] = [start, length];
+        }
+        Ok(table)
+    }
+
+    /// The table's material.
+    pub const fn material(&self) -> Material {
+        self.layout.material()
+    }
+
+    /// Whether the file has this section. Only [`Holds::Wins`] is optional.
+    #[inline]
+    pub const fn has(&self, part: Part) -> bool {
+        self.spans[part.index()][1] != 0
+    }
+
+    /// The table's index.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The pages of a section.
+    #[doc(hidden)]
+    pub const fn span(&self, part: Part) -> core::ops::Range<u32> {
+        let [start, length] = self.spans[part.index()];
+        start..start + length
+    }
+}

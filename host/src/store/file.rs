@@ -1,0 +1,260 @@
+//! A file's pages, checked as they are read and then kept.
+//!
+//! They are copied out by positioned reads rather than mapped: a mapped file that is cut short
+//! kills the process, and one that is overwritten changes after it has been checked.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use canju_core::file::{Damage, Header, PAGE_SIZE, Page, Pages, ReadError, page};
+
+use super::handles::{Handle, read_at};
+use crate::Error;
+
+/// The pages that are read and kept together: one page of the operating system.
+const BLOCK: usize = 8;
+/// The blocks whose places in the cache are allocated together.
+const SHELF: usize = 512;
+
+/// The bytes that a process keeps. Kept pages are never dropped while their file is open, which is
+/// what lets readers share them with no lock; beyond this, a page is read each time it is needed.
+const MOST_KEPT: usize = if usize::BITS < 64 { 1 << 27 } else { 1 << 30 };
+static KEPT: AtomicUsize = AtomicUsize::new(0);
+
+type Block = [Page; BLOCK];
+type Shelf = [OnceLock<Box<Block>>; SHELF];
+pub(super) type Failure = ReadError<io::Error>;
+
+/// Where a file's bytes are.
+#[derive(Clone, Debug)]
+pub struct Place {
+    path: PathBuf,
+    /// The sector at which it starts, if it is one of several in a pack.
+    within: Option<u32>,
+}
+
+impl Place {
+    /// A file of its own.
+    pub fn file(path: PathBuf) -> Self {
+        Self { path, within: None }
+    }
+
+    /// The file that starts at this sector of a pack.
+    pub fn packed(path: PathBuf, sector: u32) -> Self {
+        Self { path, within: Some(sector) }
+    }
+
+    fn offset(&self, page: u32) -> u64 {
+        (u64::from(self.within.unwrap_or(0)) + u64::from(page)) * PAGE_SIZE as u64
+    }
+
+    fn blame(&self, failure: Failure) -> Error {
+        let path = self.path.clone();
+        match failure {
+            ReadError::Storage(source) => Error::Io { action: "read", path, source },
+            ReadError::Damaged(damage) => Error::Damaged { path, reason: damage.to_string() },
+        }
+    }
+
+    fn read(&self, handle: &Handle, first: u32, into: &mut [Page]) -> Result<(), Failure> {
+        let file = handle.file(&self.path).map_err(ReadError::Storage)?;
+        read_at(&file, self.offset(first), into.as_flattened_mut()).map_err(|error| {
+            let cut = error.kind() == io::ErrorKind::UnexpectedEof;
+            if cut { Damage::Truncated.into() } else { ReadError::Storage(error) }
+        })
+    }
+
+    fn header(&self, handle: &Handle) -> Result<(Page, Header), Failure> {
+        let mut first = [[0; PAGE_SIZE]];
+        self.read(handle, 0, &mut first)?;
+        let header = Header::parse(&first[0])?;
+        let metadata = handle.file(&self.path).and_then(|file| file.metadata());
+        let (length, end) =
+            (metadata.map_err(ReadError::Storage)?.len(), self.offset(header.pages));
+        if length < end {
+            Err(Damage::Truncated.into())
+        } else if length > end && self.within.is_none() {
+            Err(Damage::Malformed("length").into())
+        } else {
+            Ok((first[0], header))
+        }
+    }
+}
+
+/// An open file of any game, which many threads can read.
+#[derive(Debug)]
+pub struct CheckedFile {
+    place: Place,
+    handle: Handle,
+    first: Page,
+    header: Header,
+    shelves: Box<[OnceLock<Box<Shelf>>]>,
+}
+
+impl CheckedFile {
+    /// Checks a file's header and length.
+    pub fn open(place: Place) -> Result<Self, Error> {
+        let handle = Handle::new();
+        let (first, header) = place.header(&handle).map_err(|failure| place.blame(failure))?;
+        let shelves = (header.pages as usize).div_ceil(BLOCK * SHELF);
+        let shelves = (0..shelves).map(|_| OnceLock::new()).collect();
+        Ok(Self { place, handle, first, header, shelves })
+    }
+
+    /// The file's header.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The file's path, or that of the pack that it is in.
+    pub fn path(&self) -> &Path {
+        &self.place.path
+    }
+
+    /// The error that names this file for a failure to read it.
+    #[cold]
+    pub fn blame(&self, failure: impl Into<Failure>) -> Error {
+        // The file may be mended or replaced before the next attempt.
+        self.handle.close();
+        self.place.blame(failure.into())
+    }
+
+    /// Reads and checks pages from `first` on, without keeping them.
+    pub fn read(&self, first: u32, into: &mut [Page]) -> Result<(), Failure> {
+        if u64::from(first) + into.len() as u64 > self.header.pages.into() {
+            return Err(Damage::Malformed("page numbering").into());
+        }
+        self.place.read(&self.handle, first, into)?;
+        for (page, number) in into.iter().zip(first..) {
+            page::check(page, self.header.seal, number, crc32fast::hash)?;
+            if number == 0 && *page != self.first {
+                return Err(Damage::Checksum(0).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks every page of the file.
+    pub fn check(&self) -> Result<(), Error> {
+        let mut pages = vec![[0; PAGE_SIZE]; 256];
+        (0..self.header.pages).step_by(pages.len()).try_for_each(|first| {
+            let count = pages.len().min((self.header.pages - first) as usize);
+            self.read(first, &mut pages[..count]).map_err(|failure| self.blame(failure))
+        })
+    }
+
+    /// The pages for look-ups, which are kept once they have been read.
+    #[inline]
+    pub fn pages(&self) -> impl Pages<Error = io::Error> + '_ {
+        KeptPages { file: self, spare: None }
+    }
+
+    /// The pages for one pass through the file, which are read ahead and not kept.
+    pub fn stream(&self) -> impl Pages<Error = io::Error> + '_ {
+        Stream { file: self, first: 0, pages: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn kept(&self, number: u32) -> Option<&Page> {
+        let block = number as usize / BLOCK;
+        let block = self.shelves.get(block / SHELF)?.get()?[block % SHELF].get()?;
+        Some(&block[number as usize % BLOCK])
+    }
+
+    /// Keeps the block of a page that is in the file, if there is room and all of it is sound.
+    fn keep(&self, number: u32) {
+        if KEPT.load(Ordering::Relaxed) >= MOST_KEPT {
+            return;
+        }
+        let (place, mut block) = (number as usize / BLOCK, Box::new([[0; PAGE_SIZE]; BLOCK]));
+        let first = (place * BLOCK) as u32;
+        let count = BLOCK.min((self.header.pages - first) as usize);
+        if self.read(first, &mut block[..count]).is_ok() {
+            let shelf = self.shelves[place / SHELF]
+                .get_or_init(|| Box::new([const { OnceLock::new() }; SHELF]));
+            if shelf[place % SHELF].set(block).is_ok() {
+                KEPT.fetch_add(size_of::<Block>(), Ordering::Relaxed);
+            }
+        }
+    }
+}
+
+impl Drop for CheckedFile {
+    fn drop(&mut self) {
+        let places = self.shelves.iter().filter_map(OnceLock::get).flat_map(|shelf| shelf.iter());
+        KEPT.fetch_sub(
+            places.filter_map(OnceLock::get).count() * size_of::<Block>(),
+            Ordering::Relaxed,
+        );
+    }
+}
+
+struct KeptPages<'a> {
+    file: &'a CheckedFile,
+    /// Room for a page that could not be kept.
+    spare: Option<Page>,
+}
+
+impl KeptPages<'_> {
+    #[cold]
+    fn fetch(&mut self, number: u32) -> Result<&Page, Failure> {
+        if number < self.file.header.pages {
+            self.file.keep(number);
+        }
+        if let Some(page) = self.file.kept(number) {
+            return Ok(page);
+        }
+        let spare = self.spare.insert([0; PAGE_SIZE]);
+        self.file.read(number, std::slice::from_mut(spare))?;
+        Ok(spare)
+    }
+}
+
+impl Pages for KeptPages<'_> {
+    type Error = io::Error;
+
+    #[inline(always)]
+    fn page(&mut self, number: u32) -> Result<&Page, Failure> {
+        match self.file.kept(number) {
+            Some(page) if number < self.file.header.pages => Ok(page),
+            _ => self.fetch(number),
+        }
+    }
+}
+
+struct Stream<'a> {
+    file: &'a CheckedFile,
+    first: u32,
+    pages: Vec<Page>,
+}
+
+impl Pages for Stream<'_> {
+    type Error = io::Error;
+
+    fn page(&mut self, number: u32) -> Result<&Page, Failure> {
+        let place = number.wrapping_sub(self.first) as usize;
+        if place < self.pages.len() {
+            return Ok(&self.pages[place]);
+        }
+        // Only a reader that asks for the very next page is likely to want more.
+        let ahead = if place == self.pages.len() { (2 * place).clamp(1, 32) } else { 1 };
+        let count = ahead.min(self.file.header.pages.saturating_sub(number).max(1) as usize);
+        self.first = number;
+        self.pages.resize(count, [0; PAGE_SIZE]);
+        self.file.read(number, &mut self.pages).inspect_err(|_| self.pages.clear())?;
+        Ok(&self.pages[0])
+    }
+}
+
+/// Checks the header, the length and every page's checksum of a file of any game.
+pub fn check_pages(path: &Path) -> Result<Header, Error> {
+    let file = CheckedFile::open(Place::file(path.to_owned()))?;
+    file.check().map(|()| file.header)
+}
+
+/// Makes a file's length, seal and checksums agree with whatever its whole pages now hold.
+pub fn reseal(bytes: &mut [u8]) {
+    page::seal_file(bytes.as_chunks_mut().0, crc32fast::hash);
+}

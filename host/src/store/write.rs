@@ -1,0 +1,98 @@
+//! From the solver's rows to files.
+
+use std::path::Path;
+
+use canju_core::xiangqi::index::{Guide, Layout};
+use canju_core::xiangqi::table::{Content, Holds, Part, guides};
+use canju_core::xiangqi::{Square, Squares};
+
+use super::sections::{Data, section, write_file};
+use super::{Summary, cells, write_atomically};
+use crate::{Color, Error, Metric};
+
+/// The cells of a row that a look-up can land on.
+pub(super) fn meaningful(layout: &Layout, row: u64, turn: Color) -> Squares {
+    let row = layout.row(row);
+    let stored = row.stored();
+    if stored.is_empty() { stored } else { stored & row.legal(turn) }
+}
+
+fn encode_distances(
+    layout: &Layout,
+    part: Part,
+    distances: &(impl Fn(u64, &mut [u16; 90]) + Sync),
+) -> Vec<u8> {
+    cells::encode(layout, part, &|row, cells| {
+        distances(row, cells);
+        if cells.iter().fold(0, |any, cell| any | cell) != 0 {
+            (!meaningful(layout, row, part.turn)).for_each(|square| cells[square.index()] = 0);
+        }
+    })
+}
+
+/// One winner's share of a distance file. `losses` fills a row with the loser to move: 0 where it
+/// is not lost, otherwise plies / 2 + 1. `guides` are sorted by slot.
+pub fn encode_losses(
+    layout: &Layout,
+    loser: Color,
+    losses: &(impl Fn(u64, &mut [u16; 90]) + Sync),
+    mut guides: &[Guide],
+    summary: &Summary,
+) -> Vec<u8> {
+    assert!(guides.is_sorted_by_key(|guide| guide.slot), "tie-breaks must be sorted by slot");
+    let mut bytes = encode_distances(layout, Part { holds: Holds::Losses, turn: loser }, losses);
+    let mut data = Data::default();
+    while let Some(first) = guides.first() {
+        data.keys.push(first.slot.0);
+        data.pages.push(guides::encode(&mut guides));
+    }
+    let part = |holds| Part { holds, turn: !loser };
+    let mut rest = section(part(Holds::Guides), &[], &[], data);
+    rest.extend(section(part(Holds::Summary), &[], &summary.to_bytes(), Data::default()));
+    bytes.reserve_exact(rest.len());
+    bytes.extend(rest);
+    bytes
+}
+
+/// The optional section of one winner's wins. `wins` fills a row with the winner to move: 0 where
+/// it is not won, otherwise (plies + 1) / 2.
+pub fn encode_wins(
+    layout: &Layout,
+    winner: Color,
+    wins: &(impl Fn(u64, &mut [u16; 90]) + Sync),
+) -> Vec<u8> {
+    encode_distances(layout, Part { holds: Holds::Wins, turn: winner }, wins)
+}
+
+fn write(dir: &Path, layout: &Layout, content: Content, runs: &[Vec<u8>]) -> Result<(), Error> {
+    let path = super::path(dir, layout.material(), content);
+    write_atomically(&path, |file| write_file(file, layout.material(), content, runs))
+}
+
+/// Writes a distance file from what [`encode_losses`] gave: for Red as the winner, and then for
+/// Black unless the material is symmetric.
+pub fn write_distances(
+    dir: &Path,
+    layout: &Layout,
+    metric: Metric,
+    by_winner: &[Vec<u8>],
+) -> Result<(), Error> {
+    write(dir, layout, Content::Distances(metric), by_winner)
+}
+
+/// Writes a file of results. `rows` gives a row's won and lost cells for a side to move.
+pub fn write_results(
+    dir: &Path,
+    layout: &Layout,
+    rows: &(impl Fn(u64, Color) -> [Squares; 2] + Sync),
+) -> Result<(), Error> {
+    let encode = |&turn: &Color| {
+        cells::encode(layout, Part { holds: Holds::Results, turn }, &|row, cells| {
+            let [won, lost] = rows(row, turn);
+            let value = |at: Square| 2 + u16::from(won.contains(at)) - u16::from(lost.contains(at));
+            meaningful(layout, row, turn).for_each(|at| cells[at.index()] = value(at));
+        })
+    };
+    let turns = &Color::ALL[usize::from(layout.material().is_symmetric())..];
+    write(dir, layout, Content::Results, &turns.iter().map(encode).collect::<Vec<_>>())
+}

@@ -1,0 +1,182 @@
+//! Probing a folder of tables.
+
+mod registry;
+mod source;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use canju_core::xiangqi::probe::{self, Tables};
+use canju_core::xiangqi::table::{Holds, Query};
+use registry::Registry;
+use source::Source;
+
+use crate::store::{Content, DistanceTable, OpenTable, ResultsTable};
+use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Wdl};
+
+/// The xiangqi tables in one folder.
+///
+/// Any number of threads can share it. Files are opened when they are first needed, and every page
+/// is checked against its checksum as it is read and then kept, up to 1 GiB for the process. A
+/// look-up in pages that are kept takes no lock and allocates nothing. A table that was missing is
+/// found as soon as it has been generated.
+///
+/// ```no_run
+/// use canju::{Metric, Position, Tablebase};
+///
+/// let tables = Tablebase::open("tables")?;
+/// let position: Position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse()?;
+/// let (outcome, best) = tables.best(&position, Metric::Dtm)?;
+/// println!("{outcome:?} by {best:?}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Tablebase {
+    source: Source,
+    open: Registry,
+}
+
+impl fmt::Debug for Tablebase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tablebase").field("path", &self.path()).finish_non_exhaustive()
+    }
+}
+
+impl Tablebase {
+    /// The tables in a folder, which need not exist yet. No table is read.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self { source: Source::open(dir.as_ref())?, open: Registry::new() })
+    }
+
+    /// The path that was opened.
+    pub fn path(&self) -> &Path {
+        self.source.path()
+    }
+
+    /// The result for the side to move. It needs only the results of the position's own material.
+    pub fn wdl(&self, position: &Position) -> Result<Wdl, Error> {
+        let query = Query::new(position, Holds::Results);
+        if query.material().is_dead_draw() {
+            return Ok(Wdl::Draw);
+        }
+        let open = self.table(query.material(), Content::Results)?;
+        let read = || open.section(query.part())?.wdl(&mut open.file.pages(), &open.table, &query);
+        read().map_err(|failure| open.file.blame(failure))
+    }
+
+    /// The result for the side to move, with its distance.
+    pub fn outcome(&self, position: &Position, metric: Metric) -> Result<Outcome, Error> {
+        probe::outcome(&mut Stored(self), position, metric)
+    }
+
+    /// The position's value and every legal move, best first.
+    pub fn probe(&self, position: &Position, metric: Metric) -> Result<Answer, Error> {
+        probe::answer(&mut Stored(self), position, metric)
+    }
+
+    /// The position's value and its best move, as [`probe`](Self::probe) gives them but sooner.
+    pub fn best(
+        &self,
+        position: &Position,
+        metric: Metric,
+    ) -> Result<(Outcome, Option<Move>), Error> {
+        probe::best(&mut Stored(self), position, metric)
+    }
+
+    /// The materials that have a file of results, in the stored colour order: fewest pieces first,
+    /// and then by name.
+    pub fn materials(&self) -> Result<Vec<Material>, Error> {
+        let mut materials = self.source.materials()?;
+        materials.sort_by_cached_key(|material| (material.men(), material.to_string()));
+        Ok(materials)
+    }
+
+    /// Whether this material, in either colour order, has files of results and of these distances.
+    /// They are not read. A material with no attacker needs none, so it always has them.
+    pub fn has(&self, material: Material, metric: Metric) -> bool {
+        let found =
+            |content| matches!(self.source.find(material.canonical(), content), Ok(Some(_)));
+        material.is_dead_draw() || found(Content::Results) && found(Content::Distances(metric))
+    }
+
+    /// The results of a material in the stored colour order, to be read whole.
+    #[doc(hidden)]
+    pub fn results(&self, material: Material) -> Result<ResultsTable, Error> {
+        Ok(ResultsTable(self.table(material, Content::Results)?.clone()))
+    }
+
+    /// The distances of a material in the stored colour order, to be read whole.
+    #[doc(hidden)]
+    pub fn distances(&self, material: Material, metric: Metric) -> Result<DistanceTable, Error> {
+        let open = self.table(material, Content::Distances(metric))?.clone();
+        Ok(DistanceTable { open, results: self.results(material)?, metric })
+    }
+
+    /// The stored values, for core's searches.
+    #[doc(hidden)]
+    pub fn tables(&self) -> impl Tables<Error = Error> + '_ {
+        Stored(self)
+    }
+
+    #[inline(always)]
+    fn table(&self, material: Material, content: Content) -> Result<&Arc<OpenTable>, Error> {
+        self.open.get(material, content).map_or_else(|| self.open_table(material, content), Ok)
+    }
+
+    #[cold]
+    fn open_table(&self, material: Material, content: Content) -> Result<&Arc<OpenTable>, Error> {
+        let Some(place) = self.source.find(material, content)? else {
+            let dir = self.path().to_owned();
+            return Err(Error::MissingTable { material, metric: content.metric(), dir });
+        };
+        Ok(self.open.insert(material, content, OpenTable::open(place, material, content)?))
+    }
+}
+
+struct Stored<'a>(&'a Tablebase);
+
+impl Stored<'_> {
+    fn distances(&self, query: &Query<'_>, metric: Metric) -> Result<&OpenTable, Error> {
+        Ok(self.0.table(query.material(), Content::Distances(metric))?)
+    }
+}
+
+fn plies(open: &OpenTable, query: &Query<'_>) -> Result<u32, Error> {
+    let read = || open.section(query.part())?.plies(&mut open.file.pages(), &open.table, query);
+    read().map_err(|failure| open.file.blame(failure))
+}
+
+impl Tables for Stored<'_> {
+    type Error = Error;
+
+    fn wdl(&mut self, position: &Position) -> Result<Wdl, Error> {
+        self.0.wdl(position)
+    }
+
+    fn loss(&mut self, position: &Position, metric: Metric) -> Result<u32, Error> {
+        let query = Query::new(position, Holds::Losses);
+        plies(self.distances(&query, metric)?, &query)
+    }
+
+    fn win(&mut self, position: &Position, metric: Metric) -> Result<Option<u32>, Error> {
+        let query = Query::new(position, Holds::Wins);
+        let open = self.distances(&query, metric)?;
+        open.table.has(query.part()).then(|| plies(open, &query)).transpose()
+    }
+
+    fn guide(&mut self, position: &Position, metric: Metric) -> Result<Option<Move>, Error> {
+        let query = Query::new(position, Holds::Guides);
+        let open = self.distances(&query, metric)?;
+        let read =
+            || open.section(query.part())?.guide(&mut open.file.pages(), &open.table, &query);
+        read().map_err(|failure| open.file.blame(failure))
+    }
+
+    fn contradiction(&mut self, position: &Position, metric: Metric) -> Error {
+        let reason = format!("the value of {position} disagrees with those of its moves");
+        match self.distances(&Query::new(position, Holds::Losses), metric) {
+            Ok(open) => Error::Damaged { path: open.file.path().to_owned(), reason },
+            Err(error) => error,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Where a tablebase's files are.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use crate::store::{self, Content, Place};
+use crate::{Error, Material};
+
+/// A collection of table files. Opening it reads none of them.
+#[derive(Debug)]
+pub(super) enum Source {
+    /// A folder, which need not exist yet.
+    Folder(PathBuf),
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        if path.exists() && !path.is_dir() {
+            return Err(Error::io("open", path)(ErrorKind::NotADirectory.into()));
+        }
+        Ok(Self::Folder(path.to_owned()))
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Folder(dir) => dir,
+        }
+    }
+
+    /// Where a table is, if it is there now.
+    pub fn find(&self, material: Material, content: Content) -> Result<Option<Place>, Error> {
+        match self {
+            Self::Folder(dir) => {
+                let path = store::path(dir, material, content);
+                let exists = path.try_exists().map_err(Error::io("read", &path))?;
+                Ok(exists.then(|| Place::file(path)))
+            }
+        }
+    }
+
+    /// The materials that have results, in any order.
+    pub fn materials(&self) -> Result<Vec<Material>, Error> {
+        match self {
+            Self::Folder(dir) => {
+                let entries = match dir.read_dir() {
+                    Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+                    entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>),
+                };
+                let material = |path: PathBuf| {
+                    let material: Material = path.file_stem()?.to_str()?.parse().ok()?;
+                    let stored = !material.is_dead_draw() && material == material.canonical();
+                    (stored && path == store::path(dir, material, Content::Results))
+                        .then_some(material)
+                };
+                let entries = entries.map_err(Error::io("list", dir))?;
+                Ok(entries.iter().filter_map(|entry| material(entry.path())).collect())
+            }
+        }
+    }
+}
