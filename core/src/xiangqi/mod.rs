@@ -17,6 +17,8 @@ pub mod probe;
 mod square;
 pub mod table;
 mod value;
+#[doc(hidden)]
+pub mod verify;
 
 pub use fen::FenError;
 pub use judge::{Foul, Repetition};
