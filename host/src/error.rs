@@ -40,6 +40,26 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
+    /// A table's files are intact, but it does not follow from the rules.
+    #[error(
+        "the table {material}{} in {} is wrong: {} {reason}",
+        metric.map_or(String::new(), |metric| format!(" ({metric})")),
+        dir.display(),
+        position.as_ref().map_or("a slot that holds no position".into(), ToString::to_string)
+    )]
+    #[non_exhaustive]
+    Wrong {
+        /// The table's material, in the stored colour order.
+        material: Material,
+        /// The distances that it was being proved with.
+        metric: Option<Metric>,
+        /// Where the table is.
+        dir: PathBuf,
+        /// The wrong position of least distance.
+        position: Option<Box<crate::Position>>,
+        /// What is wrong with that position.
+        reason: String,
+    },
     /// No table can exist for this material.
     #[error("{0}")]
     NoSuchTable(String),

@@ -10,6 +10,7 @@ pub mod report;
 #[doc(hidden)]
 pub mod store;
 mod tablebase;
+mod verify;
 
 pub use canju_core::xiangqi::probe::{Answer, RankedMove};
 pub use canju_core::xiangqi::{
@@ -19,3 +20,4 @@ pub use canju_core::xiangqi::{Foul, MoveError, Repetition};
 pub use error::Error;
 pub use game::Game;
 pub use tablebase::Tablebase;
+pub use verify::Verified;

@@ -7,8 +7,9 @@ use canju_tests::reference::{fingerprint, records};
 #[test]
 fn a_trap_shortens_a_mate() {
     let position: Position = "3k5/9/9/9/9/5n2R/9/9/9/5K3 b".parse().unwrap();
-    assert_eq!(Oracle::new(Metric::Dtm).outcome(&position), Outcome::Loss(10));
-    let mut lawless = Oracle::with_rule(Metric::Dtm, Rule::NoFouls);
+    let mut oracle = Oracle::new(Metric::Dtm);
+    assert_eq!(oracle.outcome(&position), Outcome::Loss(10));
+    let lawless = oracle.table_by(position.material(), Rule::NoFouls);
     assert_eq!(lawless.outcome(&position), Outcome::Loss(26));
 }
 

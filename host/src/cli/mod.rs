@@ -1,6 +1,7 @@
 //! The `canju` command: one module for each subcommand.
 
 pub mod args;
+mod verify;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -40,11 +41,16 @@ impl Common {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Prove tables from the rules, and check their files
+    Verify(verify::Args),
+}
 
 fn run(cli: Cli) -> Status {
     let common = &cli.common;
-    match cli.command {}
+    match cli.command {
+        Command::Verify(args) => verify::run(common, &args),
+    }
 }
 
 /// Runs the command line of this process.

@@ -28,7 +28,6 @@ pub enum Rule {
 /// Solves materials on demand, and remembers them.
 pub struct Oracle {
     metric: Metric,
-    rule: Rule,
     solved: HashMap<Material, Solution>,
 }
 
@@ -57,31 +56,31 @@ impl Solution {
 }
 
 impl Oracle {
-    /// An oracle that follows the whole rule.
+    /// An oracle that has solved nothing yet.
     pub fn new(metric: Metric) -> Self {
-        Self::with_rule(metric, Rule::Full)
-    }
-
-    /// An oracle that follows part of the rule.
-    pub fn with_rule(metric: Metric, rule: Rule) -> Self {
-        Self { metric, rule, solved: HashMap::new() }
+        Self { metric, solved: HashMap::new() }
     }
 
     /// Solves every position of a material, with the colours as given.
     pub fn table(&mut self, material: Material) -> &Solution {
         if !self.solved.contains_key(&material) {
-            let mut positions = Vec::new();
-            crate::plain::for_each_position(material, |p| positions.push(graph::pack(&p)));
-            let solution = self.solve(material, positions);
+            let solution = self.table_by(material, Rule::Full);
             self.solved.insert(material, solution);
         }
         &self.solved[&material]
     }
 
+    /// Solves a material by part of the rule, and the smaller ones by all of it.
+    pub fn table_by(&mut self, material: Material, rule: Rule) -> Solution {
+        let mut positions = Vec::new();
+        crate::plain::for_each_position(material, |p| positions.push(graph::pack(&p)));
+        self.solve(material, positions, rule)
+    }
+
     /// Solves what one position can become without a capture. Pawns never go back, so that can
     /// be a small part of its table.
     pub fn reachable(&mut self, root: &Position) -> Solution {
-        self.solve(root.material(), vec![graph::pack(root)])
+        self.solve(root.material(), vec![graph::pack(root)], Rule::Full)
     }
 
     /// The value of a position, for which its whole material is solved.
@@ -103,9 +102,9 @@ impl Oracle {
         }
     }
 
-    fn solve(&mut self, material: Material, roots: Vec<u128>) -> Solution {
+    fn solve(&mut self, material: Material, roots: Vec<u128>, rule: Rule) -> Solution {
         let both_attack = Color::ALL.iter().all(|&color| material.has_attacker(color));
-        let rule = if both_attack { self.rule } else { Rule::NoFouls };
+        let rule = if both_attack { rule } else { Rule::NoFouls };
         let mut graph = Graph::explore(roots, |next| self.after_capture(next));
         let mut outcomes = vec![Outcome::Draw; graph.nodes.len()];
         let mut trapped = Vec::new();

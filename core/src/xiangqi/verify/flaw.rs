@@ -22,6 +22,8 @@ pub enum Flaw {
     MissedLoss,
     /// It is stored as lost in the first number of plies, and its moves give the second.
     Distance(u32, u32),
+    /// It is stored as won in the first number of plies, and its moves give the second.
+    WinDistance(u32, u32),
     /// Its distance, in plies, is that of a trap, but it is in none.
     NotTrapped(u32),
     /// It is not stored as a loss, but it is in a trap.
@@ -56,6 +58,9 @@ impl fmt::Display for Flaw {
             }
             Self::Distance(stored, found) => {
                 return write!(f, "is stored as lost in {stored} plies, but its moves give {found}");
+            }
+            Self::WinDistance(stored, found) => {
+                return write!(f, "is stored as won in {stored} plies, but its moves give {found}");
             }
             Self::NotTrapped(plies) => {
                 return write!(

@@ -83,6 +83,19 @@ impl Proof<'_> {
         wrong.map(finding).min()
     }
 
+    /// Compares the levels of a row's wins, in a file that stores them, with those of its moves.
+    pub fn check_win_distances(&self, number: u64, stored: &Levels) -> Option<Finding> {
+        let wins = &self.wins[number as usize];
+        let differ = wins.cells(stored, |win, stored| win != 0 && win != NEVER && win != stored);
+        let finding = |cell| Finding {
+            level: wins[cell].min(stored[cell]),
+            winner_to_move: true,
+            slot: Slot::new(number, cell),
+            flaw: Flaw::WinDistance(loss_plies(stored[cell]) + 1, loss_plies(wins[cell]) + 1),
+        };
+        (differ & self.layout.row(number).stored()).map(finding).min()
+    }
+
     /// Compares a row's stored losses with its longest defences.
     pub fn check_losses(&self, number: u64) -> (Defence, Option<Finding>) {
         let (row, loser) = (self.layout.row(number), !self.winner());

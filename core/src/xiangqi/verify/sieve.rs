@@ -76,16 +76,16 @@ impl Sieve<'_> {
     }
 
     /// Raises the `bounds` of a row's `suspects` to those of their successors, and clears those
-    /// that are lost by then in any case.
+    /// that are lost by then in any case. Returns the number of bounds that changed.
     pub fn sweep_loser(
         &self,
         number: u64,
         winners: &[Levels],
         bounds: &mut Levels,
         suspects: &mut Squares,
-    ) {
+    ) -> u32 {
         if suspects.is_empty() {
-            return;
+            return 0;
         }
         let best = best_quiet(&self.proof.layout.row(number), !self.proof.winner(), winners);
         let losses = &self.proof.losses[number as usize];
@@ -93,7 +93,8 @@ impl Sieve<'_> {
         let trapped = Levels::splat(1).only(self.defences[number as usize].trapped);
         let longest = losses.zip(&trapped, |loss, trapped| (!loss).saturating_add(trapped));
         *suspects &= best.cells(&longest, |bound, longest| bound < longest);
-        *bounds = best.map(|bound| bound.max(1).wrapping_neg()).only(*suspects);
+        let raised = best.map(|bound| bound.max(1).wrapping_neg()).only(*suspects);
+        core::mem::replace(bounds, raised).cells(&raised, |old, new| old != new).len()
     }
 
     /// Raises the `bounds` of a row's `fouled` cells to the least of their successors', and clears

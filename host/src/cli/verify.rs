@@ -1,0 +1,157 @@
+//! `canju verify`: proves tables.
+
+use std::collections::BTreeSet;
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde_json::{Value, json};
+
+use super::{Common, Status};
+use crate::notation::parse_materials;
+use crate::store::{self, Content};
+use crate::{Error, Material, Metric, Tablebase, Verified};
+
+const RESULTS_ONLY: &str = "checked, not proved: the results agree with their moves and hide no win \
+    among the draws, but it takes distances to show that each win can be forced";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Materials or patterns, which are proved with the tables under them; or paths of files or
+    /// folders [default: every table in the folder]
+    #[arg(value_name = "MATERIAL|PATH")]
+    targets: Vec<String>,
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<std::num::NonZeroUsize>,
+}
+
+pub fn run(common: &Common, args: &Args) -> Status {
+    let (mut materials, mut paths) = (Vec::new(), Vec::new());
+    for target in &args.targets {
+        match parse_materials(target) {
+            Ok(named) if !Path::new(target).is_file() => materials.extend(named),
+            Err(error) if !Path::new(target).exists() && !target.contains(['.', '/', '\\']) => {
+                return Err(error.into());
+            }
+            _ => paths.push(PathBuf::from(target)),
+        }
+    }
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, Into::into));
+    threads.build()?.install(|| {
+        let mut report = Report { json: common.json, failures: 0 };
+        if args.targets.is_empty() {
+            report.folder(&common.dir()?)?;
+        } else if !materials.is_empty() {
+            report.tables(&Tablebase::open(common.dir()?)?, materials)?;
+        }
+        paths.iter().try_for_each(|path| report.path(path))?;
+        Ok(if report.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    })
+}
+
+/// The material of a file that is named as a table.
+fn table_file(path: &Path) -> Option<Material> {
+    let material = path.file_stem()?.to_str()?.parse::<Material>().ok()?.canonical();
+    let contents =
+        [Content::Results, Content::Distances(Metric::Dtm), Content::Distances(Metric::Dtc)];
+    let is_named =
+        |&content: &Content| path == store::path(path.parent().unwrap_or(path), material, content);
+    (!material.is_dead_draw() && contents.iter().any(is_named)).then_some(material)
+}
+
+/// Prints each verdict as it is reached. One bad table does not stop the others.
+struct Report {
+    json: bool,
+    failures: usize,
+}
+
+type Done = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+
+impl Report {
+    /// Verifies whatever a path names. Each kind of file has its branch here.
+    fn path(&mut self, path: &Path) -> Done {
+        if path.is_dir() {
+            return self.folder(path);
+        }
+        path.metadata().map_err(Error::io("read", path))?;
+        if let (Some(material), Some(dir)) = (table_file(path), path.parent()) {
+            let dir = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
+            return self.tables(&Tablebase::open(dir)?, vec![material]);
+        }
+        let error = format!("{} is not a file that canju can verify", path.display());
+        self.fail(json!({ "path": path.display().to_string() }), &error)
+    }
+
+    fn folder(&mut self, dir: &Path) -> Done {
+        let entries = dir.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        let entries = entries.map_err(Error::io("list", dir))?;
+        // Distances whose results are gone count too, so that the loss is reported.
+        let materials: Vec<_> = entries.iter().filter_map(|e| table_file(&e.path())).collect();
+        if materials.is_empty() {
+            return Err(format!("there are no tables in {}", dir.display()).into());
+        }
+        self.tables(&Tablebase::open(dir)?, materials)
+    }
+
+    /// Proves some tables and all that their proofs rest on, smallest first.
+    fn tables(&mut self, tables: &Tablebase, mut pending: Vec<Material>) -> Done {
+        let mut order = BTreeSet::new();
+        while let Some(material) = pending.pop().map(Material::canonical) {
+            if order.insert((material.men(), material.to_string(), material)) {
+                pending.extend(material.successors());
+            }
+        }
+        let mut failed = BTreeSet::new();
+        for (_, name, material) in order {
+            let mut about = json!({ "material": name });
+            let error = match material.successors().find(|smaller| failed.contains(smaller)) {
+                Some(smaller) => format!("{material} cannot be proved until {smaller} is"),
+                None => match tables.verify(material) {
+                    Ok(verified) => {
+                        self.table(about, &verified)?;
+                        continue;
+                    }
+                    Err(error) => {
+                        if let Error::Wrong { position: Some(position), .. } = &error {
+                            about["fen"] = position.to_string().into();
+                        }
+                        error.to_string()
+                    }
+                },
+            };
+            failed.insert(material);
+            self.fail(about, &error)?;
+        }
+        Ok(())
+    }
+
+    fn table(&self, mut about: Value, verified: &Verified) -> Done {
+        let metrics: Vec<String> = verified.metrics().iter().map(Metric::to_string).collect();
+        let verdict = match verified.is_proved() {
+            true => format!("proved (wdl, {})", metrics.join(", ")),
+            false => RESULTS_ONLY.to_owned(),
+        };
+        about["proved"] = verified.is_proved().into();
+        about["metrics"] = metrics.into();
+        self.pass(about, &format!("{}: {verdict}", verified.material()))
+    }
+
+    /// Reports something that passed: `about` for scripts, and `verdict` for people.
+    fn pass(&self, mut about: Value, verdict: &str) -> Done {
+        about["ok"] = true.into();
+        let line = if self.json { about.to_string() } else { verdict.to_owned() };
+        Ok(writeln!(stdout(), "{line}")?)
+    }
+
+    /// Reports something that failed.
+    fn fail(&mut self, mut about: Value, error: &str) -> Done {
+        self.failures += 1;
+        eprintln!("error: {error}");
+        if self.json {
+            (about["ok"], about["error"]) = (false.into(), error.into());
+            writeln!(stdout(), "{about}")?;
+        }
+        Ok(())
+    }
+}
