@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use indicatif::BinaryBytes;
+
 use crate::{Material, Metric};
 
 /// Why a table could not be built, read or probed.
@@ -59,6 +61,28 @@ pub enum Error {
         position: Option<Box<crate::Position>>,
         /// What is wrong with that position.
         reason: String,
+    },
+    /// A table needs more memory than the machine has free, or than the caller allows.
+    #[error("{material} needs about {} of memory, but {} {}", BinaryBytes(*needed), if *asked { "the limit (--memory) is" } else { "this machine has only" }, BinaryBytes(*limit))]
+    #[non_exhaustive]
+    TooLarge {
+        /// The table.
+        material: Material,
+        /// The estimate, in bytes.
+        needed: u64,
+        /// What it may have, in bytes.
+        limit: u64,
+        /// Whether that limit is the caller's.
+        asked: bool,
+    },
+    /// The system refused memory or threads.
+    #[error("cannot get the memory or the threads to build {material}: {source}")]
+    #[non_exhaustive]
+    NoResources {
+        /// The table.
+        material: Material,
+        /// The system's reason.
+        source: io::Error,
     },
     /// No table can exist for this material.
     #[error("{0}")]

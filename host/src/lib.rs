@@ -4,6 +4,8 @@
 pub mod cli;
 mod error;
 mod game;
+#[doc(hidden)]
+pub mod generate;
 pub mod notation;
 #[doc(hidden)]
 pub mod report;
@@ -19,5 +21,6 @@ pub use canju_core::xiangqi::{
 pub use canju_core::xiangqi::{Foul, MoveError, Repetition};
 pub use error::Error;
 pub use game::Game;
+pub use generate::{Generator, Job, Progress};
 pub use tablebase::Tablebase;
 pub use verify::Verified;

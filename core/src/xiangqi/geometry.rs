@@ -200,6 +200,35 @@ pub fn between(a: Square, b: Square) -> Squares {
     line(a, b) & Squares(high.wrapping_sub(2 * low))
 }
 
+/// The empty squares on which a rook or a cannon on `from` would attack a piece.
+#[inline(always)]
+pub fn slides(kind: Kind, from: Square, occupied: Squares) -> Squares {
+    // The squares up to the nearest piece above, and from the nearest below.
+    let through_next = |ray: u128| (ray & occupied.0) ^ (ray & occupied.0).wrapping_sub(1);
+    let from_next = |ray: u128| !((u128::MAX >> 1) >> ((ray & occupied.0) | 1).leading_zeros());
+    let (bit, mut squares) = (Squares::of(from).0, 0);
+    for line in [rank_of(from).0, file_of(from).0] {
+        let (mut up, mut down) = (line & !(2 * bit - 1), line & (bit - 1));
+        if kind == Kind::Cannon {
+            up &= !through_next(up);
+            down &= !from_next(down);
+        }
+        squares |= up & through_next(up) | down & from_next(down);
+    }
+    Squares(squares).without(occupied)
+}
+
+/// The empty squares that a piece on `square` attacks, or going backward, from which it would
+/// attack `square`.
+#[inline(always)]
+pub fn reach(piece: Piece, square: Square, way: Way, occupied: Squares) -> Squares {
+    if let Kind::Rook | Kind::Cannon = piece.kind {
+        return slides(piece.kind, square, occupied);
+    }
+    let free = steps(piece, square, way).iter().filter(|step| !occupied.contains(step.via));
+    free.map(|step| step.square).collect::<Squares>().without(occupied)
+}
+
 /// The squares whose occupation can decide whether a king is attacked: its rank, its file and
 /// the legs of horses.
 #[inline]

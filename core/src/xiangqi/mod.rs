@@ -14,6 +14,9 @@ mod piece;
 pub mod plain;
 mod position;
 pub mod probe;
+#[cfg(target_has_atomic = "64")]
+#[doc(hidden)]
+pub mod solve;
 mod square;
 pub mod table;
 mod value;

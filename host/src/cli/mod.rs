@@ -1,6 +1,8 @@
 //! The `canju` command: one module for each subcommand.
 
 pub mod args;
+mod generate;
+mod plan;
 mod verify;
 
 use std::path::PathBuf;
@@ -42,6 +44,10 @@ impl Common {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Solve xiangqi endgames, and all that they can become
+    Generate(generate::Args),
+    /// List the tables that a job needs, in order, with their memory and disk
+    Plan(plan::Args),
     /// Prove tables from the rules, and check their files
     Verify(verify::Args),
 }
@@ -49,6 +55,8 @@ enum Command {
 fn run(cli: Cli) -> Status {
     let common = &cli.common;
     match cli.command {
+        Command::Generate(args) => generate::run(common, &args),
+        Command::Plan(args) => plan::run(common, &args),
         Command::Verify(args) => verify::run(common, &args),
     }
 }

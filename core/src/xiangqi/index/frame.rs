@@ -67,7 +67,7 @@ impl Palace {
 
     const fn enter(&mut self, key: usize, number: u8) {
         self.numbers[key] = number;
-        let advisors = key as u8 % 32 | 1 << 5;
+        let advisors = (key as u8 % 32) | (1 << 5);
         let (first, second) =
             (advisors.trailing_zeros(), (advisors & (advisors - 1)).trailing_zeros());
         let points = [(key / 32) as u8, 2 * (first % 5) as u8, 2 * (second % 5) as u8];

@@ -188,6 +188,12 @@ impl Layout {
         self.rows
     }
 
+    /// The number of rows that share one placement of the palaces.
+    #[inline]
+    pub const fn frame_rows(&self) -> u64 {
+        self.frame_stride
+    }
+
     /// The number of slots for one side to move.
     #[inline]
     pub const fn slots(&self) -> u64 {

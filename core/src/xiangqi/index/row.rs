@@ -1,6 +1,6 @@
 //! One row of a table: its outer pieces, and what holds for all 90 cells at once.
 
-use super::{Layout, Placement};
+use super::{Layout, Placement, Slot};
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::{Color, Kind, Piece, Position, Square, Squares};
 
@@ -125,9 +125,8 @@ impl Row<'_> {
             };
         }
         match geometry::steps(piece, from, Way::Forward).iter().find(|step| step.square == to) {
-            Some(step) if step.via == to || !self.occupied.contains(step.via) => {
-                !Squares::of(step.via)
-            }
+            Some(step) if step.via == to => Squares::ALL,
+            Some(step) if !self.occupied.contains(step.via) => !Squares::of(step.via),
             _ => Squares::EMPTY,
         }
     }
@@ -135,46 +134,49 @@ impl Row<'_> {
     /// The cells from which the inner piece attacks `target`.
     #[inline(always)]
     pub(crate) fn inner_attack(&self, target: Square) -> Squares {
-        let inner = self.layout.inner();
-        if let Kind::Horse | Kind::Pawn = inner.kind {
-            let steps = geometry::steps(inner, target, Way::Backward).iter();
-            let free = steps.filter(|step| !self.occupied.contains(step.via));
-            return free.map(|step| step.square).collect::<Squares>().without(self.occupied);
-        }
-        let bit = Squares::of(target).0;
-        let mut cells = 0;
-        for line in [geometry::rank_of(target).0, geometry::file_of(target).0] {
-            let (mut up, mut down) = (line & !(2 * bit - 1), line & (bit - 1));
-            // Masks of the squares up to the nearest piece above, and from the nearest below.
-            let through_next =
-                |ray: u128| (ray & self.occupied.0) ^ (ray & self.occupied.0).wrapping_sub(1);
-            let from_next =
-                |ray: u128| !((u128::MAX >> 1) >> ((ray & self.occupied.0) | 1).leading_zeros());
-            if inner.kind == Kind::Cannon {
-                up &= !through_next(up);
-                down &= !from_next(down);
-            }
-            cells |= up & through_next(up) | down & from_next(down);
-        }
-        Squares(cells).without(self.occupied)
+        geometry::reach(self.layout.inner(), target, Way::Backward, self.occupied)
     }
 
-    /// The cells in which a side's king is attacked or faces the other.
-    #[inline]
-    pub fn checked(&self, color: Color) -> Squares {
-        let (layout, king) = (self.layout, self.king(color));
+    /// The cells in which a side's king faces the other or is attacked by an outer piece, other
+    /// than the one in place `taken`.
+    #[inline(always)]
+    pub(crate) fn checked_by_outer(&self, color: Color, taken: Option<usize>) -> Squares {
+        let king = self.king(color);
         let mut cells = self.outer_attack(Piece::new(!color, Kind::Rook), self.king(!color), king);
-        for group in &layout.groups {
+        for group in &self.layout.groups {
             if group.piece.color != color && group.piece.kind.is_attacker() {
-                for &from in &self.placement[group.places()] {
-                    cells |= self.outer_attack(group.piece, from, king);
+                for place in group.places().filter(|&place| Some(place) != taken) {
+                    cells |= self.outer_attack(group.piece, self.placement[place % 32], king);
                 }
             }
         }
-        if layout.inner().color != color {
-            cells |= self.inner_attack(king);
-        }
         cells
+    }
+
+    /// The cells in which the inner piece attacks a side's king.
+    #[inline(always)]
+    pub(crate) fn checked_by_inner(&self, color: Color) -> Squares {
+        if self.layout.inner().color == color {
+            Squares::EMPTY
+        } else {
+            self.inner_attack(self.king(color))
+        }
+    }
+
+    /// The cells in which a side's king is attacked or faces the other.
+    #[inline(always)]
+    pub fn checked(&self, color: Color) -> Squares {
+        self.checked_by_outer(color, None) | self.checked_by_inner(color)
+    }
+
+    /// The squares of one side's outer pieces of a kind.
+    #[inline(always)]
+    pub(crate) fn squares_of(&self, color: Color, kind: Kind) -> Squares {
+        let starts = &self.layout.starts[color as usize];
+        (usize::from(starts[kind as usize])..usize::from(starts[kind as usize + 1]))
+            .filter(|&place| place != self.layout.inner)
+            .map(|place| self.placement[place % 32])
+            .collect()
     }
 
     /// The cells that are legal positions with this side to move.
@@ -202,6 +204,17 @@ impl Row<'_> {
     #[inline]
     pub fn ordered(&self) -> Squares {
         self.layout.below_twins(&self.placement)
+    }
+
+    /// The slot that [`Layout::locate`] gives for the position in a cell.
+    #[inline]
+    pub fn slot(&self, cell: Square) -> Slot {
+        if !self.is_symmetric() && self.layout.twin_places().is_empty() {
+            return Slot::new(self.number, cell);
+        }
+        let mut placement = self.placement;
+        placement[self.layout.inner] = cell;
+        self.layout.locate_placement(&placement).slot()
     }
 
     /// The position in a cell, which must be [legal](Self::legal).

@@ -1,0 +1,41 @@
+//! Choosing the instruction set at run time.
+
+/// Evaluates an expression with the best instructions that this processor has. Only what is
+/// inlined into it gains, which is why the passes' helpers are `#[inline(always)]`.
+macro_rules! tuned {
+    ($work:expr) => {
+        $crate::xiangqi::solve::cpu::dispatch(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(super) use tuned;
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn dispatch<T>(work: impl FnOnce() -> T) -> T {
+    cpufeatures::new!(haswell, "avx2", "bmi1", "bmi2", "popcnt");
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    // SAFETY: the processor has just been found to have these features.
+    if haswell::get() { unsafe { with_avx2(work) } } else { work() }
+}
+
+/// Elsewhere the baseline is used; on 64-bit Arm it has vectors and bit counts already.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+pub(super) fn dispatch<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// Lets a closure that is given a name carry `#[inline(always)]`, which only arguments can.
+#[inline(always)]
+pub(super) fn inlined<F>(closure: F) -> F {
+    closure
+}

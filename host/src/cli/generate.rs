@@ -1,0 +1,156 @@
+//! `canju generate`.
+
+use std::io::IsTerminal;
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::args::{MetricArg, parse_size};
+use super::{Common, Status};
+use crate::{Error, Generator, Material, Metric, Progress, notation};
+
+/// The materials that a command is to cover.
+#[derive(clap::Args)]
+#[group(required = true, multiple = true)]
+pub struct Selection {
+    /// Materials such as KRCKR, 车炮对车 or 'KR*K*'
+    #[arg(value_name = "MATERIAL")]
+    materials: Vec<String>,
+    /// Every material of at most this many pieces
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=32))]
+    men: Option<u8>,
+}
+
+impl Selection {
+    pub fn get(&self) -> Result<Vec<Material>, Box<dyn std::error::Error + Send + Sync>> {
+        let mut materials: Vec<_> =
+            self.men.iter().flat_map(|&men| Material::up_to(men.into())).collect();
+        for name in &self.materials {
+            let named = notation::parse_materials(name)?;
+            if let [material] = named[..]
+                && material.is_dead_draw()
+            {
+                eprintln!("{material} has no attacker, so it is always a draw and needs no table");
+            }
+            materials.extend(named);
+        }
+        Ok(materials)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    metric: MetricArg,
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// The most memory to use, such as 4G [default: what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+    /// How often to save an unfinished table, in seconds
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = parse_seconds)]
+    checkpoint_every: Duration,
+    /// Report every iteration
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| format!("{text:?} is not a number of seconds"))
+}
+
+/// A progress bar on a terminal, and a line for each table elsewhere.
+struct Display {
+    bar: ProgressBar,
+    verbose: bool,
+}
+
+impl Display {
+    const STEPS: f64 = 10_000.0;
+
+    fn new(verbose: bool) -> Self {
+        let style = ProgressStyle::with_template(
+            "{msg:18} {bar:30} {percent:>3}% of all, about {eta} left",
+        );
+        let bar = ProgressBar::new(Self::STEPS as u64)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self { bar, verbose }
+    }
+
+    fn note(&self, text: std::fmt::Arguments<'_>) {
+        // One write for the whole line, so that a killed run never leaves half of one.
+        let line = format!("{text}\n");
+        let _ =
+            self.bar.suspend(|| std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()));
+    }
+
+    fn show(&self, news: Progress) {
+        match news {
+            Progress::Working { material, table, job } => {
+                self.bar.set_message(format!("{material} {:.0}%", 100.0 * table));
+                self.bar.set_position((job * Self::STEPS) as u64);
+            }
+            Progress::Solved { material, winner, plies } if self.verbose => {
+                self.note(format_args!("{material}: found {winner}'s wins in {plies} plies"));
+            }
+            Progress::Resumed { material, winner, plies } => {
+                self.note(format_args!(
+                    "{material}: resuming from a checkpoint, after {winner}'s wins in {plies} plies"
+                ));
+            }
+            Progress::CheckpointUnusable { material } => {
+                self.note(format_args!(
+                    "{material}: its checkpoint is damaged or from another version; starting afresh"
+                ));
+            }
+            Progress::Waiting { material } => {
+                self.note(format_args!(
+                    "{material}: waiting for another process that is building it"
+                ));
+            }
+            Progress::Finished { material, done, total }
+                if self.verbose || !std::io::stderr().is_terminal() =>
+            {
+                self.note(format_args!("{material}: built ({done} of {total})"));
+            }
+            Progress::Solved { .. } | Progress::Finished { .. } => {}
+        }
+    }
+
+    fn run(&self, generator: Generator<'_>, materials: &[Material]) -> Result<(), Error> {
+        let result = generator.on_progress(|news| self.show(news)).run(materials);
+        self.bar.finish_and_clear();
+        result
+    }
+}
+
+/// Builds what is missing of these materials, showing progress.
+pub fn build(dir: &Path, materials: &[Material], metric: Metric) -> Result<(), Error> {
+    Display::new(false).run(Generator::new(dir).metric(metric), materials)
+}
+
+pub fn run(common: &Common, args: &Args) -> Status {
+    let (dir, materials, metric) = (common.dir()?, args.selection.get()?, args.metric.get());
+    let generator = || Generator::new(&dir).metric(metric);
+    let tuned = generator()
+        .threads(args.threads.unwrap_or(0).into())
+        .memory(args.memory.unwrap_or(u64::MAX))
+        .checkpoint_every(args.checkpoint_every);
+    Display::new(args.verbose).run(tuned, &materials)?;
+    let names: Vec<_> =
+        generator().plan(&materials)?.iter().map(|job| job.material().to_string()).collect();
+    let report = if common.json {
+        serde_json::json!({"dir": dir.to_string_lossy(), "metric": metric.to_string(), "tables": names}).to_string()
+    } else {
+        let noun = if names.len() == 1 { "table is" } else { "tables are" };
+        format!("{} {noun} ready in {}", names.len(), dir.display())
+    };
+    std::io::Write::write_all(&mut std::io::stdout(), (report + "\n").as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}

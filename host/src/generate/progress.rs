@@ -1,0 +1,121 @@
+//! Telling the caller how the work is going.
+
+use std::sync::Mutex;
+
+use super::{Job, Observer};
+use crate::{Color, Material};
+
+/// News from a [`Generator`](super::Generator).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Progress {
+    /// Work on a table has advanced. The fractions are estimates, from 0 to 1: how many
+    /// iterations a table takes is not known until it is done.
+    #[non_exhaustive]
+    Working {
+        /// The table.
+        material: Material,
+        /// How much of it is done.
+        table: f64,
+        /// How much of the whole job is done.
+        job: f64,
+    },
+    /// One colour's wins and the other's losses are known up to a distance.
+    #[non_exhaustive]
+    Solved {
+        /// The table.
+        material: Material,
+        /// The colour whose wins are being found.
+        winner: Color,
+        /// The distance of the newest wins.
+        plies: u32,
+    },
+    /// A table goes on from a checkpoint, written when it was solved this far.
+    #[non_exhaustive]
+    Resumed {
+        /// The table.
+        material: Material,
+        /// The colour whose wins were being found.
+        winner: Color,
+        /// The distance of the newest wins.
+        plies: u32,
+    },
+    /// A table starts afresh because its checkpoint is damaged or from another version.
+    #[non_exhaustive]
+    CheckpointUnusable {
+        /// The table.
+        material: Material,
+    },
+    /// Another process is building this table, and this one waits for it.
+    #[non_exhaustive]
+    Waiting {
+        /// The table.
+        material: Material,
+    },
+    /// A table's files are complete.
+    #[non_exhaustive]
+    Finished {
+        /// The table.
+        material: Material,
+        /// The number of tables finished so far.
+        done: usize,
+        /// The number that this run has to build.
+        total: usize,
+    },
+}
+
+/// Adds up the progress of tables that may run side by side.
+pub(super) struct Meter<'a> {
+    observer: &'a Observer<'a>,
+    total_rows: f64,
+    total_tables: usize,
+    /// The rows' worth of work done, and the tables finished.
+    done: Mutex<(f64, usize)>,
+}
+
+/// One table's part of a [`Meter`].
+pub(super) struct Gauge<'a> {
+    meter: &'a Meter<'a>,
+    job: &'a Job,
+    fraction: f64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(jobs: &[Job], observer: &'a Observer<'a>) -> Self {
+        let total_rows = jobs.iter().map(|job| job.rows() as f64).sum();
+        Self { observer, total_rows, total_tables: jobs.len(), done: Mutex::default() }
+    }
+
+    pub fn gauge(&'a self, job: &'a Job) -> Gauge<'a> {
+        Gauge { meter: self, job, fraction: 0.0 }
+    }
+
+    fn add(&self, rows: f64, tables: usize) -> (f64, usize) {
+        let mut done = self.done.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        *done = (done.0 + rows, done.1 + tables);
+        *done
+    }
+}
+
+impl Gauge<'_> {
+    pub fn tell(&self, news: Progress) {
+        (self.meter.observer)(news);
+    }
+
+    pub fn advance(&mut self, table: f64) {
+        let (rows, _) = self.meter.add((table - self.fraction) * self.job.rows() as f64, 0);
+        self.fraction = table;
+        let job = (rows / self.meter.total_rows).min(1.0);
+        self.tell(Progress::Working { material: self.job.material(), table, job });
+    }
+
+    pub fn finish(mut self) {
+        self.advance(1.0);
+        let (_, done) = self.meter.add(0.0, 1);
+        self.tell(Progress::Finished {
+            material: self.job.material(),
+            done,
+            total: self.meter.total_tables,
+        });
+    }
+}
