@@ -4,6 +4,7 @@ pub mod forgery;
 pub mod made_up;
 pub mod oracle;
 pub mod plain;
+pub mod properties;
 pub mod reference;
 pub mod tables;
 
