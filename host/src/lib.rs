@@ -1,5 +1,6 @@
 //! Exact endgame databases: xiangqi tablebases and backgammon bearoff databases.
 
+mod analysis;
 #[doc(hidden)]
 pub mod cli;
 mod error;
@@ -14,6 +15,8 @@ pub mod store;
 mod tablebase;
 mod verify;
 
+pub use analysis::{Fingerprint, Stats, Wins};
+pub use canju_core::xiangqi::plain::Counts;
 pub use canju_core::xiangqi::probe::{Answer, RankedMove};
 pub use canju_core::xiangqi::{
     Color, Kind, Material, Metric, Move, Outcome, Piece, Position, Square, Wdl,

@@ -2,7 +2,8 @@
 
 use clap::{Args, ValueEnum};
 
-use crate::Metric;
+use crate::notation::{Notation, ParseError, Ranks, parse_materials};
+use crate::{Material, Metric};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MetricName {
@@ -28,6 +29,61 @@ impl MetricArg {
             MetricName::Dtc => Metric::Dtc,
         }
     }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum NotationName {
+    /// h2e2
+    Iccs,
+    /// C2=5
+    Wxf,
+    /// 炮二平五
+    Chinese,
+}
+
+/// The `--notation` option.
+#[derive(Args)]
+pub struct NotationArg {
+    /// How to write moves
+    #[arg(long, value_enum, ignore_case = true, default_value = "iccs")]
+    notation: NotationName,
+}
+
+impl NotationArg {
+    /// The notation that was chosen.
+    pub fn get(&self) -> Notation {
+        match self.notation {
+            NotationName::Iccs => Notation::Iccs,
+            NotationName::Wxf => Notation::Wxf,
+            NotationName::Chinese => Notation::Chinese,
+        }
+    }
+}
+
+/// The `--ranks` option.
+#[derive(Args)]
+pub struct RanksArg {
+    /// How the given moves number the ranks [default: 0-9, unless one names rank 10]
+    #[arg(long, value_parser = ["0-9", "1-10"])]
+    ranks: Option<String>,
+}
+
+impl RanksArg {
+    /// The numbering that was chosen, if any.
+    pub fn get(&self) -> Option<Ranks> {
+        self.ranks.as_ref().map(|name| if name == "0-9" { Ranks::FromZero } else { Ranks::FromOne })
+    }
+}
+
+/// The materials of some arguments, each once, with patterns expanded. An unquoted `车炮 vs 车`
+/// is one name.
+pub fn materials(arguments: &[String]) -> Result<Vec<Material>, ParseError> {
+    let is_versus = |word: &String| word.eq_ignore_ascii_case("vs") || word == "v" || word == "对";
+    let (mut seen, mut materials) = (std::collections::HashSet::new(), Vec::new());
+    for name in arguments.chunk_by(|a, b| is_versus(a) || is_versus(b)) {
+        materials.extend(parse_materials(&name.join(" "))?.into_iter().filter(|&m| seen.insert(m)));
+    }
+    Ok(materials)
 }
 
 /// Reads a number of bytes such as `4G`, `2.5GiB` or `512 MB`. Every unit is a power of 1024.

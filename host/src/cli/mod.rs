@@ -1,8 +1,15 @@
 //! The `canju` command: one module for each subcommand.
 
 pub mod args;
+mod completions;
+mod export;
 mod generate;
+mod judge;
+mod output;
 mod plan;
+mod probe;
+mod results;
+mod stats;
 mod verify;
 
 use std::path::PathBuf;
@@ -50,6 +57,18 @@ enum Command {
     Plan(plan::Args),
     /// Prove tables from the rules, and check their files
     Verify(verify::Args),
+    /// Look up a xiangqi position: its result, every move ranked, and the winning line
+    Probe(probe::Args),
+    /// Show a table's counts, longest wins, distances and fingerprint
+    Stats(stats::Args),
+    /// Write a table's results in a form that depends on no index
+    Export(export::Args),
+    /// List tables' counts, longest wins, sizes and checksums as tab-separated values
+    Results(results::Args),
+    /// Give the verdict on a repetition: who fouled, and how
+    Judge(judge::Args),
+    /// Print the script that completes canju's commands in a shell
+    Completions(completions::Args),
 }
 
 fn run(cli: Cli) -> Status {
@@ -58,6 +77,12 @@ fn run(cli: Cli) -> Status {
         Command::Generate(args) => generate::run(common, &args),
         Command::Plan(args) => plan::run(common, &args),
         Command::Verify(args) => verify::run(common, &args),
+        Command::Probe(args) => output::unless_closed(probe::run(common, args)),
+        Command::Stats(args) => output::unless_closed(stats::run(common, args)),
+        Command::Export(args) => output::unless_closed(export::run(common, args)),
+        Command::Results(args) => output::unless_closed(results::run(common, args)),
+        Command::Judge(args) => output::unless_closed(judge::run(common, args)),
+        Command::Completions(args) => output::unless_closed(completions::run(common, args)),
     }
 }
 

@@ -1,7 +1,6 @@
 //! DhtmlXQ, the format of Chinese forums and game collections.
 
 use super::ParseError;
-use super::moves::play;
 use crate::{Color, Game, Kind, Piece, Position, Square};
 
 /// What stands between `[DhtmlXQ_name]` and the next tag.
@@ -49,10 +48,4 @@ pub fn start(binit: &str, movelist: &str) -> Result<Position, ParseError> {
         None => position(Color::Red).or_else(|error| position(Color::Black).map_err(|_| error)),
     }
     .map_err(|error| ParseError(format!("illegal position: {error}")))
-}
-
-/// The whole game.
-#[allow(dead_code)]
-pub fn game(binit: &str, movelist: &str) -> Result<Game, ParseError> {
-    play(start(binit, movelist)?, movelist, None)
 }

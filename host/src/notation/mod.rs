@@ -10,13 +10,18 @@
 //! # Ok::<(), canju::notation::ParseError>(())
 //! ```
 
+mod batch;
 mod dhtmlxq;
+mod lines;
 mod material;
 mod moves;
 mod position;
+mod records;
 mod text;
 
+pub(crate) use batch::{At, Batch, Entry};
 pub use canju_core::xiangqi::{MoveText, Notation, Ranks};
+
 pub use material::{parse_material, parse_materials};
 pub use moves::parse_move;
 pub use position::{parse_game, parse_game_with, parse_position};
@@ -35,6 +40,6 @@ impl ParseError {
     }
 
     fn too_long() -> Self {
-        Self::new("the text is over 64 KiB long: give one position a line")
+        Self::new("the line is too long, over 64 KiB: give one position a line")
     }
 }

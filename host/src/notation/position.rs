@@ -47,7 +47,6 @@ fn after_startpos(text: &str) -> Option<&str> {
 }
 
 /// Whether a folded line was meant as a position, however badly it is written.
-#[allow(dead_code)]
 pub(super) fn resembles_position(text: &str) -> bool {
     let is_board = |run: &str| {
         let slashes = run.matches('/').count();

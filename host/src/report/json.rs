@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::{Answer, Move, Position, RankedMove};
+use super::{move_limit_warning, write_line};
+use crate::analysis::Ending;
+use crate::notation::Notation;
+use crate::{Answer, Move, Outcome, Position, RankedMove};
 
 fn move_json(ranked: &RankedMove) -> Value {
     let mut object = json!({
@@ -28,6 +31,29 @@ pub fn probe_json(position: &Position, answer: &Answer, line: Option<&[Move]>) -
     object["moves"] = answer.moves().iter().map(move_json).collect();
     if let Some(line) = line {
         object["line"] = line.iter().map(Move::to_string).collect();
+        if answer.outcome() != Outcome::Draw {
+            object["line_ends"] = Ending::of(position, line).name().into();
+        }
+        if let Some(warning) = move_limit_warning(position, line) {
+            object["warning"] = warning.into();
+        }
     }
     object
+}
+
+/// Adds the moves in another notation to a [`probe_json`], beside their ICCS.
+pub(crate) fn add_notation(
+    object: &mut Value,
+    position: &Position,
+    answer: &Answer,
+    line: Option<&[Move]>,
+    notation: Notation,
+) {
+    for (at, ranked) in answer.moves().iter().enumerate() {
+        object["moves"][at]["text"] = position.write_move(ranked.mv, notation).to_string().into();
+    }
+    if let Some(line) = line {
+        let texts = write_line(position, line, notation);
+        object["line_text"] = texts.iter().map(ToString::to_string).collect();
+    }
 }

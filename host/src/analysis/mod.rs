@@ -1,0 +1,8 @@
+//! What a [`Tablebase`](crate::Tablebase) works out from its look-ups: lines and statistics.
+
+mod line;
+mod plain;
+mod stats;
+
+pub(crate) use line::{Ending, Step, longest_quiet_run};
+pub use stats::{Fingerprint, Stats, Wins};

@@ -1,0 +1,45 @@
+//! `canju export`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use super::output::{Failure, is_standard, print, write_to};
+use super::{Common, Status};
+use crate::Tablebase;
+use crate::notation::parse_material;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A name such as KRCKR or 车炮对车. Red is the side written first
+    material: String,
+    /// Write the plain form, one byte a position, to this file (- for standard output)
+    #[arg(long, value_name = "FILE")]
+    plain: PathBuf,
+}
+
+pub fn run(common: &Common, args: Args) -> Status {
+    let material = parse_material(&args.material)?;
+    let tablebase = Tablebase::open(common.dir()?)?;
+    if is_standard(&args.plain) && io::stdout().is_terminal() {
+        return Err("the plain form is binary: name a file, or pipe it into another program".into());
+    }
+    let mut bytes = 0;
+    write_to(&args.plain, |out| {
+        let sink = |part: &[u8]| {
+            bytes += part.len() as u64;
+            out.write_all(part).map_err(Failure::from)
+        };
+        tablebase.export(material, sink).map(drop)
+    })?;
+    if common.json && !is_standard(&args.plain) {
+        let file = args.plain.to_string_lossy();
+        print(format!(
+            "{}\n",
+            json!({"material": material.to_string(), "file": file, "bytes": bytes})
+        ))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

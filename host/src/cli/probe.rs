@@ -1,0 +1,206 @@
+//! `canju probe`.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use canju_core::xiangqi::index::Layout;
+use serde_json::{Value, json};
+
+use super::args::{MetricArg, NotationArg, RanksArg};
+use super::output::{Failure, is_standard, print, remark, write_to};
+use super::{Common, Status};
+use crate::notation::{At, Batch, Entry, Notation, parse_game_with};
+use crate::report::{MOVE_LIMIT, Probed, add_notation, move_limit_warning, pgn, probe_json, svg};
+use crate::{Error, Outcome, Position, Tablebase};
+
+/// No machine holds a table with more slots, so it is no use telling anyone to build one.
+const OUT_OF_REACH: u64 = 1 << 44;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A FEN, a URL that holds one, or "FEN moves ..."
+    #[arg(required_unless_present = "batch", conflicts_with = "batch")]
+    position: Vec<String>,
+    /// Answer every position of a list, EPD, PGN or DhtmlXQ file (- for standard input)
+    #[arg(long, value_name = "FILE")]
+    batch: Option<PathBuf>,
+    /// First solve the tables that are missing
+    #[arg(long)]
+    generate: bool,
+    /// Show the winning line too
+    #[arg(long)]
+    line: bool,
+    #[command(flatten)]
+    metric: MetricArg,
+    #[command(flatten)]
+    notation: NotationArg,
+    /// Write the best line as PGN (- for standard output, in place of the answer)
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Draw the position and its best move as SVG (- for standard output, in place of the answer)
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    svg: Option<PathBuf>,
+    /// Which positions of a batch's PGN and DhtmlXQ games to answer
+    #[arg(long, value_enum, default_value = "start", conflicts_with = "position")]
+    at: At,
+    #[command(flatten)]
+    ranks: RanksArg,
+}
+
+struct Prober {
+    tablebase: Tablebase,
+    args: Args,
+    json: bool,
+}
+
+impl Prober {
+    fn look_up(&self, position: &Position) -> Result<Probed, Error> {
+        let metric = self.args.metric.get();
+        let answer = self.tablebase.probe(position, metric)?;
+        let wants_line = self.args.line || self.args.pgn.is_some();
+        let steps = wants_line.then(|| self.tablebase.steps(position, metric)).transpose()?;
+        Ok(Probed { position: *position, metric, answer, steps })
+    }
+
+    fn probe(&self, position: &Position) -> Result<Probed, Failure> {
+        let material = position.material();
+        match self.look_up(position) {
+            Err(Error::MissingTable { .. })
+                if !Layout::new(material).is_ok_and(|layout| layout.slots() < OUT_OF_REACH) =>
+            {
+                Err(format!(
+                    "the table {material}, of {} pieces, is missing and far too large to build: \
+                     canju answers endgames of a few attackers",
+                    material.men()
+                )
+                .into())
+            }
+            Err(Error::MissingTable { .. }) if self.args.generate => Ok(self.look_up(position)?),
+            Err(error @ Error::MissingTable { .. }) => {
+                Err(format!("{error}, or add --generate").into())
+            }
+            probed => Ok(probed?),
+        }
+    }
+
+    fn json(&self, probed: &Probed) -> Value {
+        let (position, answer) = (&probed.position, &probed.answer);
+        let line = probed.line().filter(|_| self.args.line);
+        let mut object = probe_json(position, answer, line.as_deref());
+        if self.args.notation.get() != Notation::Iccs {
+            add_notation(&mut object, position, answer, line.as_deref(), self.args.notation.get());
+        }
+        object
+    }
+
+    /// Whether the loser can repeat straight after the winner's best move.
+    fn trap_ahead(&self, probed: &Probed) -> bool {
+        let (Outcome::Win(_), Some(best)) = (probed.answer.outcome(), probed.answer.best()) else {
+            return false;
+        };
+        let next = self.tablebase.probe(&probed.position.after(best), probed.metric);
+        next.is_ok_and(|answer| answer.moves().iter().any(|ranked| ranked.repeats))
+    }
+
+    /// A long win is warned of even when its line was not asked for, if the line can be had.
+    fn warning(&self, probed: &Probed) -> Option<String> {
+        let line = probed.line().or_else(|| {
+            probed.answer.outcome().plies().filter(|&plies| plies >= MOVE_LIMIT)?;
+            self.tablebase.line(&probed.position, probed.metric).ok()
+        })?;
+        move_limit_warning(&probed.position, &line)
+    }
+
+    fn single(&self) -> Status {
+        let Args { position, pgn: pgn_file, svg: svg_file, ranks, notation, .. } = &self.args;
+        let position = *parse_game_with(&position.join(" "), ranks.get())?.position();
+        let probed = self.probe(&position);
+        let save = |path, text: String| write_to(path, |out| Ok(out.write_all(text.as_bytes())?));
+        // A diagram needs no table, only its arrow does.
+        if let Some(path) = svg_file {
+            save(path, svg(&position, probed.as_ref().ok().and_then(|found| found.answer.best())))?;
+        }
+        let probed = probed?;
+        if let Some(path) = pgn_file {
+            save(path, pgn(&probed, notation.get()))?;
+        }
+        if !pgn_file.iter().chain(svg_file).any(|path| is_standard(path)) {
+            print(if self.json {
+                format!("{}\n", self.json(&probed))
+            } else {
+                probed.page(notation.get(), self.trap_ahead(&probed))
+            })?;
+        }
+        if let Some(warning) = self.warning(&probed) {
+            remark(format_args!("warning: {warning}"));
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// Answers every position, and says whether all were good.
+    fn answer_all(&self, path: &Path, games: &mut dyn Write) -> Result<bool, Failure> {
+        let name = if is_standard(path) { Path::new("standard input") } else { path };
+        let input: Box<dyn Read> = if is_standard(path) {
+            Box::new(io::stdin().lock())
+        } else {
+            Box::new(File::open(path).map_err(Error::io("read", path))?)
+        };
+        let batch = Batch::new(input, self.args.at, self.args.ranks.get());
+        let mut batch = batch.map_err(Error::io("read", name))?;
+        let json = self.json || !io::stdout().is_terminal();
+        let only_games = self.args.pgn.as_deref().is_some_and(is_standard);
+        let (notation, mut all_good) = (self.args.notation.get(), true);
+        while let Some(entry) = batch.next_entry().map_err(Error::io("read", name))? {
+            let (line, position) = match entry {
+                Entry::Position(line, position) => (line, position),
+                Entry::Title(line) => {
+                    remark(format_args!("note: line {line} has no position: taken for a title"));
+                    continue;
+                }
+            };
+            let probed = position.map_err(Failure::from).and_then(|found| self.probe(&found));
+            all_good &= probed.is_ok();
+            if let (Ok(probed), Some(_)) = (&probed, &self.args.pgn) {
+                games.write_all(pgn(probed, notation).as_bytes())?;
+            }
+            match probed {
+                Ok(_) if only_games => games.flush()?,
+                Ok(probed) if json => print(format_args!("{}\n", self.json(&probed)))?,
+                Ok(probed) => print(format_args!("{}\n", probed.row(notation)))?,
+                Err(error) if only_games => remark(format_args!("error: line {line}: {error}")),
+                Err(error) if json => {
+                    let object = json!({"error": error.to_string(), "input_line": line});
+                    print(format_args!("{object}\n"))?;
+                }
+                Err(error) => print(format_args!("error: line {line}: {error}\n"))?,
+            }
+        }
+        Ok(all_good)
+    }
+
+    fn batch(&self, path: &Path) -> Status {
+        let mut all_good = false;
+        let mut answer = |games: &mut dyn Write| {
+            all_good = self.answer_all(path, games)?;
+            Ok(())
+        };
+        match &self.args.pgn {
+            Some(games) if games == path && !is_standard(path) => {
+                return Err("--pgn would overwrite the file of --batch: name another".into());
+            }
+            Some(games) => write_to(games, answer)?,
+            None => answer(&mut io::sink())?,
+        }
+        Ok(if all_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+pub fn run(common: &Common, args: Args) -> Status {
+    let prober = Prober { tablebase: Tablebase::open(common.dir()?)?, args, json: common.json };
+    match &prober.args.batch {
+        Some(path) => prober.batch(path),
+        None => prober.single(),
+    }
+}

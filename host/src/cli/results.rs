@@ -1,0 +1,153 @@
+//! `canju results`: a folder's tables as one table, to publish and to compare.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+use indicatif::ProgressBar;
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
+
+use super::output::{print, remark};
+use super::{Common, Status, args};
+use crate::store::{self, Content};
+use crate::{Color, Error, Material, Metric, Tablebase, Wins};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The materials, or patterns such as 'KR*K*' [default: every table in the folder]
+    #[arg(value_name = "MATERIAL")]
+    materials: Vec<String>,
+    /// Every material of at most N pieces
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=32))]
+    men: Option<u8>,
+    /// How many tables to read at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+/// A table's columns in their order. What is not there is null.
+type Row = Map<String, Value>;
+
+/// The length and the SHA-256 of a table's file, if the folder has it.
+fn digest(tables: &Tablebase, material: Material, content: Content) -> Result<[Value; 2], Error> {
+    let path = store::path(tables.path(), material.canonical(), content);
+    if !path.exists() {
+        return Ok([Value::Null, Value::Null]);
+    }
+    let mut hash = Sha256::new();
+    let bytes = File::open(&path).and_then(|mut file| io::copy(&mut file, &mut hash));
+    Ok([bytes.map_err(Error::io("read", &path))?.into(), format!("{:x}", hash.finalize()).into()])
+}
+
+fn row(tables: &Tablebase, material: Material) -> Result<Row, Error> {
+    const METRICS: [Metric; 2] = [Metric::Dtm, Metric::Dtc];
+    let mut row = Row::new();
+    let mut put = |name: String, value: Value| drop(row.insert(name, value));
+    put("material".into(), material.to_string().into());
+    let fingerprint = tables.fingerprint(material)?;
+    for (side, counts) in [("red", fingerprint.red), ("black", fingerprint.black)] {
+        for (result, count) in [("win", counts.win), ("draw", counts.draw), ("loss", counts.loss)] {
+            put(format!("{side}_{result}"), count.into());
+        }
+    }
+    for metric in METRICS {
+        let mut longest = None;
+        if tables.has(material, metric) {
+            let [red, black] = Color::ALL.map(|winner| tables.wins(material, metric, winner));
+            longest = Wins::longer(&[red?, black?]);
+        }
+        put(format!("longest_{metric}"), longest.map(|(plies, _)| plies).into());
+        put(format!("longest_{metric}_fen"), longest.map(|(_, at)| at.to_string()).into());
+    }
+    put("sha256".into(), fingerprint.sha256.into());
+    for content in [Content::Results].into_iter().chain(METRICS.map(Content::Distances)) {
+        let [bytes, sha256] = digest(tables, material, content)?;
+        put(format!("{}_bytes", content.extension()), bytes);
+        put(format!("{}_sha256", content.extension()), sha256);
+    }
+    Ok(row)
+}
+
+fn tab_separated(cells: impl Iterator<Item = String>) -> String {
+    cells.collect::<Vec<_>>().join("\t") + "\n"
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        _ => value.to_string(),
+    }
+}
+
+fn chosen(tables: &Tablebase, args: &Args) -> Result<Vec<Material>, super::output::Failure> {
+    let mut materials = args::materials(&args.materials)?;
+    let mut set = Vec::from_iter(args.men.into_iter().flat_map(|men| Material::up_to(men.into())));
+    set.retain(|material| !materials.contains(material));
+    set.sort_by_cached_key(|material| (material.men(), material.to_string()));
+    materials.extend(set);
+    if materials.is_empty() {
+        materials = tables.materials()?;
+    }
+    if materials.is_empty() {
+        let dir = tables.path().display();
+        return Err(format!("{dir} has no tables: build some with `canju generate`").into());
+    }
+    // A missing table is reported before hours go into the others.
+    for &material in &materials {
+        canju_core::xiangqi::index::Layout::new(material)?;
+        tables.results(material.canonical())?;
+    }
+    Ok(materials)
+}
+
+pub fn run(common: &Common, args: Args) -> Status {
+    let tables = Tablebase::open(common.dir()?)?;
+    let materials = chosen(&tables, &args)?;
+    let threads = args.threads.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+    let progress = ProgressBar::new(materials.len() as u64);
+    let queue = Mutex::new(materials.iter().copied().enumerate());
+    let (finish, finished) = mpsc::channel();
+    // These are threads of their own: a rayon worker that waits would start further tables, and
+    // the memory would have no bound.
+    thread::scope(|scope| {
+        for finish in std::iter::repeat_n(finish, threads.min(materials.len())) {
+            let (queue, tables) = (&queue, &tables);
+            scope.spawn(move || {
+                let next = || queue.lock().ok()?.next();
+                std::iter::from_fn(next)
+                    .try_for_each(|(at, material)| finish.send((at, row(tables, material))).ok())
+            });
+        }
+        let (mut waiting, mut next, mut status) = (BTreeMap::new(), 0, ExitCode::SUCCESS);
+        let mut needs_header = !common.json;
+        for (at, row) in finished {
+            progress.inc(1);
+            waiting.insert(at, row);
+            while let Some(row) = waiting.remove(&next) {
+                next += 1;
+                progress.suspend(|| match row {
+                    Ok(row) if common.json => print(format_args!("{}\n", Value::Object(row))),
+                    Ok(row) => {
+                        if std::mem::take(&mut needs_header) {
+                            print(tab_separated(row.keys().cloned()))?;
+                        }
+                        print(tab_separated(row.values().map(cell)))
+                    }
+                    Err(error) => {
+                        remark(format_args!("error: {error}"));
+                        status = ExitCode::FAILURE;
+                        Ok(())
+                    }
+                })?;
+            }
+        }
+        progress.finish_and_clear();
+        Ok(status)
+    })
+}

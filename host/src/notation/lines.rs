@@ -1,0 +1,130 @@
+//! Lines of text from a stream in any of the encodings that xiangqi files come in.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use encoding_rs::{BIG5, Encoding, GBK, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{LONGEST, ParseError};
+use crate::Kind;
+
+/// Splits at LF, CRLF or CR, and never holds more than [`LONGEST`] bytes. It reads no further
+/// than the line that it returns, so it can converse over a pipe.
+pub(crate) struct Lines<'a> {
+    /// UTF-8, GBK or Big5. In all three a byte that looks like a line end is one.
+    input: Box<dyn BufRead + 'a>,
+    after_cr: bool,
+    /// Whether the line in progress has been refused for its length already.
+    skipping: bool,
+    /// Of GBK and Big5, the one that has made more sense so far.
+    legacy: &'static Encoding,
+}
+
+/// UTF-16 without a byte-order mark shows by the zero halves of its ASCII.
+fn utf16(start: &[u8]) -> Option<&'static Encoding> {
+    let ascii = |zero: usize| {
+        start.chunks_exact(2).filter(|unit| unit[zero] == 0 && unit[1 - zero] != 0).count()
+    };
+    match start {
+        [0xff, 0xfe, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] => Some(UTF_16BE),
+        _ if ascii(0).max(ascii(1)) * 16 <= start.len() => None,
+        _ => Some(if ascii(1) > ascii(0) { UTF_16LE } else { UTF_16BE }),
+    }
+}
+
+/// How many characters of a text belong to xiangqi's notations.
+fn sense(text: &str) -> usize {
+    let known = |letter: &char| {
+        Kind::from_glyph(*letter).is_some()
+            || "进進退平前后後中红紅黑先一二三四五六七八九／".contains(*letter)
+            || matches!(letter, '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ')
+    };
+    text.chars().filter(known).count()
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(mut input: impl Read + 'a) -> io::Result<Self> {
+        let (mut start, mut filled) = (vec![0; 1024], 0);
+        while filled < 4 && !start[..filled].contains(&b'\n') {
+            match input.read(&mut start[filled..]) {
+                Ok(0) => break,
+                Ok(count) => filled += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        start.truncate(filled);
+        let refusal = match start[..] {
+            [b'X', b'Q', 0..=31, ..] => Some("it is an XQF file: save it as PGN"),
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+                Some("it is UTF-32: save it as UTF-8")
+            }
+            [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => Some("it is compressed: unpack it first"),
+            _ => None,
+        };
+        if let Some(refusal) = refusal {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, refusal));
+        }
+        let wide = utf16(&start);
+        let input = Cursor::new(start).chain(input);
+        let input: Box<dyn BufRead> = match wide {
+            None => Box::new(BufReader::new(input)),
+            Some(_) => Box::new(BufReader::new(
+                DecodeReaderBytesBuilder::new().encoding(wide).build(input),
+            )),
+        };
+        Ok(Self { input, after_cr: false, skipping: false, legacy: GBK })
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> String {
+        // A short run of GBK can pass for UTF-8, but then as letters below the Chinese ones.
+        let utf8 = str::from_utf8(bytes).ok();
+        if let Some(text) = utf8.filter(|text| text.is_ascii() || text.chars().any(|c| c >= 'ࠀ'))
+        {
+            return text.to_owned();
+        }
+        let read = |encoding: &'static Encoding| encoding.decode_without_bom_handling(bytes).0;
+        let other = if self.legacy == GBK { BIG5 } else { GBK };
+        if sense(&read(other)) > sense(&read(self.legacy)) {
+            self.legacy = other;
+        }
+        let text = read(self.legacy);
+        match utf8 {
+            Some(utf8) if sense(&text) == 0 => utf8.to_owned(),
+            _ => text.into_owned(),
+        }
+    }
+
+    /// The next line, or its refusal if it is too long. `None` at the end.
+    pub fn next_line(&mut self) -> io::Result<Option<Result<String, ParseError>>> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                buffer => buffer?,
+            };
+            if buffer.is_empty() {
+                return Ok((!line.is_empty()).then(|| Ok(self.decode(&line))));
+            }
+            if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
+                self.input.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let length = end.unwrap_or(buffer.len());
+            self.after_cr = end.is_some_and(|end| buffer[end] == b'\r');
+            if !self.skipping {
+                line.extend_from_slice(&buffer[..length]);
+            }
+            self.input.consume(length + usize::from(end.is_some()));
+            if line.len() > LONGEST {
+                self.skipping = end.is_none();
+                return Ok(Some(Err(ParseError::too_long())));
+            }
+            if end.is_some() && !std::mem::take(&mut self.skipping) {
+                return Ok(Some(Ok(self.decode(&line))));
+            }
+        }
+    }
+}

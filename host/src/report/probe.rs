@@ -1,0 +1,159 @@
+//! A probe's answer for people.
+
+use super::board::board;
+use super::{numbered, plies, write_line};
+use crate::analysis::{Ending, Step, longest_quiet_run};
+use crate::notation::Notation;
+use crate::{Answer, Color, Metric, Move, Outcome, Position, RankedMove};
+
+/// The plies without a capture after which most rules call a game drawn.
+pub(crate) const MOVE_LIMIT: u32 = 120;
+
+/// What to tell someone who might play this line under a move limit.
+pub(crate) fn move_limit_warning(start: &Position, line: &[Move]) -> Option<String> {
+    let run = longest_quiet_run(start, line);
+    (run >= MOVE_LIMIT as usize).then(|| {
+        format!(
+            "the winning line runs {run} plies without a capture; the tables know no move limit, \
+             and a game played with one of {MOVE_LIMIT} plies may be drawn first"
+        )
+    })
+}
+
+pub(super) fn ending_sentence(start: &Position, line: &[Move], loser: Color) -> String {
+    match Ending::of(start, line) {
+        Ending::Checkmate => format!("{loser} is checkmated."),
+        Ending::Stalemate => format!("{loser} is stalemated, which loses."),
+        Ending::Repetition => format!(
+            "{loser} has no way out of this trap: it can only go on repeating, and loses by the \
+             repetition rule."
+        ),
+    }
+}
+
+/// Everything that was looked up for one position.
+pub(crate) struct Probed {
+    pub position: Position,
+    pub metric: Metric,
+    pub answer: Answer,
+    pub steps: Option<Vec<Step>>,
+}
+
+impl Probed {
+    pub fn line(&self) -> Option<Vec<Move>> {
+        Some(self.steps.as_ref()?.iter().map(|step| step.mv).collect())
+    }
+
+    pub fn winner(&self) -> Option<Color> {
+        match self.answer.outcome() {
+            Outcome::Win(_) => Some(self.position.turn()),
+            Outcome::Draw => None,
+            Outcome::Loss(_) => Some(!self.position.turn()),
+        }
+    }
+
+    /// The result in a sentence.
+    pub fn verdict(&self) -> String {
+        let (Some(winner), Some(distance)) = (self.winner(), self.answer.outcome().plies()) else {
+            return "The position is a draw.".to_owned();
+        };
+        if self.answer.moves().is_empty() {
+            return format!("{winner} wins: {}", ending_sentence(&self.position, &[], !winner));
+        }
+        match self.metric {
+            Metric::Dtm => {
+                format!("{winner} wins in {} (mate in {}).", plies(distance), distance.div_ceil(2))
+            }
+            Metric::Dtc => format!("{winner} wins, {} from mate or a capture.", plies(distance)),
+        }
+    }
+
+    /// The answer in one row: FEN, result, distance, best move and perhaps the line.
+    pub fn row(&self, notation: Notation) -> String {
+        let outcome = self.answer.outcome();
+        let distance = outcome.plies().map_or("-".to_owned(), |plies| plies.to_string());
+        let moves = self.line().filter(|line| !line.is_empty());
+        let moves = moves.unwrap_or_else(|| Vec::from_iter(self.answer.best()));
+        let texts = write_line(&self.position, &moves, notation);
+        let texts: Vec<String> = texts.iter().map(ToString::to_string).collect();
+        let moves = if texts.is_empty() { "-".to_owned() } else { texts.join(" ") };
+        format!("{:<44} {:<4} {distance:>3}  {moves}", self.position.to_string(), outcome.wdl())
+    }
+
+    /// The board, the result, every move and the line. `trap_ahead` says that the loser can
+    /// repeat after the best move.
+    pub fn page(&self, notation: Notation, trap_ahead: bool) -> String {
+        let position = &self.position;
+        let check = if position.in_check() { ", in check" } else { "" };
+        let mut text = format!(
+            "{}\n{position}\n{}, {} to move{check}. {}\n",
+            board(position, notation == Notation::Chinese),
+            position.material(),
+            position.turn(),
+            console::style(self.verdict()).bold()
+        );
+        if !self.answer.moves().is_empty() {
+            text += &format!("\nMoves, best first (distances in plies):\n{}", self.moves(notation));
+        }
+        let Some(winner) = self.winner() else { return text };
+        let (loser, steps) = (!winner, self.steps.as_deref().unwrap_or_default());
+        if !steps.is_empty() {
+            text += &format!("\nWinning line, {}:\n", plies(steps.len() as u32));
+            text += &self.line_rows(steps, loser, notation);
+        }
+        let repeats = self.answer.moves().iter().any(|ranked| ranked.repeats);
+        let subject = if repeats || steps.iter().any(|step| step.repeats) {
+            format!("* {loser} is repeating, by")
+        } else if trap_ahead {
+            format!("After the best move {loser} can start repeating, by")
+        } else {
+            return text;
+        };
+        text + &format!(
+            "\n{subject} perpetual check or chase.\n  The distance stands still meanwhile, so the \
+             game can be longer than it says;\n  {loser} must give way in the end, or lose by the \
+             repetition rule.\n"
+        )
+    }
+
+    /// The moves, with those of equal value in one row.
+    fn moves(&self, notation: Notation) -> String {
+        let equal =
+            |a: &RankedMove, b: &RankedMove| (a.outcome, a.repeats) == (b.outcome, b.repeats);
+        let per_row = if notation == Notation::Chinese { 6 } else { 10 };
+        let mut text = String::new();
+        for group in self.answer.moves().chunk_by(equal) {
+            let RankedMove { outcome, repeats, .. } = group[0];
+            let mut value = outcome.wdl().to_string();
+            value.extend(outcome.plies().map(|plies| format!(" in {plies}")));
+            value.extend(repeats.then_some(" *"));
+            for row in group.chunks(per_row) {
+                text += &format!("  {:<14}", std::mem::take(&mut value));
+                for ranked in row {
+                    text += &format!(" {}", self.position.write_move(ranked.mv, notation));
+                }
+                text.push('\n');
+            }
+        }
+        text
+    }
+
+    fn line_rows(&self, steps: &[Step], loser: Color, notation: Notation) -> String {
+        let line = self.line().unwrap_or_default();
+        let written = write_line(&self.position, &line, notation).into_iter().zip(steps);
+        let moves =
+            written.map(|(text, step)| format!("{text}{}", if step.repeats { '*' } else { ' ' }));
+        let (per_row, width) = if notation == Notation::Chinese { (3, 25) } else { (4, 17) };
+        let mut text = String::new();
+        for row in numbered(&self.position, moves).chunks(per_row) {
+            let pad = |pair: &String| {
+                // The numbers are aligned on their dots.
+                let indent = " ".repeat(3_usize.saturating_sub(pair.find('.').unwrap_or(0)));
+                let pair = indent + pair;
+                console::pad_str(&pair, width, console::Alignment::Left, None).into_owned()
+            };
+            text += &format!(" {}\n", row.iter().map(pad).collect::<String>().trim_end());
+        }
+        text + &format!("  {}\n", ending_sentence(&self.position, &line, loser))
+    }
+}

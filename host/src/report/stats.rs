@@ -1,0 +1,75 @@
+//! A table's statistics, for scripts and for people.
+
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+
+use super::plies;
+use crate::{Color, Counts, Position, Stats, Wins};
+
+/// The most rows of a histogram. Longer tables put several distances in a row.
+const ROWS: usize = 32;
+const BAR: u64 = 40;
+
+pub(crate) fn stats_json(stats: &Stats) -> Value {
+    let counts = |n: Counts| json!({"win": n.win, "draw": n.draw, "loss": n.loss});
+    let longest = |longest: Option<(u32, Position)>| {
+        longest.map(|(plies, position)| json!({"plies": plies, "fen": position.to_string()}))
+    };
+    let [red, black] = &stats.wins;
+    json!({
+        "material": stats.material.to_string(),
+        "red": counts(stats.fingerprint.red),
+        "black": counts(stats.fingerprint.black),
+        "longest": longest(stats.longest()),
+        "sha256": stats.fingerprint.sha256,
+        "metric": stats.metric.to_string(),
+        "longest_red": longest(red.longest),
+        "longest_black": longest(black.longest),
+        "histogram": {"red": red.by_plies, "black": black.by_plies},
+    })
+}
+
+fn counts_row(turn: Color, counts: Counts) -> String {
+    let total = counts.win + counts.draw + counts.loss;
+    let cell = |count: u64| {
+        let share = 100.0 * count as f64 / total.max(1) as f64;
+        format!("{:>15} {share:>5.1}%", HumanCount(count).to_string())
+    };
+    let cells = [counts.win, counts.draw, counts.loss].map(cell).concat();
+    format!("{:<13}{cells}\n", format!("{turn} to move"))
+}
+
+/// The wins with the winner to move, by distance.
+fn histogram(wins: &Wins) -> String {
+    let odd: Vec<u64> = wins.by_plies.iter().copied().skip(1).step_by(2).collect();
+    let per_row = odd.len().div_ceil(ROWS).max(1);
+    let rows: Vec<(usize, u64)> = odd.chunks(per_row).map(|n| (n.len(), n.iter().sum())).collect();
+    let most = rows.iter().map(|&(_, count)| count).max().unwrap_or(0).max(1);
+    let row = |(number, &(distances, count)): (usize, &(usize, u64))| {
+        let (first, last) = (2 * number * per_row + 1, 2 * (number * per_row + distances) - 1);
+        let range = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        let bar = "#".repeat(count.saturating_mul(BAR).div_ceil(most) as usize);
+        format!("{range:>9} {:>15}  {bar}", HumanCount(count).to_string()).trim_end().to_owned()
+            + "\n"
+    };
+    rows.iter().enumerate().map(row).collect()
+}
+
+pub(crate) fn stats_text(stats: &Stats) -> String {
+    let heading = ["win", "draw", "loss"].map(|name| format!("{name:>15}       ")).concat();
+    let mut text = format!("{:<13}{}\n", stats.material, heading.trim_end());
+    text += &counts_row(Color::Red, stats.fingerprint.red);
+    text += &counts_row(Color::Black, stats.fingerprint.black);
+    for (winner, wins) in Color::ALL.into_iter().zip(&stats.wins) {
+        text += &match wins.longest {
+            None => format!("\n{winner} to move never wins.\n"),
+            Some((distance, position)) => format!(
+                "\n{winner}'s longest win ({}): {}, {position}\n    plies       positions\n{}",
+                stats.metric,
+                plies(distance),
+                histogram(wins)
+            ),
+        };
+    }
+    text + &format!("\nSHA-256 of the plain form: {}\n", stats.fingerprint.sha256)
+}
