@@ -77,7 +77,10 @@ impl Prober {
                 )
                 .into())
             }
-            Err(Error::MissingTable { .. }) if self.args.generate => Ok(self.look_up(position)?),
+            Err(Error::MissingTable { .. }) if self.args.generate => {
+                super::generate::build(self.tablebase.path(), &[material], self.args.metric.get())?;
+                Ok(self.look_up(position)?)
+            }
             Err(error @ Error::MissingTable { .. }) => {
                 Err(format!("{error}, or add --generate").into())
             }
