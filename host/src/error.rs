@@ -33,6 +33,12 @@ pub enum Error {
         /// Where it was looked for.
         dir: PathBuf,
     },
+    /// The bearoff tables do not give what was asked of them.
+    #[error("{0}")]
+    NoBearoffTable(String),
+    /// The sides of a backgammon position can still hit each other.
+    #[error("the position has contact, and bearoff tables hold only races")]
+    Contact,
     /// A file is not what its name or its checksums say.
     #[error("{} cannot be used: {reason}", path.display())]
     #[non_exhaustive]

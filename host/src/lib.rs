@@ -1,6 +1,7 @@
 //! Exact endgame databases: xiangqi tablebases and backgammon bearoff databases.
 
 mod analysis;
+pub mod bearoff;
 #[doc(hidden)]
 pub mod cli;
 mod error;

@@ -99,16 +99,20 @@ impl Chances {
         Some(2.0 * self.win?.to_f64() - 1.0 + gains - losses)
     }
 
-    fn of_finished_game(board: &Board) -> Self {
-        let fact = |holds| Some(if holds { Chance::ONE } else { Chance::ZERO });
-        let won = board.roller().chequers() == 0;
+    /// What needs no table: everything once the game is over, and before that what cannot happen.
+    pub fn by_the_rules(board: &Board) -> Self {
+        let (roller, opponent, over) = (board.roller(), board.opponent(), board.is_over());
+        let unless = |possible: bool| match possible {
+            true => over.then_some(Chance::ONE),
+            false => Some(Chance::ZERO),
+        };
         Self {
-            win: fact(won),
-            win_gammon: fact(board.opponent().can_lose_gammon()),
-            win_backgammon: fact(board.opponent().can_lose_backgammon()),
-            lose_gammon: fact(board.roller().can_lose_gammon()),
-            lose_backgammon: fact(board.roller().can_lose_backgammon()),
-            exact: true,
+            win: unless(opponent.chequers() > 0),
+            win_gammon: unless(opponent.can_lose_gammon()),
+            win_backgammon: unless(opponent.can_lose_backgammon()),
+            lose_gammon: unless(roller.can_lose_gammon()),
+            lose_backgammon: unless(roller.can_lose_backgammon()),
+            exact: over,
         }
     }
 }
@@ -119,7 +123,7 @@ pub fn chances<D: Database>(
     board: &Board,
 ) -> Result<Chances, ProbeError<D::Error>> {
     if board.is_over() {
-        return Ok(Chances::of_finished_game(board));
+        return Ok(Chances::by_the_rules(board));
     } else if board.has_contact() {
         return Err(ProbeError::Contact);
     }

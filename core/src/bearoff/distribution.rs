@@ -2,6 +2,9 @@
 
 use core::fmt;
 
+use bytemuck::cast;
+use wide::{i8x16, i16x8, i16x16, i32x4};
+
 /// The sum of a distribution's weights.
 const WHOLE: u16 = u16::MAX;
 
@@ -20,7 +23,8 @@ impl Distribution {
     /// The distribution with these weights, if they add up to 65,535.
     #[inline]
     pub fn new(weights: [u16; 32]) -> Option<Self> {
-        (sum(&weights) == WHOLE.into()).then_some(Self(weights))
+        (weights.iter().map(|&weight| u32::from(weight)).sum::<u32>() == WHOLE.into())
+            .then_some(Self(weights))
     }
 
     /// Makes rounded weights add up, by changing the first of the largest.
@@ -28,7 +32,7 @@ impl Distribution {
     pub(super) fn balanced(weights: [u16; 32]) -> Self {
         let mut balanced = Self(weights);
         let mode = &mut balanced.0[mode(&weights)];
-        *mode = mode.wrapping_add(WHOLE.wrapping_sub(sum(&weights) as u16));
+        *mode = mode.wrapping_add(WHOLE.wrapping_sub(dot(&weights, &[1; 32]) as u16));
         balanced
     }
 
@@ -59,35 +63,56 @@ impl Distribution {
     /// The mean, times 65,535.
     #[inline(always)]
     pub(super) fn total_rolls(&self) -> u32 {
-        let weighted = |rolls: usize| u32::from(self.0[rolls]).wrapping_mul(rolls as u32);
-        (0..32).map(weighted).fold(0, u32::wrapping_add)
+        const ROLLS: [i16; 32] = {
+            let (mut rolls, mut slot) = ([0; 32], 0);
+            while slot < 32 {
+                (rolls[slot], slot) = (slot as i16, slot + 1);
+            }
+            rolls
+        };
+        dot(&self.0, &ROLLS)
     }
 
     /// The slots from the first weight that is not 0 to the last.
     #[inline]
     pub(super) fn span(&self) -> core::ops::Range<usize> {
-        let used = slots_where(&self.0, |weight| weight != 0);
+        let used = !slots_equal(&signed(&self.0), i16::MIN);
         used.trailing_zeros() as usize..32 - used.leading_zeros() as usize
     }
 }
 
-// These three have no early exit and no overflow check, so that they compile to vector code.
-
+/// The weights less 32,768, since the vector instructions that every processor has are signed.
 #[inline(always)]
-fn sum(weights: &[u16; 32]) -> u32 {
-    weights.iter().fold(0, |sum, &weight| sum.wrapping_add(weight.into()))
+fn signed(weights: &[u16; 32]) -> [i16x8; 4] {
+    let [a, b, c, d]: [i16x8; 4] = cast(*weights);
+    let sign = i16x8::splat(i16::MIN);
+    [a ^ sign, b ^ sign, c ^ sign, d ^ sign]
 }
 
+/// The sum of the weights, each times its factor.
 #[inline(always)]
-fn slots_where(weights: &[u16; 32], test: impl Fn(u16) -> bool) -> u32 {
-    (0..32).fold(0, |slots, slot| slots | u32::from(test(weights[slot])) << slot)
+fn dot(weights: &[u16; 32], factors: &[i16; 32]) -> u32 {
+    let (weights, vectors) = (signed(weights), cast::<_, [i16x8; 4]>(*factors));
+    let sums = (0..4).fold(i32x4::ZERO, |sums, lane| sums + weights[lane].dot(vectors[lane]));
+    (sums.reduce_add() + 32768 * factors.iter().map(|&factor| i32::from(factor)).sum::<i32>())
+        as u32
+}
+
+/// A bit for each slot that has this signed weight.
+#[inline(always)]
+fn slots_equal(weights: &[i16x8; 4], weight: i16) -> u32 {
+    let equal = |lane: usize| weights[lane].simd_eq(i16x8::splat(weight));
+    let half = |lane: usize| {
+        i8x16::from_i16x16_saturate(cast::<_, i16x16>([equal(lane), equal(lane + 1)])).to_bitmask()
+    };
+    half(0) | half(2) << 16
 }
 
 /// The first slot with the largest weight.
 #[inline(always)]
 pub(super) fn mode(weights: &[u16; 32]) -> usize {
-    let largest = weights.iter().fold(0, |largest, &weight| weight.max(largest));
-    slots_where(weights, |weight| weight == largest).trailing_zeros() as usize
+    let signed @ [a, b, c, d] = signed(weights);
+    slots_equal(&signed, a.max(b).max(c.max(d)).reduce_max()).trailing_zeros() as usize % 32
 }
 
 /// A probability in whole parts of 65,535², which holds every answer of a table exactly.

@@ -67,8 +67,8 @@ impl Table {
         (known && (shape.size, shape.chequers()) == (size, chequers)).then_some(shape)
     }
 
-    /// The first page, with no seal and no checksum yet.
-    pub fn to_page(&self) -> Page {
+    /// The first page, with no checksum yet.
+    pub fn to_page(&self, seal: u32) -> Page {
         fn code<T: PartialEq>(list: &[T], item: T) -> u8 {
             list.iter().take_while(|&listed| *listed != item).count() as u8 + 1
         }
@@ -77,7 +77,7 @@ impl Table {
         // The longest name has 24 characters.
         let _ = write!(name, "{shape}");
         let mut header = Header::new(Game::BACKGAMMON, code(&FAMILIES, shape.family()), &name);
-        header.pages = self.pages() as u32;
+        (header.pages, header.seal) = (self.pages() as u32, seal);
         let mut first = header.to_page();
         let body =
             [shape.size, shape.chequers(), code(&HOLDS, shape.holds), shape.is_cubeful().into()];

@@ -131,8 +131,12 @@ impl Side {
     }
 
     /// The same by the rule of a goal. For an escape, "off" is out of the other home board.
-    #[doc(hidden)]
-    pub fn for_each_play_towards(&self, goal: Goal, roll: Roll, mut each: impl FnMut(&Play)) {
+    pub(super) fn for_each_play_towards(
+        &self,
+        goal: Goal,
+        roll: Roll,
+        mut each: impl FnMut(&Play),
+    ) {
         let mut play = Play { steps: [(0, 0); 4], taken: 0, after: *self };
         let Roll { high, low } = roll;
         if high == low {

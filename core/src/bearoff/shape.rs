@@ -9,7 +9,7 @@ use super::{CHEQUERS, HOME, Side, rank};
 const OUTSIDE: usize = 18;
 
 /// The points of the other side's home board on which a chequer can stand without contact.
-const TRAPPED: Range<usize> = 18..23;
+pub(super) const TRAPPED: Range<usize> = 18..23;
 
 /// What a distribution counts the rolls to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -252,15 +252,20 @@ impl Shape {
 
     /// The sides with these numbers, in order.
     pub fn sides(&self, goal: Goal, indexes: Range<u32>) -> impl Iterator<Item = Side> + use<> {
-        let (shape, mut last) = (*self, None::<Side>);
-        (indexes.start..indexes.end.min(self.positions(goal))).map_while(move |index| {
-            if let Some(side) = &mut last {
-                rank::advance(&mut side.0[shape.innermost()]);
+        let (shape, points) = (*self, self.innermost());
+        let (mut side, mut run_end) = (Side::default(), 0);
+        (indexes.start..indexes.end.min(self.positions(goal))).map(move |index| {
+            if index < run_end {
+                rank::advance(&mut side.0[points.clone()]);
+            } else {
+                // Within a run only the innermost points change.
+                side = shape.side(goal, index).unwrap_or_default();
+                let counts = &side.0[points.clone()];
+                let most = CHEQUERS - (side.chequers() - counts.iter().sum::<u8>());
+                run_end =
+                    index.saturating_add(rank::at_most(counts.len(), most) - rank::rank(counts));
             }
-            // A sixteenth chequer means that the stragglers' turn to move has come.
-            last =
-                last.filter(|side| side.chequers() <= CHEQUERS).or_else(|| shape.side(goal, index));
-            last
+            side
         })
     }
 

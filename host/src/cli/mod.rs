@@ -1,6 +1,7 @@
 //! The `canju` command: one module for each subcommand.
 
 pub mod args;
+mod bearoff;
 mod completions;
 mod export;
 mod generate;
@@ -69,6 +70,9 @@ enum Command {
     Judge(judge::Args),
     /// Print the script that completes canju's commands in a shell
     Completions(completions::Args),
+    /// Backgammon bearoff databases
+    #[command(subcommand)]
+    Bearoff(bearoff::Command),
 }
 
 fn run(cli: Cli) -> Status {
@@ -83,6 +87,7 @@ fn run(cli: Cli) -> Status {
         Command::Results(args) => output::unless_closed(results::run(common, args)),
         Command::Judge(args) => output::unless_closed(judge::run(common, args)),
         Command::Completions(args) => output::unless_closed(completions::run(common, args)),
+        Command::Bearoff(command) => command.run(common),
     }
 }
 

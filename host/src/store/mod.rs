@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 pub use atomic::write_atomically;
 pub use canju_core::xiangqi::table::Content;
 pub use file::{CheckedFile, Place, check_pages, reseal};
+pub(crate) use handles::read_at;
 pub(crate) use read::OpenTable;
 pub use read::{DistanceTable, ResultsTable};
 pub use summary::Summary;

@@ -10,7 +10,7 @@ use core::ops::Range;
 use super::home::{lowering, raising};
 use super::steps::{Best, settle};
 use super::{Steps, Value};
-use crate::bearoff::{CHEQUERS, HOME, Shape, Side, rank};
+use crate::bearoff::{HOME, Shape, Side, rank};
 
 /// The most points outside the home board.
 const OUTSIDE: usize = 18;
@@ -36,7 +36,8 @@ pub struct Wave<'a> {
     pub steps: &'a [Steps],
 }
 
-/// The order of a layer's values: the home board's whole table, which is wave 0, then each wave.
+/// The order of a layer's values: the home board's table up to this many chequers, which is wave 0,
+/// then each wave.
 #[derive(Clone, Copy, Debug)]
 pub struct Layer {
     points: usize,
@@ -77,7 +78,7 @@ impl Layer {
         }
         blocks.sort_unstable();
         blocks[0].start = rank::first(HOME, self.chequers);
-        let mut next = rank::at_most(HOME, CHEQUERS);
+        let mut next = rank::at_most(HOME, self.chequers);
         for block in &mut blocks[1..] {
             block.start = next;
             next += block.length;
@@ -121,8 +122,10 @@ impl Layer {
         for offset in 0..block.length as usize {
             let lowered = lowering(&home);
             // One more chequer at home means a longer block, whose ranks start a block later.
-            let mut shift = raising(&home).map(|rise| rise.wrapping_sub(block.length) as usize);
-            shift[0] = 0;
+            let (raised, mut shift) = (raising(&home), [0; HOME + 1]);
+            for point in 1..HOME + 1 {
+                shift[point] = (raised[point] - block.length) as usize;
+            }
             let occupied = (0..HOME).fold(0_u32, |set, at| set | u32::from(home[at] > 0) << at);
             let mut best = [Best::NONE; 6];
             for (die, slot) in best.iter_mut().enumerate() {

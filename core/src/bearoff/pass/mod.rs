@@ -4,6 +4,7 @@
 //! one [`Layer`] for each number of chequers, in which some are still outside. Both remember each
 //! position's best [`Steps`], so that no roll is ever enumerated.
 
+pub mod check;
 mod home;
 mod layer;
 mod steps;

@@ -7,6 +7,9 @@
 
 use core::ops::Range;
 
+use bytemuck::cast;
+use wide::{f32x4, i16x8, i32x4, u32x4};
+
 use crate::bearoff::{Goal, Roll, Shape, Side};
 
 /// The opponents in a strip.
@@ -42,7 +45,6 @@ pub fn successors(shape: &Shape, side: &Side, roll: Roll, each: &mut dyn FnMut(u
 
 /// Fills in one strip's `results` for `rollers`, from what is `left` at the rows with fewer pips.
 /// Row 0 is the side with every chequer off, and it is alone in the strip whose `first` row it is.
-#[inline(always)]
 pub fn solve<const F: usize>(
     successors: &Successors<'_>,
     first: usize,
@@ -55,29 +57,42 @@ pub fn solve<const F: usize>(
             results[row] = [[if row == 0 { i16::MAX } else { i16::MIN }; WIDTH]; F];
             continue;
         }
-        let mut best = [[[0; WIDTH]; F]; Roll::ALL.len()];
-        for (roll, best) in best.iter_mut().enumerate() {
-            *best = highest(successors.of(row, roll), left);
-        }
-        for field in 0..F {
-            let mut totals = [0_i32; WIDTH];
-            for (roll, best) in Roll::ALL.iter().zip(&best) {
-                for (total, &equity) in totals.iter_mut().zip(&best[field]) {
-                    *total = total.wrapping_add(i32::from(equity) << (roll.ways() / 2));
+        // Neighbouring equities are added as one number. The upper ones are also added alone, and
+        // taking their sum away leaves that of the lower ones, as unsigned numbers.
+        let (mut both, mut upper) = ([[u32x4::ZERO; 2]; F], [[u32x4::ZERO; 2]; F]);
+        for (number, roll) in Roll::ALL.iter().enumerate() {
+            let (best, doubling) =
+                (highest(successors.of(row, number), left), u32::from(roll.ways() / 2));
+            for field in 0..F {
+                for half in 0..2 {
+                    let pairs: u32x4 = cast(best[field][half] ^ i16x8::splat(i16::MIN));
+                    both[field][half] += pairs << doubling;
+                    upper[field][half] += pairs >> 16 << doubling;
                 }
             }
-            results[row][field] = totals.map(|total| (total / 36) as i16);
+        }
+        // A float holds these sums exactly, and its quotient never rounds up to a whole number.
+        let mean = |total: u32x4| -> u32x4 {
+            let total = cast::<_, i32x4>(total) - i32x4::splat(36 << 15);
+            cast((total.round_float() / f32x4::splat(36.0)).fast_trunc_int())
+        };
+        for field in 0..F {
+            let half = |half: usize| {
+                let (both, upper) = (both[field][half], upper[field][half]);
+                mean(both - (upper << 16)) & u32x4::splat(0xffff) | mean(upper) << 16
+            };
+            results[row][field] = cast([half(0), half(1)]);
         }
     }
 }
 
 #[inline(always)]
-fn highest<const F: usize>(rows: &[u32], left: &[Lanes<F>]) -> Lanes<F> {
-    let mut best = [[i16::MIN; WIDTH]; F];
+fn highest<const F: usize>(rows: &[u32], left: &[Lanes<F>]) -> [[i16x8; 2]; F] {
+    let mut best = [[i16x8::splat(i16::MIN); 2]; F];
     for &row in rows {
-        let next = left[row as usize].as_flattened();
-        for (best, &next) in best.as_flattened_mut().iter_mut().zip(next) {
-            *best = next.max(*best);
+        for (best, &next) in best.iter_mut().zip(&left[row as usize]) {
+            let next: [i16x8; 2] = cast(next);
+            *best = [best[0].max(next[0]), best[1].max(next[1])];
         }
     }
     best
@@ -85,7 +100,6 @@ fn highest<const F: usize>(rows: &[u32], left: &[Lanes<F>]) -> Lanes<F> {
 
 /// Turns a tile round. `results` has one strip's rows against another strip; `left` receives that
 /// other strip's rows against the first.
-#[inline(always)]
 pub fn hand_over<const F: usize>(results: &[Lanes<F>], left: &mut [Lanes<F>]) {
     for (lane, result) in results.iter().enumerate().take(WIDTH) {
         let mut turned = [[0; WIDTH]; F];

@@ -1,5 +1,8 @@
 //! What a one-sided table stores for a position, in GNU Backgammon's arithmetic.
 
+use bytemuck::cast;
+use wide::{f32x4, i32x4, u32x4};
+
 use crate::bearoff::{Distribution, Roll};
 
 /// The rolls that a position needs, in some representation.
@@ -31,19 +34,33 @@ impl Value for Exact {
     fn before(chosen: &[&Self; 21]) -> Self {
         const DOUBLES: [usize; 6] = [0, 2, 5, 9, 14, 20];
         const OTHERS: [usize; 15] = [1, 3, 4, 6, 7, 8, 10, 11, 12, 13, 15, 16, 17, 18, 19];
-        let add = |totals: &mut [u32; 32], roll: usize| {
-            for (total, &weight) in totals.iter_mut().zip(&chosen[roll].0.0) {
-                *total = total.wrapping_add(weight.into());
+        // Neighbouring weights are added as one number. The upper ones are also added alone, and
+        // taking their sum away leaves that of the lower ones.
+        let (mut both, mut upper) = ([u32x4::ZERO; 4], [u32x4::ZERO; 4]);
+        let mut add = |rolls: &[usize], doubling: u32| {
+            for &roll in rolls {
+                let pairs: [u32x4; 4] = cast(chosen[roll].0.0);
+                for lane in 0..4 {
+                    both[lane] += pairs[lane];
+                    upper[lane] += pairs[lane] >> 16;
+                }
+            }
+            for lane in 0..4 {
+                (both[lane], upper[lane]) = (both[lane] << doubling, upper[lane] << doubling);
             }
         };
-        let mut totals = [9; 32];
-        OTHERS.into_iter().for_each(|roll| add(&mut totals, roll));
-        totals = totals.map(|total| total << 1);
-        DOUBLES.into_iter().for_each(|roll| add(&mut totals, roll));
-        // Each total now holds 18 more than its sum, which rounds the quotient.
-        let rounded = totals.map(|total| (total / 36) as u16);
+        add(&OTHERS, 1);
+        add(&DOUBLES, 0);
+        // A float holds these sums exactly, and its quotient never rounds up to a whole number.
+        let rounded = |total: u32x4| -> u32x4 {
+            let total = cast::<_, i32x4>(total + u32x4::splat(18)).round_float();
+            cast((total / f32x4::splat(36.0)).fast_trunc_int())
+        };
+        for lane in 0..4 {
+            both[lane] = rounded(both[lane] - (upper[lane] << 16)) | rounded(upper[lane]) << 16;
+        }
         let mut weights = [0; 32];
-        weights[1..].copy_from_slice(&rounded[..31]);
+        weights[1..].copy_from_slice(&cast::<_, [u16; 32]>(both)[..31]);
         Self(Distribution::balanced(weights))
     }
 }

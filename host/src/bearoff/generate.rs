@@ -1,0 +1,189 @@
+//! Choosing a table's format, and writing it whole or not at all.
+
+use std::fmt;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use canju_core::bearoff::gnubg::{self, Form};
+use canju_core::bearoff::pass::{Exact, Moments};
+
+use super::{Family, Goal, Shape, one_sided, two_sided, write};
+use crate::Error;
+use crate::store::write_atomically;
+
+/// How a table is stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// canju's checksummed pages, which devices read too.
+    #[default]
+    Canju,
+    /// What `makebearoff` writes by default. Tables that GNU Backgammon lacks get the same layout
+    /// under a header that it refuses.
+    Gnubg,
+    /// What `makebearoff -c` writes. A two-sided table is never compressed.
+    GnubgUncompressed,
+    /// What `makebearoff -n` writes: only the mean and deviation of each distribution.
+    GnubgNormal,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Canju => "canju",
+            Self::Gnubg => "gnubg",
+            Self::GnubgUncompressed => "gnubg, uncompressed",
+            Self::GnubgNormal => "gnubg, normal approximation",
+        })
+    }
+}
+
+/// Counts the work done, for a caller's callback.
+pub(super) struct Progress<'a> {
+    done: AtomicU64,
+    total: u64,
+    report: &'a (dyn Fn(u64, u64) + Sync),
+}
+
+impl Progress<'_> {
+    pub(super) fn add(&self, positions: usize) {
+        let before = self.done.fetch_add(positions as u64, Ordering::Relaxed);
+        (self.report)((before + positions as u64).min(self.total), self.total);
+    }
+}
+
+/// Builds one bearoff table. Its bytes depend only on its shape and format.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Generator {
+    shape: Shape,
+    format: Format,
+    threads: usize,
+}
+
+impl Generator {
+    /// A generator of this table in canju's format, on every core.
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, format: Format::Canju, threads: 0 }
+    }
+
+    /// Sets the format.
+    pub fn format(self, format: Format) -> Self {
+        Self { format, ..self }
+    }
+
+    /// Sets the number of threads; 0 is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// About how many bytes of memory the work takes.
+    pub fn memory(&self) -> u64 {
+        match self.shape.family() {
+            Family::TwoSided => two_sided::memory(&self.shape),
+            _ => one_sided::memory(&self.shape),
+        }
+    }
+
+    /// Writes the table. On any failure, a file that has this name is left as it was.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.write_with_progress(path, |_, _| {})
+    }
+
+    /// The same, calling `report` now and then with the work done and the work in all.
+    pub fn write_with_progress(
+        &self,
+        path: impl AsRef<Path>,
+        report: impl Fn(u64, u64) + Sync,
+    ) -> Result<(), Error> {
+        self.run(path.as_ref(), &report)
+    }
+
+    fn run(&self, path: &Path, report: &(dyn Fn(u64, u64) + Sync)) -> Result<(), Error> {
+        self.check()?;
+        // A link is followed, and a device is not replaced by a file.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if target.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(Error::io("write", path)(io::Error::other("it is not a plain file")));
+        }
+        let threads = std::thread::available_parallelism().map_or(1, |cores| 4 * cores.get());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.min(threads)).build();
+        let pool =
+            pool.map_err(|error| Error::io("start threads for", path)(io::Error::other(error)))?;
+        // Each value counts once when it is solved, and once when it is written.
+        let progress = Progress { done: AtomicU64::new(0), total: 2 * values(&self.shape), report };
+        pool.install(|| write_atomically(&target, |file| self.fill(file, &progress)))?;
+        report(progress.total, progress.total);
+        Ok(())
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let shape = self.shape;
+        let refuse =
+            |reason: &str| Err(Error::NoSuchTable(format!("cannot build {shape}: {reason}")));
+        // Such a shape comes only from the header of another program's file.
+        if shape.family() == Family::OneSided && (shape.points() > 13 || shape.chequers() < 15) {
+            return refuse("one-sided tables have fifteen chequers and at most 13 points");
+        }
+        if self.format == Format::GnubgNormal
+            && (shape.family() != Family::OneSided || shape.goals().len() < 2)
+        {
+            return refuse("the normal approximation is of a one-sided table with gammons");
+        }
+        let needed = self.memory();
+        match (needed > 1 << 28).then(installed_memory).flatten() {
+            Some(installed) if needed > installed => {
+                let [needed, installed] = [needed, installed].map(indicatif::HumanBytes);
+                refuse(&format!(
+                    "it is too large: it needs {needed} of memory, and there is {installed}"
+                ))
+            }
+            _ if needed > isize::MAX as u64 => {
+                refuse("it is too large for this machine's addresses")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fill(&self, file: &mut File, progress: &Progress<'_>) -> io::Result<()> {
+        let shape = &self.shape;
+        let layout = |form| gnubg::Table::new(*shape, form);
+        match (shape.family(), self.format) {
+            (Family::TwoSided, Format::Canju) => write::paged_pairs(file, shape, progress),
+            (Family::TwoSided, _) => write::gnubg_pairs(file, &layout(Form::Plain), progress),
+            (_, Format::Canju) => write::paged_distributions(file, shape, progress),
+            (_, Format::Gnubg) => write::gnubg::<Exact>(file, &layout(Form::Compressed), progress),
+            (_, Format::GnubgUncompressed) => {
+                write::gnubg::<Exact>(file, &layout(Form::Plain), progress)
+            }
+            (_, Format::GnubgNormal) => {
+                write::gnubg::<Moments>(file, &layout(Form::Normal), progress)
+            }
+        }
+    }
+}
+
+/// The distributions or records that a table has.
+pub(super) fn values(shape: &Shape) -> u64 {
+    match shape.goals() {
+        [] => shape.pairs().0,
+        goals => goals.iter().map(|&goal: &Goal| u64::from(shape.positions(goal))).sum(),
+    }
+}
+
+fn installed_memory() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    Some(system.total_memory().min(limit)).filter(|&bytes| bytes > 0)
+}
+
+/// A vector of copies, or an error where `vec!` would abort the process.
+pub(super) fn filled<T: Clone>(value: T, length: usize) -> io::Result<Vec<T>> {
+    let mut vector = Vec::new();
+    vector.try_reserve_exact(length)?;
+    vector.resize(length, value);
+    Ok(vector)
+}

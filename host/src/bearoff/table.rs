@@ -1,0 +1,149 @@
+//! One bearoff file, in any format.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use canju_core::bearoff::gnubg::{self, Form, ReadAt};
+use canju_core::bearoff::{file, pass::Moments};
+use canju_core::file::{Damage, Game, Header, PAGE_SIZE, Pages, ReadError};
+
+use super::{Board, Distribution, Equities, Format, Goal, Shape, Side};
+use crate::Error;
+use crate::store::{CheckedFile, Place, read_at};
+
+/// An open bearoff file: canju's or GNU Backgammon's. Any number of threads can probe it.
+#[derive(Debug)]
+pub struct Table {
+    path: PathBuf,
+    pub(super) contents: Contents,
+}
+
+#[derive(Debug)]
+pub(super) enum Contents {
+    Paged(file::Table, Box<CheckedFile>),
+    Gnubg(gnubg::Table, Positioned),
+}
+
+#[derive(Debug)]
+pub(super) struct Positioned(File);
+
+impl ReadAt for Positioned {
+    type Error = io::Error;
+
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> Result<(), ReadError<io::Error>> {
+        read_at(&self.0, offset, into).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => Damage::Truncated.into(),
+            _ => ReadError::Storage(error),
+        })
+    }
+}
+
+/// Opens a file and reads as much of a first page as it has.
+fn start_of(path: &Path) -> io::Result<(File, Vec<u8>)> {
+    // Opening a named pipe would wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    let (file, mut start) = (File::open(path)?, Vec::new());
+    (&file).take(PAGE_SIZE as u64).read_to_end(&mut start)?;
+    Ok((file, start))
+}
+
+/// Whether the file starts as a bearoff table does, in any format. [`Table::open`] checks more.
+pub fn is_bearoff_file(path: impl AsRef<Path>) -> bool {
+    let ours = |first| Header::parse(first).is_ok_and(|header| header.game == Game::BACKGAMMON);
+    let Ok((_, start)) = start_of(path.as_ref()) else { return false };
+    gnubg::is_header(&start) || start.first_chunk().is_some_and(ours)
+}
+
+/// The error that names a file for a failure to read it.
+pub(super) fn blame<E: Into<io::Error>>(path: &Path, failure: ReadError<E>) -> Error {
+    let reason = match failure {
+        ReadError::Storage(error) => return Error::io("read", path)(error.into()),
+        ReadError::Damaged(Damage::Mismatch) => "it is not a bearoff table".to_owned(),
+        ReadError::Damaged(damage) => damage.to_string(),
+    };
+    Error::Damaged { path: path.to_owned(), reason }
+}
+
+impl Table {
+    /// Opens a file, and checks its header and its length.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let refuse =
+            |reason: &str| Err(Error::Damaged { path: path.into(), reason: reason.into() });
+        let (file, start) = start_of(path).map_err(Error::io("read", path))?;
+        let contents = if start.starts_with(b"gnubg-H") {
+            return refuse("it is a hypergammon table, which canju does not read");
+        } else if gnubg::is_header(&start) {
+            let length = file.metadata().map_err(Error::io("read", path))?.len();
+            let file = Positioned(file);
+            let table =
+                gnubg::Table::open(&file, length).map_err(|failure| blame(path, failure))?;
+            Contents::Gnubg(table, file)
+        } else if start.starts_with(b"\x89canju") {
+            let file = CheckedFile::open(Place::file(path.to_owned()))?;
+            let table = file.pages().page(0).and_then(|first| Ok(file::Table::parse(first)?));
+            Contents::Paged(table.map_err(|failure| blame(path, failure))?, Box::new(file))
+        } else if start.is_empty() {
+            return refuse("it is empty");
+        } else {
+            return refuse("it has neither canju's header nor GNU Backgammon's");
+        };
+        Ok(Self { path: path.to_owned(), contents })
+    }
+
+    /// Where the file is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the file holds.
+    pub fn shape(&self) -> Shape {
+        match &self.contents {
+            Contents::Paged(table, _) => table.shape,
+            Contents::Gnubg(table, _) => table.shape,
+        }
+    }
+
+    /// How it does so.
+    pub fn format(&self) -> Format {
+        match &self.contents {
+            Contents::Paged(..) => Format::Canju,
+            Contents::Gnubg(table, _) => match table.form {
+                Form::Plain if !table.shape.goals().is_empty() => Format::GnubgUncompressed,
+                Form::Normal => Format::GnubgNormal,
+                _ => Format::Gnubg,
+            },
+        }
+    }
+
+    /// A side's distribution for a goal, if the table holds it. Gammon distributions exist only for
+    /// sides with all fifteen chequers.
+    pub fn distribution(&self, goal: Goal, side: &Side) -> Result<Option<Distribution>, Error> {
+        if goal == Goal::Gammon && !side.can_lose_gammon() {
+            return Ok(None);
+        }
+        match &self.contents {
+            Contents::Paged(table, file) => table.distribution(&mut file.pages(), goal, side),
+            Contents::Gnubg(table, file) => table.distribution(file, goal, side),
+        }
+        .map_err(|failure| blame(&self.path, failure))
+    }
+
+    /// A position's equities, if this is a two-sided table that holds it.
+    pub fn equities(&self, board: &Board) -> Result<Option<Equities>, Error> {
+        match &self.contents {
+            Contents::Paged(table, file) => table.equities(&mut file.pages(), board),
+            Contents::Gnubg(table, file) => table.equities(file, board),
+        }
+        .map_err(|failure| blame(&self.path, failure))
+    }
+
+    /// What a normal approximation stores, which is nearer the truth than its distribution's mean.
+    pub(super) fn moments(&self, goal: Goal, side: &Side) -> Result<Option<Moments>, Error> {
+        let Contents::Gnubg(table, file) = &self.contents else { return Ok(None) };
+        table.moments(file, goal, side).map_err(|failure| blame(&self.path, failure))
+    }
+}

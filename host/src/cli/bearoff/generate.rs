@@ -1,0 +1,202 @@
+//! `canju bearoff generate`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use clap::{Args, Subcommand, ValueEnum};
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use crate::bearoff::{Cube, EXTENSION, Format, Generator, Holds, Shape, ShapeError};
+use crate::cli::{Common, Status};
+
+#[derive(Args)]
+pub struct Generate {
+    #[command(subcommand)]
+    table: Table,
+    /// The file to write [default: one named after the table, in the tables' folder]
+    #[arg(long, short, global = true, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// [default: gnubg for a file named *.bd and with --uncompressed or --normal, else canju]
+    #[arg(long, global = true, value_enum, ignore_case = true)]
+    format: Option<FormatName>,
+    /// Store every number, as `makebearoff -c` does (gnubg's format only)
+    #[arg(long, global = true)]
+    uncompressed: bool,
+    /// The threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum FormatName {
+    /// Byte for byte what GNU Backgammon's makebearoff writes
+    Gnubg,
+    /// Smaller and checksummed; `pack` and the firmware take it
+    Canju,
+}
+
+#[derive(Subcommand)]
+enum Table {
+    /// Rolls to bear off and to save the gammon, for fifteen chequers on the lowest points
+    OneSided {
+        /// 1 to 13
+        #[arg(long, value_name = "P")]
+        points: u64,
+        #[command(flatten)]
+        gammons: Gammons,
+        /// Store only means and deviations, as `makebearoff -n` does (gnubg's format only)
+        #[arg(long, conflicts_with_all = ["no_gammon", "gammon_only"])]
+        normal: bool,
+    },
+    /// Exact winning chances and cube equities, for every pair of positions
+    TwoSided {
+        /// 1 to 12
+        #[arg(long, value_name = "P")]
+        points: u64,
+        /// The most that a side has left, 1 to 15
+        #[arg(long, alias = "checkers", value_name = "C")]
+        chequers: u64,
+        /// Store only the winning chance
+        #[arg(long)]
+        cubeless: bool,
+    },
+    /// Rolls to leave the winner's home board, for backgammons
+    Escape,
+    /// As one-sided, for a few chequers anywhere outside and the rest at home
+    Stragglers {
+        /// The most chequers outside the home board, 1 to 3
+        #[arg(long, value_name = "S")]
+        count: u64,
+        #[command(flatten)]
+        gammons: Gammons,
+    },
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+struct Gammons {
+    /// Leave out the rolls to save the gammon
+    #[arg(long)]
+    no_gammon: bool,
+    /// Store only the rolls to save the gammon
+    #[arg(long)]
+    gammon_only: bool,
+}
+
+impl Gammons {
+    fn holds(&self) -> Holds {
+        match (self.no_gammon, self.gammon_only) {
+            (true, _) => Holds::Bearoff,
+            (_, true) => Holds::Gammon,
+            _ => Holds::Both,
+        }
+    }
+}
+
+impl Generate {
+    fn shape(&self) -> Result<Shape, ShapeError> {
+        // A size that is far too large gets the same answer as one that is just too large.
+        let size = |number: &u64| u8::try_from(*number).unwrap_or(u8::MAX);
+        match &self.table {
+            Table::OneSided { points, gammons, .. } => {
+                Shape::one_sided(size(points), gammons.holds())
+            }
+            Table::TwoSided { points, chequers, cubeless } => {
+                let cube = if *cubeless { Cube::Cubeless } else { Cube::Cubeful };
+                Shape::two_sided(size(points), size(chequers), cube)
+            }
+            Table::Escape => Ok(Shape::ESCAPE),
+            Table::Stragglers { count, gammons } => Shape::stragglers(size(count), gammons.holds()),
+        }
+    }
+
+    fn format(&self) -> Result<Format, &'static str> {
+        let normal = matches!(self.table, Table::OneSided { normal: true, .. });
+        let extension = self.out.as_ref().and_then(|out| out.extension());
+        let gnubg_name = extension.is_some_and(|extension| extension.eq_ignore_ascii_case("bd"));
+        match self.format {
+            Some(FormatName::Canju) if normal || self.uncompressed => {
+                Err("--normal and --uncompressed are forms of gnubg's format: use --format gnubg")
+            }
+            _ if normal => Ok(Format::GnubgNormal),
+            _ if self.uncompressed => Ok(Format::GnubgUncompressed),
+            Some(FormatName::Gnubg) => Ok(Format::Gnubg),
+            None if gnubg_name => Ok(Format::Gnubg),
+            _ => Ok(Format::Canju),
+        }
+    }
+
+    pub fn run(self, common: &Common) -> Status {
+        let shape = self.shape()?;
+        let format = match self.format() {
+            Ok(format) => format,
+            Err(reason) => {
+                let _ = writeln!(io::stderr(), "error: {reason}");
+                return Ok(ExitCode::from(2));
+            }
+        };
+        let path = match self.out {
+            Some(path) if path.as_os_str() == "-" => {
+                return Err("a table cannot go to standard output: name a file".into());
+            }
+            Some(path) => path,
+            None => common.dir()?.join(match format {
+                Format::Canju => format!("{shape}.{EXTENSION}"),
+                Format::GnubgNormal => format!("{shape}-normal.bd"),
+                _ => format!("{shape}.bd"),
+            }),
+        };
+        let meter = Meter::new(shape);
+        let generator =
+            Generator::new(shape).format(format).threads(self.threads.unwrap_or(0).into());
+        let written = generator.write_with_progress(&path, |done, total| meter.show(done, total));
+        meter.bar.finish_and_clear();
+        written?;
+
+        let (bytes, file) = (path.metadata()?.len(), path.display().to_string());
+        let line = if common.json {
+            let (table, format) = (shape.to_string(), format.to_string());
+            json!({"table": table, "format": format, "file": file, "bytes": bytes}).to_string()
+        } else {
+            format!("{shape} ({format}): {} in {file}", HumanBytes(bytes))
+        };
+        writeln!(io::stdout(), "{line}")?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Progress on standard error: a bar on a terminal, and elsewhere a line now and then.
+struct Meter {
+    shape: Shape,
+    bar: ProgressBar,
+    /// When the last line was written, and the percentage in it; `None` on a terminal.
+    last_line: Option<Mutex<(Instant, u64)>>,
+}
+
+impl Meter {
+    const STEPS: u64 = 1000;
+
+    fn new(shape: Shape) -> Self {
+        let bar = ProgressBar::new(Self::STEPS).with_prefix(shape.to_string());
+        if let Ok(style) = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {eta}") {
+            bar.set_style(style);
+        }
+        let last_line = (!io::stderr().is_terminal()).then(|| Mutex::new((Instant::now(), 0)));
+        Self { shape, bar, last_line }
+    }
+
+    fn show(&self, done: u64, total: u64) {
+        let Some(last_line) = &self.last_line else {
+            return self.bar.set_position(done * Self::STEPS / total);
+        };
+        let (Ok(mut last), percent) = (last_line.try_lock(), done * 100 / total) else { return };
+        if percent >= last.1 + 10 && last.0.elapsed() > Duration::from_millis(250) {
+            *last = (Instant::now(), percent);
+            let _ = writeln!(io::stderr(), "{}: {percent}%", self.shape);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! A bearoff answer for people.
+
+use super::probe::Report;
+use crate::bearoff::{Answer, Chance, CubeAction, CubeOwner, Family, Ranking, Rolls, SideAnswer};
+
+/// The characters in the longest bar of a chart.
+const BAR: usize = 20;
+
+fn or_unknown(text: Option<String>) -> String {
+    text.unwrap_or_else(|| "unknown".to_owned())
+}
+
+fn percent(chance: Option<Chance>) -> String {
+    or_unknown(chance.map(|chance| format!("{:.4}%", 100.0 * chance.to_f64())))
+}
+
+fn decimal(number: Option<f64>) -> String {
+    or_unknown(number.map(|number| format!("{number:.3}")))
+}
+
+fn signed(equity: Option<f64>) -> String {
+    or_unknown(equity.map(|equity| format!("{equity:+.4}")))
+}
+
+fn source(answer: &Answer<'_>) -> String {
+    let kind = answer
+        .source
+        .map_or_else(|| "the game is over".to_owned(), |family| format!("{family} table"));
+    let exactness = match (answer.chances.exact, answer.source) {
+        (true, _) => "exact",
+        (_, Some(Family::TwoSided)) => "exact for the win, not for gammons",
+        _ => "not exact",
+    };
+    format!("{kind}, {exactness}")
+}
+
+/// The answer in one line, for a batch.
+pub(super) fn line(report: &Report<'_>) -> String {
+    let Report { setup, answer, ranking } = report;
+    let chances = &answer.chances;
+    let mut parts = vec![
+        setup.board.to_string(),
+        format!("win {}", percent(chances.win)),
+        format!("gammon {} / {}", percent(chances.win_gammon), percent(chances.lose_gammon)),
+        format!(
+            "backgammon {} / {}",
+            percent(chances.win_backgammon),
+            percent(chances.lose_backgammon)
+        ),
+        format!("({})", source(answer)),
+    ];
+    let decision = answer.equities.and_then(|equities| equities.decision(setup.cube));
+    parts.extend(decision.map(|decision| format!("money play: {}", decision.action)));
+    parts.extend(ranking.iter().flat_map(|ranking| {
+        let best = ranking.plays.first()?;
+        Some(format!("{}: {} (by {})", ranking.roll, best.play, ranking.criterion))
+    }));
+    parts.extend(report.notes());
+    parts.join("  ")
+}
+
+/// The whole answer.
+pub(super) fn page(report: &Report<'_>) -> String {
+    let Report { setup, answer, ranking } = report;
+    let sides = [&answer.roller, &answer.opponent];
+    let mut paragraphs = vec![
+        vec![format!("{}  {}/{}", setup.board, sides[0].side, sides[1].side)],
+        figures(answer),
+        chart(sides),
+        cube(report).unwrap_or_default(),
+        ranking.as_ref().map(plays).unwrap_or_default(),
+        report.notes(),
+    ];
+    let tables = answer.tables.iter().map(|table| {
+        format!("  {} ({}): {}", table.shape(), table.format(), table.path().display())
+    });
+    paragraphs.push([format!("Source: {}", source(answer))].into_iter().chain(tables).collect());
+    let paragraphs = paragraphs.iter().filter(|lines| !lines.is_empty());
+    paragraphs.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
+}
+
+fn figures(answer: &Answer<'_>) -> Vec<String> {
+    let (ours, theirs) = (answer.chances, answer.chances.reversed());
+    let row = |name: &str, [roller, opponent]: [String; 2]| {
+        format!("{name:<22}{roller:>10}{opponent:>12}")
+    };
+    let both =
+        |figure: &dyn Fn(&SideAnswer) -> String| [figure(&answer.roller), figure(&answer.opponent)];
+    let mean = |rolls: Option<Rolls>| decimal(rolls.map(|rolls| rolls.mean));
+    let any = |test: fn(&SideAnswer) -> bool| test(&answer.roller) || test(&answer.opponent);
+    let mut rows = vec![
+        row("", ["roller", "opponent"].map(str::to_owned)),
+        row("wins", [ours.win, theirs.win].map(percent)),
+        row("wins a gammon", [ours.win_gammon, theirs.win_gammon].map(percent)),
+        row("wins a backgammon", [ours.win_backgammon, theirs.win_backgammon].map(percent)),
+        row("cubeless equity", [ours.equity(), theirs.equity()].map(signed)),
+        row("pips", both(&|answer| answer.side.pips().to_string())),
+        row("mean rolls", both(&|answer| mean(answer.bearoff))),
+        row("EPC", both(&|answer| decimal(answer.epc()))),
+        row("wastage", both(&|answer| decimal(answer.wastage()))),
+    ];
+    if any(|answer| answer.side.can_lose_gammon()) {
+        rows.push(row("rolls to save gammon", both(&|answer| mean(answer.gammon))));
+    }
+    if any(|answer| answer.side.can_lose_backgammon()) {
+        let escape = |answer: &SideAnswer| match answer.side.can_lose_backgammon() {
+            true => mean(answer.escape),
+            false => "-".to_owned(),
+        };
+        rows.push(row("rolls to escape", both(&escape)));
+    }
+    rows
+}
+
+/// Both sides' rolls to bear off, without the tails that would print as 0.0%.
+fn chart(sides: [&SideAnswer; 2]) -> Vec<String> {
+    let columns = sides.map(|side| side.bearoff.map(|rolls| rolls.distribution.probabilities()));
+    let peak = columns.iter().flatten().flatten().copied().fold(0.0, f64::max);
+    let visible = |chance: &f64| *chance >= 0.0005;
+    let rows = (0..32).filter_map(|rolls| {
+        let chances = columns.map(|column| column.map(|chances| chances[rolls]).filter(visible));
+        let [roller, opponent] = chances.map(|chance| {
+            let bar = |chance: f64| "#".repeat((chance / peak * BAR as f64).round() as usize);
+            chance
+                .map(|chance| format!("{:5.1}% {}", 100.0 * chance, bar(chance)))
+                .unwrap_or_default()
+        });
+        let row = format!("{rolls:>5}  {roller:<0$}{opponent}", BAR + 9);
+        chances.iter().any(Option::is_some).then(|| row.trim_end().to_owned())
+    });
+    let heading = (peak > 0.0).then(|| format!("rolls  {:<1$}opponent", "roller", BAR + 9));
+    heading.into_iter().chain(rows).collect()
+}
+
+fn cube(report: &Report<'_>) -> Option<Vec<String>> {
+    let decision = report.answer.equities?.decision(report.setup.cube)?;
+    let place = match report.setup.cube {
+        CubeOwner::Centred => "centred",
+        CubeOwner::Roller => "the roller's",
+        CubeOwner::Opponent => "the opponent's",
+    };
+    let mut lines = vec![
+        format!("Cube ({place}, money play): {}", decision.action),
+        format!("  no double     {:+.4}", decision.no_double),
+    ];
+    if decision.action != CubeAction::Unavailable {
+        lines.push(format!("  double, take  {:+.4}", decision.double_take));
+        lines.push(format!("  double, pass  {:+.4}", 1.0));
+    }
+    Some(lines)
+}
+
+fn plays(ranking: &Ranking) -> Vec<String> {
+    let row = |[place, play, equity, win, gammon, backgammon, rolls]: [&str; 7]| {
+        format!("{place:>3} {play:<24}{equity:>8}{win:>11}{gammon:>13}{backgammon:>12}{rolls:>9}")
+    };
+    let mut lines = vec![
+        format!("Plays of {}, best first by {}:", ranking.roll, ranking.criterion),
+        row(["", "play", "equity", "win", "lose gammon", "lose bg", "rolls"]),
+    ];
+    lines.extend(ranking.plays.iter().zip(1..).map(|(ranked, place)| {
+        let chances = &ranked.chances;
+        row([
+            &format!("{place}."),
+            &ranked.play.to_string(),
+            &signed(chances.equity()),
+            &percent(chances.win),
+            &percent(chances.lose_gammon),
+            &percent(chances.lose_backgammon),
+            &decimal(ranked.after.bearoff.map(|rolls| rolls.mean)),
+        ])
+    }));
+    lines
+}
