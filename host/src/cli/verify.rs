@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use serde_json::{Value, json};
 
 use super::{Common, Status};
+use crate::bearoff;
 use crate::notation::parse_materials;
 use crate::store::{self, Content};
 use crate::{Error, Material, Metric, Tablebase, Verified};
@@ -79,6 +80,9 @@ impl Report {
             let dir = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
             return self.tables(&Tablebase::open(dir)?, vec![material]);
         }
+        if bearoff::is_bearoff_file(path) {
+            return self.bearoff(path);
+        }
         let error = format!("{} is not a file that canju can verify", path.display());
         self.fail(json!({ "path": path.display().to_string() }), &error)
     }
@@ -88,10 +92,23 @@ impl Report {
         let entries = entries.map_err(Error::io("list", dir))?;
         // Distances whose results are gone count too, so that the loss is reported.
         let materials: Vec<_> = entries.iter().filter_map(|e| table_file(&e.path())).collect();
-        if materials.is_empty() {
+        let bearoffs = bearoff::Tables::files_in(dir)?;
+        if materials.is_empty() && bearoffs.is_empty() {
             return Err(format!("there are no tables in {}", dir.display()).into());
         }
-        self.tables(&Tablebase::open(dir)?, materials)
+        self.tables(&Tablebase::open(dir)?, materials)?;
+        bearoffs.iter().try_for_each(|path| self.bearoff(path))
+    }
+
+    fn bearoff(&mut self, path: &Path) -> Done {
+        let mut about = json!({ "path": path.display().to_string() });
+        match bearoff::Table::open(path).and_then(|table| Ok((table.verify()?, table.shape()))) {
+            Ok((values, shape)) => {
+                (about["table"], about["proved"]) = (shape.to_string().into(), true.into());
+                self.pass(about, &format!("{}: proved ({shape}, {values} values)", path.display()))
+            }
+            Err(error) => self.fail(about, &error.to_string()),
+        }
     }
 
     /// Proves some tables and all that their proofs rest on, smallest first.
