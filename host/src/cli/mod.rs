@@ -87,7 +87,7 @@ fn run(cli: Cli) -> Status {
         Command::Results(args) => output::unless_closed(results::run(common, args)),
         Command::Judge(args) => output::unless_closed(judge::run(common, args)),
         Command::Completions(args) => output::unless_closed(completions::run(common, args)),
-        Command::Bearoff(command) => command.run(common),
+        Command::Bearoff(command) => output::unless_closed(command.run(common)),
     }
 }
 

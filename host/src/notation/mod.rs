@@ -22,6 +22,7 @@ mod text;
 pub(crate) use batch::{At, Batch, Entry};
 pub use canju_core::xiangqi::{MoveText, Notation, Ranks};
 
+pub(crate) use lines::Lines;
 pub use material::{parse_material, parse_materials};
 pub use moves::parse_move;
 pub use position::{parse_game, parse_game_with, parse_position};

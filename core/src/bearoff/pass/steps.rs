@@ -85,17 +85,15 @@ pub(super) fn settle<'v, V: Value + 'v>(
     value_at: impl Fn(u32) -> &'v V,
 ) -> (V, Steps) {
     let mut chosen = [value_at(0); Roll::ALL.len()];
-    for (chosen, roll) in chosen.iter_mut().zip(Roll::ALL) {
-        let [high, low] = roll.dice();
-        let (high, low) = (usize::from(high) - 1, usize::from(low) - 1);
-        let key = if high == low {
-            best[high].key(Best::FOUR_STEPS)
-        } else {
+    for high in 0..6 {
+        let row = high * (high + 1) / 2;
+        for low in 0..high {
             let (first, second) = (best[high].key(low), best[low].key(high));
             let lower = second >> SCORE_SHIFT < first >> SCORE_SHIFT;
-            core::hint::select_unpredictable(lower, second, first)
-        };
-        *chosen = value_at(place_of(key));
+            let key = core::hint::select_unpredictable(lower, second, first);
+            chosen[row + low] = value_at(place_of(key));
+        }
+        chosen[row + high] = value_at(place_of(best[high].key(Best::FOUR_STEPS)));
     }
     let value = V::before(&chosen);
 

@@ -1,6 +1,6 @@
 //! `canju bearoff generate`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
@@ -11,6 +11,7 @@ use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::bearoff::{Cube, EXTENSION, Format, Generator, Holds, Shape, ShapeError};
+use crate::cli::output::{is_standard, print, remark};
 use crate::cli::{Common, Status};
 
 #[derive(Args)]
@@ -135,12 +136,12 @@ impl Generate {
         let format = match self.format() {
             Ok(format) => format,
             Err(reason) => {
-                let _ = writeln!(io::stderr(), "error: {reason}");
+                remark(format_args!("error: {reason}"));
                 return Ok(ExitCode::from(2));
             }
         };
         let path = match self.out {
-            Some(path) if path.as_os_str() == "-" => {
+            Some(path) if is_standard(&path) => {
                 return Err("a table cannot go to standard output: name a file".into());
             }
             Some(path) => path,
@@ -164,7 +165,7 @@ impl Generate {
         } else {
             format!("{shape} ({format}): {} in {file}", HumanBytes(bytes))
         };
-        writeln!(io::stdout(), "{line}")?;
+        print(line + "\n")?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -196,7 +197,7 @@ impl Meter {
         let (Ok(mut last), percent) = (last_line.try_lock(), done * 100 / total) else { return };
         if percent >= last.1 + 10 && last.0.elapsed() > Duration::from_millis(250) {
             *last = (Instant::now(), percent);
-            let _ = writeln!(io::stderr(), "{}: {percent}%", self.shape);
+            remark(format_args!("{}: {percent}%", self.shape));
         }
     }
 }

@@ -1,15 +1,18 @@
 //! `canju bearoff probe`.
 
-use std::error::Error;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 
 use super::{json, text};
+use crate::Error;
 use crate::bearoff::{Answer, Criterion, Ranking, Roll, Setup, Tables};
+use crate::cli::output::{Failure, is_standard, print};
 use crate::cli::{Common, Status};
+use crate::notation::Lines;
 
 #[derive(Args)]
 pub struct Probe {
@@ -72,7 +75,7 @@ impl Report<'_> {
 }
 
 impl Probe {
-    fn report<'t>(&self, tables: &'t Tables, setup: Setup) -> Result<Report<'t>, crate::Error> {
+    fn report<'t>(&self, tables: &'t Tables, setup: Setup) -> Result<Report<'t>, Error> {
         let criterion = self.by.map(|by| match by {
             By::Equity => Criterion::Equity,
             By::Win => Criterion::Win,
@@ -85,7 +88,7 @@ impl Probe {
             (Some(roll), _) => Some(plays(roll)?),
             // Dice that merely came with the position are no reason to withhold its chances.
             (_, Some(roll)) => match plays(roll) {
-                Err(crate::Error::NoBearoffTable(_)) if criterion.is_none() => None,
+                Err(Error::NoBearoffTable(_)) if criterion.is_none() => None,
                 ranking => Some(ranking?),
             },
             _ => None,
@@ -93,7 +96,7 @@ impl Probe {
         Ok(Report { setup, answer, ranking })
     }
 
-    fn tables(&self, common: &Common) -> Result<Tables, Box<dyn Error + Send + Sync>> {
+    fn tables(&self, common: &Common) -> Result<Tables, Failure> {
         Ok(if self.db.is_empty() {
             Tables::open_dir(common.dir()?)
         } else {
@@ -101,16 +104,58 @@ impl Probe {
         }?)
     }
 
-    pub fn run(self, common: &Common) -> Status {
-        let parse = |text: &str| {
-            text.parse::<Setup>().map_err(|error| format!("not a backgammon position: {error}"))
+    fn batch(&self, common: &Common, path: &Path) -> Status {
+        let name = if is_standard(path) { Path::new("standard input") } else { path };
+        let input: Box<dyn Read> = if is_standard(path) {
+            Box::new(io::stdin().lock())
+        } else {
+            Box::new(File::open(path).map_err(Error::io("read", path))?)
         };
+        let tables = self.tables(common)?;
+        let mut lines = Lines::new(input).map_err(Error::io("read", name))?;
+        let as_json = common.json || !io::stdout().is_terminal();
+        let (mut number, mut status) = (0_u64, ExitCode::SUCCESS);
+        while let Some(line) = lines.next_line().map_err(Error::io("read", name))? {
+            number += 1;
+            let report =
+                match line.as_ref().map(|line| line.split('#').next().unwrap_or_default().trim()) {
+                    Ok("") => continue,
+                    Ok(text) => parse(text).and_then(|setup| Ok(self.report(&tables, setup)?)),
+                    Err(error) => Err(error.to_string().into()),
+                };
+            if report.is_err() {
+                status = ExitCode::FAILURE;
+            }
+            print(
+                match report {
+                    Ok(report) if as_json => json::report(&report).to_string(),
+                    Ok(report) => text::line(&report),
+                    Err(error) if as_json => {
+                        serde_json::json!({"error": error.to_string(), "input_line": number})
+                            .to_string()
+                    }
+                    Err(error) => format!("error: line {number}: {error}"),
+                } + "\n",
+            )?;
+        }
+        Ok(status)
+    }
+
+    pub fn run(self, common: &Common) -> Status {
+        if let Some(path) = &self.batch {
+            return self.batch(common, path);
+        }
         let setup = parse(self.position.as_deref().unwrap_or_default())?;
         let tables = self.tables(common)?;
         let report = self.report(&tables, setup)?;
-        let shown =
-            if common.json { json::report(&report).to_string() } else { text::page(&report) };
-        writeln!(io::stdout(), "{shown}")?;
+        print(
+            if common.json { json::report(&report).to_string() } else { text::page(&report) }
+                + "\n",
+        )?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn parse(text: &str) -> Result<Setup, Failure> {
+    text.parse().map_err(|error| format!("not a backgammon position: {error}").into())
 }
