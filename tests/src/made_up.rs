@@ -60,18 +60,19 @@ impl MadeUp {
     }
 
     /// The tie-break of a slot, if it has one.
-    pub fn guide(&self, slot: Slot) -> Option<Move> {
+    pub fn guide(&self, slot: Slot) -> Option<Guide> {
         let square = |number| Square::from_index((number % 90) as usize).unwrap();
         let random = mix(!slot.0);
-        random
-            .is_multiple_of(37)
-            .then(|| Move { from: square(random >> 8), to: square(random >> 24) })
+        let mv = Move { from: square(random >> 8), to: square(random >> 24) };
+        let mv_mirrored =
+            if random >> 62 == 0 { Move { to: square(random >> 40), ..mv } } else { mv };
+        random.is_multiple_of(37).then_some(Guide { slot, mv, mv_mirrored })
     }
 
     /// The tie-breaks of either winner.
     pub fn guides(&self) -> Vec<Guide> {
         let slots = (0..self.layout.slots()).map(Slot);
-        slots.filter_map(|slot| Some(Guide { slot, mv: self.guide(slot)? })).collect()
+        slots.filter_map(|slot| self.guide(slot)).collect()
     }
 
     /// The summary of a winner.

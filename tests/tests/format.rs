@@ -75,7 +75,10 @@ fn single_values_come_back_for_every_image() {
             let winning = if symmetric { position.swapped() } else { position };
             let location = table.layout.locate(&winning, false);
             let guide = table.guide(location.slot());
-            let guide = guide.map(|mv| if location.mirrored { mv.mirrored() } else { mv });
+            let guide =
+                guide.map(
+                    |guide| if location.mirrored { guide.mv_mirrored.mirrored() } else { guide.mv },
+                );
             assert_eq!(stored.guide(&winning, Metric::Dtm).unwrap(), guide, "{winning}");
             let swapped = stored.guide(&winning.swapped(), Metric::Dtm).unwrap();
             assert_eq!(swapped, guide.map(|mv| mv.flipped()), "{winning}");

@@ -7,8 +7,8 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use canju_core::xiangqi::index::{Guide, Layout, Slot};
-use canju_core::xiangqi::solve::Sizes;
+use canju_core::xiangqi::index::{Layout, Slot};
+use canju_core::xiangqi::solve::{Advice, Sizes};
 use memmap2::MmapMut;
 
 use super::Run;
@@ -115,9 +115,10 @@ impl Input {
             (findings.summary.by_plies.len() / 2).try_into().map_err(|_| unusable())?;
         findings.summary.longest = self.numbers()?.pop().map(Slot);
         let square = |number: u64| Square::from_index(number as usize).ok_or_else(unusable);
-        for &[slot, from, to] in self.numbers()?.as_chunks().0 {
-            findings.guides.push(Guide {
+        for &[slot, mirrored, from, to] in self.numbers()?.as_chunks().0 {
+            findings.advice.push(Advice {
                 slot: Slot(slot),
+                mirrored: mirrored != 0,
                 mv: Move { from: square(from)?, to: square(to)? },
             });
         }
@@ -138,9 +139,9 @@ impl<'a> Checkpoint<'a> {
     }
 
     pub fn save(&self, finished: &[Finished], run: &mut Run<'_>) -> Result<(), Error> {
-        let (Findings { summary, guides, .. }, memory) = run.state();
-        let guide = |guide: &Guide| {
-            [guide.slot.0, guide.mv.from.index() as u64, guide.mv.to.index() as u64]
+        let (Findings { summary, advice, .. }, memory) = run.state();
+        let numbers = |&Advice { slot, mirrored, mv }: &Advice| {
+            [slot.0, mirrored.into(), mv.from.index() as u64, mv.to.index() as u64]
         };
         write_atomically(&self.path, |file| {
             let mut out = Output(BufWriter::new(file), crc32fast::Hasher::new());
@@ -152,7 +153,7 @@ impl<'a> Checkpoint<'a> {
             }
             out.numbers(&summary.by_plies)?;
             out.numbers(summary.longest.map(|slot| slot.0).as_slice())?;
-            out.numbers(&Vec::from_iter(guides.iter().flat_map(guide)))?;
+            out.numbers(&Vec::from_iter(advice.iter().flat_map(numbers)))?;
             out.memory(&memory.results)?;
             out.memory(&memory.work)?;
             let Output(mut file, crc) = out;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
-use canju_core::xiangqi::index::{Guide, Layout};
+use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::{
-    self, Cells, GraphSpace, Host, Iteration, Link, Node, Pass, Smaller, Solver, Tally,
+    self, Advice, Cells, GraphSpace, Host, Iteration, Link, Node, Pass, Smaller, Solver, Tally,
 };
 use memmap2::MmapMut;
 use rayon::prelude::*;
@@ -37,7 +37,7 @@ pub(super) fn tasks(blocks: usize) -> impl IndexedParallelIterator<Item = Range<
 pub(super) struct Findings {
     pub iterations: Iteration,
     pub summary: Summary,
-    pub guides: Vec<Guide>,
+    pub advice: Vec<Advice>,
 }
 
 struct Services<'a> {
@@ -80,7 +80,7 @@ impl Host for Services<'_> {
         self.winning_captures.drain(iteration, |entries| solver.enter_wins(entries))
     }
 
-    fn graph(&mut self, nodes: usize) -> (GraphSpace<'_>, impl FnMut(Guide)) {
+    fn graph(&mut self, nodes: usize) -> (GraphSpace<'_>, impl FnMut(Advice)) {
         let nodes = nodes.max(self.nodes.len());
         self.nodes.resize(nodes, Node::BLANK);
         self.links.resize(2 * nodes, Link::BLANK);
@@ -88,7 +88,7 @@ impl Host for Services<'_> {
         self.table.resize(2 * nodes, 0);
         let space =
             GraphSpace { nodes: &mut self.nodes, links: &mut self.links, table: &mut self.table };
-        (space, |guide| self.findings.guides.push(guide))
+        (space, |advice| self.findings.advice.push(advice))
     }
 }
 
@@ -179,13 +179,14 @@ impl<'a> Run<'a> {
 
     /// Encodes the distances, and gives up all memory but the results.
     pub fn finish(mut self) -> (Vec<u8>, MmapMut) {
-        let Findings { iterations, mut summary, mut guides } =
+        let Findings { iterations, mut summary, mut advice } =
             std::mem::take(&mut self.services.findings);
         drop(self.services);
         while summary.by_plies.pop_if(|count| *count == 0).is_some() {}
-        // The sort is stable, so the first guide for each slot is the one that stays.
-        guides.sort_by_key(|guide| guide.slot);
-        guides.dedup_by_key(|guide| guide.slot);
+        // The sort is stable, so each slot's advice stays in the order given.
+        advice.sort_by_key(|advice| advice.slot);
+        let guides: Vec<_> =
+            advice.chunk_by(|a, b| a.slot == b.slot).filter_map(Advice::merge).collect();
         if !summary.by_plies.is_empty() {
             let solver = self.memory.solver(self.layout, self.winner, self.metric);
             tasks(solver.blocks()).for_each(|blocks| solver.finish(iterations, blocks));

@@ -74,6 +74,16 @@ fn check_level(explorer: &Explorer, seeds: &[(u16, Slot)]) -> Option<Finding> {
         nodes.push(node);
     }
     drop((met, numbers));
+    if edges.iter().any(Edge::is_lopsided) {
+        let (count, links) = (number(nodes.len()), number(edges.len()));
+        let images =
+            [false, true].map(|image| edges.iter().map(move |edge| edge.unfolded(image, count)));
+        edges = images.into_iter().flatten().collect();
+        nodes.extend_from_within(..);
+        for node in &mut nodes[count as usize..] {
+            node.edges = node.edges.start + links..node.edges.end + links;
+        }
+    }
     let graph = Graph { level, nodes: &nodes, edges: &edges };
     graph.check(&mut vec![Squares::EMPTY; graph.scratch_len()])
 }

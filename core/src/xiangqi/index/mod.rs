@@ -76,6 +76,10 @@ pub struct Guide {
     pub slot: Slot,
     /// The move, in the position as that slot stores it.
     pub mv: Move,
+    /// The move for a position that is stored [mirrored](Location::mirrored), again as the slot
+    /// stores it. It mostly equals `mv`; but where either of two like pieces can be the one chased,
+    /// the winner must keep to one wing.
+    pub mv_mirrored: Move,
 }
 
 /// Why a material has no index.

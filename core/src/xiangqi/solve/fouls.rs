@@ -84,7 +84,7 @@ impl Graph<'_> {
 
     /// The pieces, on their squares before a move, on which a foul can go on for ever after it.
     fn stuck_after(&self, link: &Link) -> Squares {
-        let later = self.target_of(link).stuck.mirrored_if(link.mirrored);
+        let later = self.target_of(link).stuck;
         link.fouls.filter(|&piece| later.contains(link.mv.follow(piece))).collect()
     }
 

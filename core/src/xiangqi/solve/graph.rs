@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::components::Search;
 use super::edges::Cursor;
 use super::{Foul, Solver};
 use crate::xiangqi::geometry::Way;
@@ -11,18 +12,20 @@ use crate::xiangqi::{Color, Move, Position, Square, Squares};
 /// The graph has outgrown its space.
 pub(super) struct Full;
 
-/// A position, as its slot stores it, and the square of the piece that the loser is after.
+/// A position. Mirror images are told apart, since their tie-breaks may have to differ.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Key {
     pub slot: Slot,
+    pub mirrored: bool,
     pub turn: Color,
-    pub target: Square,
 }
 
 /// A node of the graph. The caller supplies the room for them.
 #[derive(Clone, Copy)]
 pub struct Node {
     pub(super) key: Key,
+    /// The square of the piece that the loser is after.
+    pub(super) target: Square,
     pub(super) first_link: u32,
     pub(super) end_link: u32,
     /// Not yet cleared.
@@ -33,23 +36,24 @@ pub struct Node {
     pub(super) choice: Option<u32>,
     /// The loser's pieces that the winner may be unable to stop checking or chasing.
     pub(super) stuck: Squares,
-    /// The node below this one on a stack, and whether it has been put on one.
-    pub(super) below: Option<u32>,
-    pub(super) visited: bool,
+    pub(super) search: Search,
+    /// Whether its position's tie-break is taken from it.
+    pub(super) guides: bool,
 }
 
 impl Node {
     /// A value to fill the room with.
     pub const BLANK: Self = Self {
-        key: Key { slot: Slot(0), turn: Color::Red, target: Square(0) },
+        key: Key { slot: Slot(0), mirrored: false, turn: Color::Red },
+        target: Square(0),
         first_link: 0,
         end_link: 0,
         alive: true,
         clean: false,
         choice: None,
         stuck: Squares::EMPTY,
-        below: None,
-        visited: false,
+        search: Search::UNSEEN,
+        guides: false,
     };
 
     pub(super) fn links(&self) -> Range<usize> {
@@ -62,8 +66,6 @@ impl Node {
 pub struct Link {
     pub(super) to: u32,
     pub(super) mv: Move,
-    /// Whether the node at the other end is the mirror image of the position after the move.
-    pub(super) mirrored: bool,
     /// The loser's pieces on which this move keeps a winner's foul going: those that a winner's
     /// move checks or chases, or the king and those whose chase a loser's move answers.
     pub(super) fouls: Squares,
@@ -71,12 +73,8 @@ pub struct Link {
 
 impl Link {
     /// A value to fill the room with.
-    pub const BLANK: Self = Self {
-        to: 0,
-        mv: Move { from: Square(0), to: Square(0) },
-        mirrored: false,
-        fouls: Squares::EMPTY,
-    };
+    pub const BLANK: Self =
+        Self { to: 0, mv: Move { from: Square(0), to: Square(0) }, fouls: Squares::EMPTY };
 }
 
 /// Room for a graph.
@@ -107,19 +105,24 @@ impl<'a> Graph<'a> {
     }
 
     /// The nodes of one position: one for each of its targets.
-    pub fn nodes_of(&self, slot: Slot, turn: Color) -> impl Iterator<Item = &Node> {
-        let ids = self.chain(slot).map_while(|place| self.table[place].checked_sub(1));
-        ids.map(|id| &self.nodes[id as usize])
-            .filter(move |node| (node.key.slot, node.key.turn) == (slot, turn))
+    pub fn nodes_of(&self, key: Key) -> impl Iterator<Item = &Node> {
+        let ids = self.chain(key.slot).map_while(|place| self.table[place].checked_sub(1));
+        ids.map(|id| &self.nodes[id as usize]).filter(move |node| node.key == key)
     }
 
-    fn add(&mut self, key: Key) -> Result<u32, Full> {
+    fn add(&mut self, key: Key, target: Square) -> Result<u32, Full> {
         for place in self.chain(key.slot) {
             match self.table[place].checked_sub(1) {
-                Some(id) if self.nodes[id as usize].key == key => return Ok(id),
+                Some(id)
+                    if (self.nodes[id as usize].key, self.nodes[id as usize].target)
+                        == (key, target) =>
+                {
+                    return Ok(id);
+                }
                 Some(_) => {}
                 None => {
-                    *self.nodes.get_mut(self.len).ok_or(Full)? = Node { key, ..Node::BLANK };
+                    *self.nodes.get_mut(self.len).ok_or(Full)? =
+                        Node { key, target, ..Node::BLANK };
                     self.len += 1;
                     self.table[place] = self.len as u32;
                     return Ok(self.len as u32 - 1);
@@ -145,8 +148,13 @@ impl<'a> Graph<'a> {
                     Foul::Check => Squares::of(cursor.row.king(solver.winner)),
                     Foul::Chase => solver.targets(&cursor, cell),
                 };
+                let position = cursor.row.position(cell, turn);
+                let image = position.mirrored() != position;
                 for target in targets {
-                    graph.add(Key { slot, turn, target })?;
+                    graph.add(Key { slot, mirrored: false, turn }, target)?;
+                    if image {
+                        graph.add(Key { slot, mirrored: true, turn }, target.mirrored())?;
+                    }
                 }
             }
         }
@@ -175,10 +183,12 @@ impl<'a> Graph<'a> {
         foul: Foul,
         id: usize,
     ) -> Result<(), Full> {
-        let Key { slot, turn, target } = self.nodes[id].key;
-        let position = cursor.row.position(slot.square(), turn);
+        let Node { key: Key { slot, mirrored, turn }, target, .. } = self.nodes[id];
+        let stored = cursor.row.position(slot.square(), turn);
+        let position = if mirrored { stored.mirrored() } else { stored };
         let mut moves = heapless::Vec::<Move, { crate::xiangqi::Moves::CAPACITY }>::new();
         cursor.cell_moves(turn, Way::Forward, slot.square(), |mv, row, cell| {
+            let mv = if mirrored { mv.mirrored() } else { mv };
             let stays = if turn == self.winner {
                 solver.trapped.get(row).contains(cell)
                     && (foul == Foul::Check || position.answers(mv, target))
@@ -191,12 +201,13 @@ impl<'a> Graph<'a> {
         for mv in moves {
             let next = position.after(mv);
             let location = solver.layout.locate(&next, false);
-            let target =
-                if location.mirrored { mv.follow(target).mirrored() } else { mv.follow(target) };
-            let to = self.add(Key { slot: location.slot(), turn: !turn, target })?;
+
+            let to = self.add(
+                Key { slot: location.slot(), mirrored: location.mirrored, turn: !turn },
+                mv.follow(target),
+            )?;
             let fouls = self.fouls_kept_up(&position, mv, &next, foul);
-            *self.links.get_mut(self.link_count).ok_or(Full)? =
-                Link { to, mv, mirrored: location.mirrored, fouls };
+            *self.links.get_mut(self.link_count).ok_or(Full)? = Link { to, mv, fouls };
             self.link_count += 1;
         }
         self.nodes[id].end_link = self.link_count as u32;

@@ -5,12 +5,37 @@
 //! therefore ordered, check traps first, and the winner is guided never to go on to a later one.
 
 use super::edges::Cursor;
-use super::graph::{Full, Graph, GraphSpace};
+use super::graph::{Full, Graph, GraphSpace, Key, Node};
 use super::planes::Plane;
 use super::{Foul, Solver};
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::{Guide, Slot};
 use crate::xiangqi::{Move, Squares};
+
+/// A tie-break for one image of a position. If several are given, the first counts.
+#[derive(Clone, Copy, Debug)]
+pub struct Advice {
+    /// The position, with the winner to move.
+    pub slot: Slot,
+    /// Whether the advice is for the mirror image of the position as stored.
+    pub mirrored: bool,
+    /// The move, in the position as stored.
+    pub mv: Move,
+}
+
+impl Advice {
+    fn new(Key { slot, mirrored, .. }: Key, mv: Move) -> Self {
+        Self { slot, mirrored, mv: if mirrored { mv.mirrored() } else { mv } }
+    }
+
+    /// The tie-break to store, from all the advice for one slot in the order given. An image that
+    /// has none may play any quickest move, so it shares the other's.
+    pub fn merge(advice: &[Self]) -> Option<Guide> {
+        let first = advice.first()?;
+        let mv = |mirrored| advice.iter().find(|one| one.mirrored == mirrored).unwrap_or(first).mv;
+        Some(Guide { slot: first.slot, mv: mv(false), mv_mirrored: mv(true) })
+    }
+}
 
 impl Solver<'_> {
     /// Clears the suspects that are in no trap, and says whether the planes must settle again.
@@ -19,7 +44,7 @@ impl Solver<'_> {
         &self,
         foul: Foul,
         space: GraphSpace<'_>,
-        report: &mut impl FnMut(Guide),
+        report: &mut impl FnMut(Advice),
     ) -> Result<bool, Full> {
         let mut graph = Graph::build(self, foul, space)?;
         graph.settle();
@@ -27,7 +52,8 @@ impl Solver<'_> {
         for row in self.suspects.rows(0..self.blocks()) {
             cursor.seek(row);
             let is_free = |&cell: &_| {
-                !graph.nodes_of(cursor.row.slot(cell), !self.winner).any(|node| node.alive)
+                let key = Key { slot: cursor.row.slot(cell), mirrored: false, turn: !self.winner };
+                !graph.nodes_of(key).any(|node| node.alive)
             };
             let cleared: Squares = self.suspect_cells(&cursor, foul).filter(is_free).collect();
             if foul == Foul::Check {
@@ -68,7 +94,7 @@ impl Solver<'_> {
 
     /// A winner in check that can go on to a chase trap must rather stay in its check trap.
     /// So far `lost` holds this iteration's ordinary losses and check traps.
-    fn guide_away_from_chases(&self, report: &mut impl FnMut(Guide)) {
+    fn guide_away_from_chases(&self, report: &mut impl FnMut(Advice)) {
         let (mut cursor, mut earlier) = (Cursor::new(self.layout), Cursor::new(self.layout));
         for row in self.suspects.rows(0..self.blocks()) {
             cursor.seek(row);
@@ -78,7 +104,10 @@ impl Solver<'_> {
                         earlier.seek(row);
                         let slot = earlier.row.slot(cell);
                         if let (Some(mv), _) = self.moves_into(&mut earlier, slot, self.lost) {
-                            report(Guide { slot, mv });
+                            [false, true]
+                                .map(|mirrored| Advice { slot, mirrored, mv })
+                                .into_iter()
+                                .for_each(&mut *report);
                         }
                     }
                 });
@@ -86,70 +115,47 @@ impl Solver<'_> {
         }
     }
 
-    /// Takes the chase traps in turn. Each is followed from one member until it closes or runs
-    /// into an earlier one, whose guides stand.
-    fn guide_through_chases(&self, graph: &mut Graph<'_>, report: &mut impl FnMut(Guide)) {
+    /// Orders the chase traps so that play only ever passes to an earlier one, and gives each
+    /// position the winner's choice in the earliest that it is part of.
+    fn guide_through_chases(&self, graph: &mut Graph<'_>, report: &mut impl FnMut(Advice)) {
         let mut cursor = Cursor::new(self.layout);
+        for node in graph.nodes[..graph.len].iter_mut().filter(|node| node.choice.is_some()) {
+            let Key { slot, mirrored, .. } = node.key;
+            if let (Some(mv), _) = self.moves_into(&mut cursor, slot, self.lost) {
+                report(Advice { slot, mirrored, mv });
+                node.choice = None;
+            }
+        }
         for root in 0..graph.len {
-            let node = graph.nodes[root];
-            let is_safe =
-                self.lost.get(node.key.slot.row() as usize).contains(node.key.slot.square());
-            if node.key.turn == self.winner || !node.alive || node.visited || is_safe {
+            let Node { key: Key { slot, turn, .. }, alive, .. } = graph.nodes[root];
+            if turn == self.winner
+                || !alive
+                || self.lost.get(slot.row() as usize).contains(slot.square())
+            {
                 continue;
             }
-            graph.nodes[root].visited = true;
-            let mut top = Some(root as u32);
-            while let Some(id) = top {
-                top = graph.nodes[id as usize].below;
-                for link in graph.nodes[id as usize].links() {
-                    let reply = graph.links[link].to as usize;
-                    let Some(next) = self.guide_reply(graph, reply, &mut cursor, report) else {
-                        continue;
-                    };
-                    let node = &mut graph.nodes[next as usize];
-                    if !node.visited {
-                        (node.visited, node.below, top) = (true, top, Some(next));
+            graph.visit_sinks_first(root as u32, |graph, id| {
+                let Node { key, choice: Some(choice), .. } = graph.nodes[id] else { return };
+                if graph.nodes_of(key).all(|node| !node.guides) {
+                    graph.nodes[id].guides = true;
+                    if self.moves_into(&mut cursor, key.slot, self.trapped).1 > 1 {
+                        report(Advice::new(key, graph.links[choice as usize].mv));
                     }
                 }
-            }
+            });
         }
-    }
-
-    /// Guides a winner's node unless its position is guided already, and gives the node of the
-    /// same trap that it goes on to.
-    fn guide_reply(
-        &self,
-        graph: &mut Graph<'_>,
-        id: usize,
-        cursor: &mut Cursor<'_>,
-        report: &mut impl FnMut(Guide),
-    ) -> Option<u32> {
-        let slot = graph.nodes[id].key.slot;
-        if graph.nodes_of(slot, self.winner).any(|node| node.visited) {
-            return None;
-        }
-        graph.nodes[id].visited = true;
-        if let (Some(mv), _) = self.moves_into(cursor, slot, self.lost) {
-            report(Guide { slot, mv });
-            return None;
-        }
-        let link = graph.links[graph.nodes[id].choice? as usize];
-        if self.moves_into(cursor, slot, self.trapped).1 > 1 {
-            report(Guide { slot, mv: link.mv });
-        }
-        Some(link.to)
     }
 }
 
 /// Where one of the winner's ways to stay in a check trap is a check, another may be needed.
-fn guide_past_own_checks(graph: &Graph<'_>, report: &mut impl FnMut(Guide)) {
+fn guide_past_own_checks(graph: &Graph<'_>, report: &mut impl FnMut(Advice)) {
     for node in &graph.nodes[..graph.len] {
         let links = &graph.links[node.links()];
         if let Some(choice) = node.choice
             && links.len() > 1
             && links.iter().any(|link| !link.fouls.is_empty())
         {
-            report(Guide { slot: node.key.slot, mv: graph.links[choice as usize].mv });
+            report(Advice::new(node.key, graph.links[choice as usize].mv));
         }
     }
 }

@@ -4,8 +4,8 @@ use core::ops::Range;
 
 use super::graph::GraphSpace;
 use super::planes::Marks;
-use super::{Foul, Iteration, Solver, tuned};
-use crate::xiangqi::index::{Guide, Slot};
+use super::{Advice, Foul, Iteration, Solver, tuned};
+use crate::xiangqi::index::Slot;
 
 /// A step that can be run on any blocks of rows, in any order and on any threads. It must have
 /// run on all of them before the next starts.
@@ -82,9 +82,8 @@ pub trait Host {
     /// Gives [`Solver::enter_wins`] the entries for an iteration.
     fn enter_wins(&mut self, solver: &Solver<'_>, iteration: Iteration) -> Result<(), Self::Error>;
 
-    /// Room for a graph of at least `nodes` nodes, and where to report tie-breaks. Of several for
-    /// one slot, the first counts.
-    fn graph(&mut self, nodes: usize) -> (GraphSpace<'_>, impl FnMut(Guide));
+    /// Room for a graph of at least `nodes` nodes, and where to report tie-breaks.
+    fn graph(&mut self, nodes: usize) -> (GraphSpace<'_>, impl FnMut(Advice));
 }
 
 impl Solver<'_> {

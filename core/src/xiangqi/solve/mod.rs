@@ -5,6 +5,7 @@
 //! done by [`Pass`]es over ranges of rows, which the [`Host`] shares among its threads.
 
 mod captures;
+mod components;
 mod cpu;
 mod edges;
 mod fouls;
@@ -16,6 +17,7 @@ mod passes;
 mod planes;
 mod read;
 mod setup;
+mod threats;
 mod traps;
 mod wins;
 
@@ -25,6 +27,7 @@ use core::sync::atomic::{AtomicU8, AtomicU16};
 pub use captures::{Entry, Smaller};
 use cpu::{inlined, tuned};
 pub use graph::{GraphSpace, Link, Node};
+pub use guides::Advice;
 pub use iteration::{Found, Host, Pass, Tally};
 use planes::{Carver, Marks, Plane};
 pub use read::{cells_of, losses, swapped_wins, won_and_lost};

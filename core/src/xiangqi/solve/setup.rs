@@ -5,9 +5,8 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::captures::{self, Batch, Capture, Entry, Smaller};
 use super::edges::Cursor;
-use super::{Foul, Iteration, Solver, tuned};
-use crate::xiangqi::index::Row;
-use crate::xiangqi::{Color, Kind, Metric, Piece, Square, Squares, geometry};
+use super::{Foul, Iteration, Solver, threats, tuned};
+use crate::xiangqi::{Metric, Square, Squares};
 
 /// When a capture that does not lose stops holding out.
 const NEVER: Iteration = Iteration::MAX;
@@ -112,7 +111,7 @@ impl Solver<'_> {
             }
             if self.has_fouls() {
                 self.fouls[Foul::Check as usize].after.set(number, winner_legal & in_check);
-                let hunted = hunted(row, self.winner);
+                let hunted = threats::possible(row, self.winner, winner_legal);
                 self.fouls[Foul::Chase as usize].after.set(number, winner_legal & hunted);
             }
             let legal = valid.without(in_check);
@@ -201,40 +200,4 @@ impl Held {
             cells.for_each(|cell| self.until[cell.index()] = self.until[cell.index()].max(until));
         }
     }
-}
-
-/// The squares on which `prey` can be threatened by `hunter`, going by the kinds alone.
-#[inline(always)]
-fn huntable(hunter: Piece, prey: Piece, king: Square) -> Squares {
-    match (hunter.kind, prey.kind) {
-        (Kind::King | Kind::Pawn, _) | (_, Kind::King) => Squares::EMPTY,
-        (_, Kind::Pawn) => geometry::home(hunter.color),
-        // These attack each other or not at all, which offers an exchange unless the prey is pinned.
-        (Kind::Rook, Kind::Rook) | (Kind::Cannon, Kind::Cannon) => geometry::king_approaches(king),
-        _ => hunter.domain(),
-    }
-}
-
-/// The cells in which a piece of `color` may be threatened. This only sieves the candidates:
-/// the rules in `chase.rs` have the last word on each that gets through.
-#[inline(always)]
-fn hunted(row: &Row<'_>, color: Color) -> Squares {
-    let (inner, king, mut cells) = (row.layout.inner(), row.king(color), Squares::EMPTY);
-    for (_, target, prey) in row.outer(color) {
-        for (_, from, hunter) in row.outer(!color) {
-            if huntable(hunter, prey, king).contains(target) {
-                cells |= row.outer_attack(hunter, from, target);
-            }
-        }
-        if inner.color != color && huntable(inner, prey, king).contains(target) {
-            cells |= row.inner_attack(target);
-        }
-    }
-    if inner.color == color {
-        for (_, from, hunter) in row.outer(!color) {
-            let reach = geometry::reach(hunter, from, geometry::Way::Forward, row.occupied);
-            cells |= reach & huntable(hunter, inner, king);
-        }
-    }
-    cells
 }

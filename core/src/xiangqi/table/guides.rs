@@ -1,4 +1,5 @@
 //! Data pages of tie-breaks: a count, then for each its slot's step from the last, and its move.
+//! The high bit of the move's first byte says that another follows, for the mirror image.
 
 use super::super::index::{Guide, Slot};
 use super::super::{Move, Square};
@@ -26,10 +27,14 @@ pub fn encode(guides: &mut &[Guide]) -> Page {
     let mut last = guides.first().map_or(0, |guide| guide.slot.0);
     while let Some((guide, rest)) = guides.split_first() {
         let step = varint(guide.slot.0 - last);
-        if used + step.len() + 2 > PAYLOAD {
+        let (Move { from, to }, other) = (guide.mv, guide.mv_mirrored);
+        let differs = guide.mv != other;
+        let moves = [from.0 | u8::from(differs) << 7, to.0, other.from.0, other.to.0];
+        let moves = &moves[..if differs { 4 } else { 2 }];
+        if used + step.len() + moves.len() > PAYLOAD {
             break;
         }
-        for byte in step.chain([guide.mv.from.0, guide.mv.to.0]) {
+        for byte in step.chain(moves.iter().copied()) {
             page[used] = byte;
             used += 1;
         }
@@ -44,8 +49,11 @@ pub fn decode(page: &Page, first: u64) -> impl Iterator<Item = Result<Guide, Dam
     let (mut bytes, mut slot) = (&page[2..PAYLOAD], first);
     let mut next = move || {
         slot = slot.checked_add(take_varint(&mut bytes)?)?;
-        let mut square = || Square::from_index((*bytes.split_off_first()?).into());
-        Some(Guide { slot: Slot(slot), mv: Move { from: square()?, to: square()? } })
+        let differs = *bytes.first()? >= 128;
+        let mut square = || Square::from_index((*bytes.split_off_first()? % 128).into());
+        let mv = Move { from: square()?, to: square()? };
+        let mv_mirrored = if differs { Move { from: square()?, to: square()? } } else { mv };
+        Some(Guide { slot: Slot(slot), mv, mv_mirrored })
     };
     (0..u16_at(page, 0)).map(move |_| next().ok_or(MALFORMED))
 }

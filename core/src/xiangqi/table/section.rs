@@ -211,7 +211,7 @@ impl Section {
         for guide in guides::decode(pages.page(number)?, first) {
             let guide = guide?;
             if guide.slot.0 == slot {
-                let mv = if location.mirrored { guide.mv.mirrored() } else { guide.mv };
+                let mv = if location.mirrored { guide.mv_mirrored.mirrored() } else { guide.mv };
                 return Ok(Some(if query.swap { mv.flipped() } else { mv }));
             }
         }

@@ -3,7 +3,7 @@
 use super::levels::{Levels, NEVER, at, loss_level};
 use super::proof::placement_of;
 use super::{Defence, Edge, Node, Proof};
-use crate::xiangqi::index::{Location, Placement, Slot};
+use crate::xiangqi::index::{Guide, Location, Placement, Slot};
 use crate::xiangqi::{Color, Move, Moves, Position, Squares};
 
 /// The positions that the sieve left, for either foul.
@@ -19,7 +19,7 @@ pub struct Explorer<'a> {
     pub fouled: &'a [Squares],
 }
 
-fn edge(position: &Position, mv: Move, to: &Location, best: bool) -> Edge {
+fn edge(position: &Position, mv: Move, to: &Location, best: [bool; 2]) -> Edge {
     let (us, them) = (position.turn(), !position.turn());
     let goes_on = |&piece: &_| piece == position.king(us) || position.answers(mv, piece);
     let mut keeps = position.chased(mv) | position.side(us).filter(goes_on).collect();
@@ -78,7 +78,7 @@ impl Explorer<'_> {
             && self.defences[slot.row() as usize].trapped.contains(slot.square());
         for mv in self.staying(level, &position, &placement).unwrap_or_default() {
             let to = self.proof.locate_after(&placement, mv);
-            visit(to.slot(), edge(&position, mv, &to, node.trapped));
+            visit(to.slot(), edge(&position, mv, &to, [node.trapped; 2]));
         }
         node
     }
@@ -116,7 +116,11 @@ impl Explorer<'_> {
         mut visit: impl FnMut(Slot, Edge),
     ) {
         let guides = self.proof.guides;
-        let guide = guides.binary_search_by_key(&slot, |guide| guide.slot).map(|i| guides[i].mv);
+        let guide = guides.binary_search_by_key(&slot, |guide| guide.slot).map(|i| guides[i]);
+        // A position that is its own mirror image is never looked up as a mirrored one.
+        let guided = guide.ok().map(|Guide { mv, mv_mirrored, .. }| {
+            [mv, if position.mirrored() == *position { mv.mirrored() } else { mv_mirrored }]
+        });
         for &mv in position.moves().iter().filter(|&&mv| !position.is_capture(mv)) {
             let to = self.proof.locate_after(placement, mv);
             let (row, cell) = (to.row as usize, to.square);
@@ -127,7 +131,8 @@ impl Explorer<'_> {
             let trapped = stored == level && self.defences[row].trapped.contains(cell);
             if trapped || stored > level || stored == NEVER {
                 // With no tie-break, any of the quickest moves is the best in some orientation.
-                let best = trapped && guide.ok().is_none_or(|guide| guide == mv);
+                let best =
+                    [0, 1].map(|image| trapped && guided.is_none_or(|moves| moves[image] == mv));
                 visit(to.slot(), edge(position, mv, &to, best));
             }
         }

@@ -53,11 +53,25 @@ pub struct Edge {
     pub(super) mv: Move,
     /// Whether that node is the mirror image of the position after the move.
     pub(super) mirrored: bool,
-    /// Whether it can be played, without any progress, against or by a winner that follows the table.
-    pub(super) best: bool,
+    /// Whether it can be played, without any progress, against or by a winner that follows the table:
+    /// in the position as it is stored, and in its mirror image.
+    pub(super) best: [bool; 2],
 }
 
 impl Edge {
+    /// Whether the move is best in one image of its position only. If any is, the graph must be
+    /// checked with each node twice, first all as stored and then all mirrored.
+    pub fn is_lopsided(&self) -> bool {
+        self.best[0] != self.best[1]
+    }
+
+    /// This edge in such a graph, from a node as stored or from its mirror image.
+    #[must_use]
+    pub fn unfolded(&self, image: bool, nodes: u32) -> Self {
+        let to = if image == self.mirrored { self.to } else { self.to + nodes };
+        Self { to, best: [self.best[usize::from(image)]; 2], ..*self }
+    }
+
     /// Where a piece stands in the next node.
     fn forward(&self, square: Square) -> Square {
         let square = self.mv.follow(square);
@@ -98,7 +112,7 @@ impl Question {
     fn passes(self, edge: &Edge) -> Squares {
         match self {
             Self::Trap => edge.keeps,
-            _ if !edge.best => Squares::EMPTY,
+            _ if !edge.best[0] => Squares::EMPTY,
             Self::LawfulCycle => Squares::ALL,
             Self::WinnersFoul => edge.keeps,
         }

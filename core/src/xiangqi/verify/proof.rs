@@ -143,7 +143,10 @@ impl Proof<'_> {
 
     /// Checks that a tie-break is one of its position's quickest wins.
     pub fn check_guide(&self, guide: Guide) -> Option<Finding> {
-        let Guide { slot, mv } = guide;
+        [guide.mv, guide.mv_mirrored].into_iter().find_map(|mv| self.check_quickest(guide.slot, mv))
+    }
+
+    fn check_quickest(&self, slot: Slot, mv: Move) -> Option<Finding> {
         let position = self.layout.position(slot, self.winner());
         let level = position.map_or(NEVER, |_| at(self.wins, slot));
         let is_quickest = || {
