@@ -95,7 +95,7 @@ pub enum Error {
     NoSuchTable(String),
 }
 
-fn build_command(material: Material, metric: Option<Metric>) -> String {
+pub(crate) fn build_command(material: Material, metric: Option<Metric>) -> String {
     let option = if metric == Some(Metric::Dtc) { " --metric dtc" } else { "" };
     format!("canju generate {material}{option}")
 }

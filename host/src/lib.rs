@@ -11,6 +11,7 @@ pub mod generate;
 pub mod notation;
 #[doc(hidden)]
 pub mod report;
+mod serve;
 #[doc(hidden)]
 pub mod store;
 mod tablebase;

@@ -6,6 +6,7 @@ pub mod oracle;
 pub mod plain;
 pub mod properties;
 pub mod reference;
+pub mod server;
 pub mod tables;
 
 use std::path::{Path, PathBuf};

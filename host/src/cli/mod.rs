@@ -10,6 +10,7 @@ mod output;
 mod plan;
 mod probe;
 mod results;
+mod serve;
 mod stats;
 mod verify;
 
@@ -68,6 +69,8 @@ enum Command {
     Results(results::Args),
     /// Give the verdict on a repetition: who fouled, and how
     Judge(judge::Args),
+    /// Serve a board page, a JSON route and chessdb's API over HTTP
+    Serve(serve::Args),
     /// Print the script that completes canju's commands in a shell
     Completions(completions::Args),
     /// Backgammon bearoff databases
@@ -86,6 +89,7 @@ fn run(cli: Cli) -> Status {
         Command::Export(args) => output::unless_closed(export::run(common, args)),
         Command::Results(args) => output::unless_closed(results::run(common, args)),
         Command::Judge(args) => output::unless_closed(judge::run(common, args)),
+        Command::Serve(args) => serve::run(common, args),
         Command::Completions(args) => output::unless_closed(completions::run(common, args)),
         Command::Bearoff(command) => output::unless_closed(command.run(common)),
     }

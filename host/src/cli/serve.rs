@@ -1,0 +1,49 @@
+//! `canju serve`.
+
+use std::io::{self, Write};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+
+use serde_json::json;
+
+use super::{Common, Status};
+use crate::{Tablebase, serve};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The port to listen on; 0 takes any that is free
+    #[arg(long, default_value_t = 8640, value_name = "N")]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets other machines in
+    #[arg(long, default_value = "127.0.0.1", value_name = "ADDRESS", value_parser = parse_host)]
+    host: IpAddr,
+}
+
+fn parse_host(text: &str) -> Result<IpAddr, &'static str> {
+    match text {
+        "localhost" => Ok(Ipv4Addr::LOCALHOST.into()),
+        _ => text.parse().map_err(|_| "write an IP address, such as 127.0.0.1, 0.0.0.0 or ::1"),
+    }
+}
+
+pub fn run(common: &Common, args: Args) -> Status {
+    let dir = common.dir()?;
+    let tablebase = Tablebase::open(&dir)?;
+    let tables = tablebase.materials()?.len();
+    let wanted = SocketAddr::new(args.host, args.port);
+    let listener = TcpListener::bind(wanted).map_err(|error| {
+        format!("cannot listen on {wanted}: {error}; choose another with --port or --host")
+    })?;
+    let url = format!("http://{}/", listener.local_addr()?);
+
+    // Serving goes on whether or not anyone reads these lines.
+    let _ = match tables {
+        0 => writeln!(io::stderr(), "{} has no tables: try `canju generate KRCKR`", dir.display()),
+        _ => writeln!(io::stderr(), "Tables in {}: {tables}. Stop with Ctrl-C.", dir.display()),
+    };
+    let _ = if common.json {
+        writeln!(io::stdout(), "{}", json!({"url": url, "tables": tables}))
+    } else {
+        writeln!(io::stdout(), "Board page:  {url}\nchessdb API: {url}chessdb.php")
+    };
+    match serve::run(listener, tablebase)? {}
+}

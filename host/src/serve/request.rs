@@ -1,0 +1,63 @@
+//! A request's parameters, from its URL and its body.
+
+use std::time::Duration;
+
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::body::{Body, Incoming};
+use hyper::{Request, StatusCode};
+
+use super::reply::Refusal;
+use crate::Metric;
+
+/// The most that a request's head may take, and its body too.
+pub(super) const MAX_BYTES: usize = 64 << 10;
+/// The time in which a request's head must arrive, and then its body.
+pub(super) const RECEIVE_TIME: Duration = Duration::from_secs(10);
+
+pub(super) struct Parameters(Vec<(String, String)>);
+
+impl Parameters {
+    /// Reads the query string, and then the body as a form.
+    pub(super) async fn read(request: Request<Incoming>) -> Result<Self, Refusal> {
+        let too_large = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "the body is over 64 KiB");
+        let (head, body) = request.into_parts();
+        if body.size_hint().lower() > MAX_BYTES as u64 {
+            return Err(too_large());
+        }
+        let body = tokio::time::timeout(RECEIVE_TIME, Limited::new(body, MAX_BYTES).collect())
+            .await
+            .map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?
+            .map_err(|error| match error.is::<LengthLimitError>() {
+                true => too_large(),
+                false => Refusal::bad_request("the body is cut short or badly framed"),
+            })?
+            .to_bytes();
+        let query = form_urlencoded::parse(head.uri.query().unwrap_or("").as_bytes());
+        Ok(Self(query.into_owned().chain(form_urlencoded::parse(&body).into_owned()).collect()))
+    }
+
+    /// The last value given for a name, as in PHP. An empty value counts as none.
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.0.iter().rfind(|(key, _)| key == name)?;
+        (!value.is_empty()).then_some(value)
+    }
+
+    pub(super) fn require(&self, name: &str) -> Result<&str, Refusal> {
+        self.get(name).ok_or_else(|| Refusal::bad_request(format!("no {name} was given")))
+    }
+
+    pub(super) fn is_set(&self, name: &str) -> bool {
+        let is_yes = |value: &str| {
+            ["1", "true", "yes", "on"].iter().any(|yes| value.eq_ignore_ascii_case(yes))
+        };
+        self.get(name).is_some_and(is_yes)
+    }
+
+    pub(super) fn metric(&self, name: &str) -> Result<Metric, Refusal> {
+        match self.get(name).map(str::to_ascii_lowercase).as_deref() {
+            None | Some("dtm") => Ok(Metric::Dtm),
+            Some("dtc") => Ok(Metric::Dtc),
+            Some(_) => Err(Refusal::bad_request(format!("{name} must be dtm or dtc"))),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What a client is told when the tables cannot answer. The library's errors name files, so they
+//! go only to the operator.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
+
+use hyper::StatusCode;
+
+use super::reply::Refusal;
+use crate::error::build_command;
+use crate::{Error, Material, Metric};
+
+/// Each error is logged once, and only so many, so that requests cannot fill a disk or memory.
+const MAX_LOGGED: usize = 100;
+static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+pub(super) enum Trouble {
+    Missing(Material, Option<Metric>),
+    NoSuchTable(String),
+    Unreadable,
+}
+
+impl Trouble {
+    /// Sorts an error, and logs it if the operator has something to mend.
+    pub(super) fn of(error: Error) -> Self {
+        match error {
+            Error::MissingTable { material, metric, .. } => Self::Missing(material, metric),
+            Error::NoSuchTable(reason) => Self::NoSuchTable(reason),
+            _ => {
+                let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
+                if logged.len() < MAX_LOGGED && logged.insert(error.to_string()) {
+                    let _ = writeln!(io::stderr(), "error: {error}");
+                }
+                Self::Unreadable
+            }
+        }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        match Trouble::of(error) {
+            Trouble::Missing(material, metric) => {
+                let command = build_command(material, metric);
+                let reason = format!("the table {material} is missing: build it with `{command}`");
+                Self::new(StatusCode::NOT_FOUND, reason).and("missing", material.to_string())
+            }
+            Trouble::NoSuchTable(reason) => Self::new(StatusCode::NOT_FOUND, reason),
+            Trouble::Unreadable => Self::new(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "a table is damaged or cannot be read: the server's log names it",
+            ),
+        }
+    }
+}
