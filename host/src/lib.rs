@@ -4,6 +4,7 @@ mod analysis;
 pub mod bearoff;
 #[doc(hidden)]
 pub mod cli;
+mod engine;
 mod error;
 mod game;
 #[doc(hidden)]

@@ -1,6 +1,8 @@
 //! Xiangqi: positions, moves, the repetition rule and endgame tables.
 
 mod chase;
+#[doc(hidden)]
+pub mod choice;
 mod fen;
 mod geometry;
 #[doc(hidden)]

@@ -3,6 +3,7 @@
 pub mod args;
 mod bearoff;
 mod completions;
+mod engine;
 mod export;
 mod generate;
 mod judge;
@@ -71,6 +72,8 @@ enum Command {
     Judge(judge::Args),
     /// Serve a board page, a JSON route and chessdb's API over HTTP
     Serve(serve::Args),
+    /// Play from the tables in any GUI, as a UCI or UCCI engine
+    Engine(engine::Args),
     /// Print the script that completes canju's commands in a shell
     Completions(completions::Args),
     /// Backgammon bearoff databases
@@ -90,6 +93,7 @@ fn run(cli: Cli) -> Status {
         Command::Results(args) => output::unless_closed(results::run(common, args)),
         Command::Judge(args) => output::unless_closed(judge::run(common, args)),
         Command::Serve(args) => serve::run(common, args),
+        Command::Engine(args) => engine::run(common, args),
         Command::Completions(args) => output::unless_closed(completions::run(common, args)),
         Command::Bearoff(command) => output::unless_closed(command.run(common)),
     }
@@ -97,7 +101,7 @@ fn run(cli: Cli) -> Status {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|error| {
+    run(Cli::parse_from(engine::arguments())).unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::FAILURE
     })

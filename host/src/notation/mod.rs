@@ -25,6 +25,7 @@ pub use canju_core::xiangqi::{MoveText, Notation, Ranks};
 pub(crate) use lines::Lines;
 pub use material::{parse_material, parse_materials};
 pub use moves::parse_move;
+pub(crate) use moves::parse_move_with;
 pub use position::{parse_game, parse_game_with, parse_position};
 
 /// The longest text that is read as one position, in bytes.

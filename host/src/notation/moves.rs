@@ -8,7 +8,16 @@ use crate::{Game, Move, Position};
 
 /// Reads one legal move in any notation.
 pub fn parse_move(position: &Position, text: &str) -> Result<Move, ParseError> {
-    match *play(*position, &fold(text), None)?.moves() {
+    parse_move_with(position, text, None)
+}
+
+/// As [`parse_move`], for a caller who may know how the move numbers the ranks.
+pub(crate) fn parse_move_with(
+    position: &Position,
+    text: &str,
+    ranks: Option<Ranks>,
+) -> Result<Move, ParseError> {
+    match *play(*position, &fold(text), ranks)?.moves() {
         [mv] => Ok(mv),
         _ => Err(ParseError(format!("{} is not one move", quote(text)))),
     }
