@@ -153,7 +153,7 @@ impl CheckedFile {
 
     /// The pages for one pass through the file, which are read ahead and not kept.
     pub fn stream(&self) -> impl Pages<Error = io::Error> + '_ {
-        Stream { file: self, first: 0, pages: Vec::new() }
+        Stream { file: self, runs: Default::default() }
     }
 
     #[inline(always)]
@@ -224,27 +224,43 @@ impl Pages for KeptPages<'_> {
     }
 }
 
-struct Stream<'a> {
-    file: &'a CheckedFile,
+/// Pages in a row, read at once.
+#[derive(Default)]
+struct Run {
     first: u32,
     pages: Vec<Page>,
+}
+
+impl Run {
+    fn end(&self) -> u32 {
+        self.first + self.pages.len() as u32
+    }
+}
+
+struct Stream<'a> {
+    file: &'a CheckedFile,
+    /// The latest used first: one for the data, and one for each level of its directory.
+    runs: [Run; 4],
 }
 
 impl Pages for Stream<'_> {
     type Error = io::Error;
 
     fn page(&mut self, number: u32) -> Result<&Page, Failure> {
-        let place = number.wrapping_sub(self.first) as usize;
-        if place < self.pages.len() {
-            return Ok(&self.pages[place]);
+        let holds = self.runs.iter().position(|run| (run.first..run.end()).contains(&number));
+        let leads = self.runs.iter().position(|run| run.end() == number);
+        let place = holds.or(leads).unwrap_or(self.runs.len() - 1);
+        self.runs[..=place].rotate_right(1);
+        let run = &mut self.runs[0];
+        if holds.is_none() {
+            // Only a reader that asks for the very next page is likely to want more.
+            let ahead = leads.map_or(1, |_| (2 * run.pages.len()).clamp(1, 32));
+            let count = ahead.min(self.file.header.pages.saturating_sub(number).max(1) as usize);
+            run.first = number;
+            run.pages.resize(count, [0; PAGE_SIZE]);
+            self.file.read(number, &mut run.pages).inspect_err(|_| run.pages.clear())?;
         }
-        // Only a reader that asks for the very next page is likely to want more.
-        let ahead = if place == self.pages.len() { (2 * place).clamp(1, 32) } else { 1 };
-        let count = ahead.min(self.file.header.pages.saturating_sub(number).max(1) as usize);
-        self.first = number;
-        self.pages.resize(count, [0; PAGE_SIZE]);
-        self.file.read(number, &mut self.pages).inspect_err(|_| self.pages.clear())?;
-        Ok(&self.pages[0])
+        Ok(&run.pages[(number - run.first) as usize])
     }
 }
 

@@ -10,7 +10,6 @@ mod handles;
 mod read;
 mod sections;
 mod summary;
-mod tiles;
 mod write;
 
 use std::path::{Path, PathBuf};

@@ -1,19 +1,21 @@
 //! Open tables, and reading them whole.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use canju_core::file::{Damage, PAGE_SIZE, Pages};
+use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::index::{Guide, Layout};
 use canju_core::xiangqi::table::section::{Head, read_payloads};
 use canju_core::xiangqi::table::{Content, Holds, Part, Section, Table, guides};
-use canju_core::xiangqi::{Square, Squares};
 
+use super::Summary;
+use super::cells::{self, Unread};
 use super::file::{CheckedFile, Failure, Place};
 use super::sections::write_file;
 use super::write::{encode_wins, meaningful};
-use super::{Summary, cells};
-use crate::{Color, Error, Material, Metric};
+use crate::{Color, Error, Material, Metric, Wdl};
 
 /// An open file of results or distances. Its sections are loaded as they are needed.
 pub(crate) struct OpenTable {
@@ -40,6 +42,12 @@ impl OpenTable {
         let mut section = Box::new(Section::EMPTY);
         section.load(&mut self.file.pages(), &self.table, part)?;
         Ok(self.sections[part.index()].get_or_init(|| section))
+    }
+
+    /// Visits every row of a section of cells, from any thread.
+    fn rows(&self, part: Part, visit: impl Fn(u64, Unread<'_>) + Sync) -> Result<(), Error> {
+        let pages = || self.file.stream();
+        self.blaming(|| cells::decode(pages, &self.table, part, self.section(part)?, visit))
     }
 
     fn blaming<T>(&self, read: impl FnOnce() -> Result<T, Failure>) -> Result<T, Error> {
@@ -83,16 +91,23 @@ impl ResultsTable {
         self.0.file.path()
     }
 
-    /// Visits the won and the lost cells of each row that has either, from any thread.
-    fn visit(&self, turn: Color, visit: impl Fn(u64, [Squares; 2]) + Sync) -> Result<(), Error> {
-        let part = Part { holds: Holds::Results, turn };
-        self.0.blaming(|| {
-            cells::unpack(&self.0, part, &|row, cells| {
-                let meaningful = meaningful(self.layout(), row, turn);
-                let having =
-                    |value| meaningful.filter(move |at: &Square| cells[at.index()] == value);
-                visit(row, [having(3).collect(), having(1).collect()]);
-            })
+    /// Visits the cells that have each of `results`, in every row that has any, from any thread.
+    fn visit<const N: usize>(
+        &self,
+        turn: Color,
+        results: [Wdl; N],
+        visit: impl Fn(u64, [Squares; N]) + Sync,
+    ) -> Result<(), Error> {
+        self.0.rows(Part { holds: Holds::Results, turn }, |row, cells| {
+            let cells = cells.read();
+            let sets = results.map(|result| cells.having(result as u16 + 1));
+            if sets != [Squares::EMPTY; N] {
+                let kept = meaningful(self.layout(), row, turn);
+                let sets = sets.map(|set| set & kept);
+                if sets != [Squares::EMPTY; N] {
+                    visit(row, sets);
+                }
+            }
         })
     }
 
@@ -101,7 +116,8 @@ impl ResultsTable {
     pub fn unpack(&self, turn: Color) -> Result<Vec<[Squares; 2]>, Error> {
         let mut rows = vec![[Squares::EMPTY; 2]; self.layout().rows() as usize];
         let shared = SharedRows::new(&mut rows);
-        self.visit(turn, |row, cells| shared.update(row, |place| *place = cells))?;
+        let enter = |row, cells| shared.update(row, |place| *place = cells);
+        self.visit(turn, [Wdl::Win, Wdl::Loss], enter)?;
         Ok(rows)
     }
 }
@@ -130,25 +146,37 @@ impl DistanceTable {
         self.open.file.path()
     }
 
-    /// The distances of the cells that are won (`side` 0) or lost (1), and 0 elsewhere.
-    fn unpack(&self, part: Part, side: usize) -> Result<Vec<[u16; 90]>, Error> {
+    /// The distances of the cells that have this result, and 0 elsewhere.
+    fn unpack(&self, part: Part, result: Wdl) -> Result<Vec<[u16; 90]>, Error> {
         let mut rows = bytemuck::zeroed_vec(self.layout().rows() as usize);
-        let shared = SharedRows::<[u16; 90]>::new(&mut rows);
-        self.results.visit(part.turn, |row, cells| {
-            shared.update(row, |place| cells[side].for_each(|at| place[at.index()] = u16::MAX));
+        let (shared, any) = (SharedRows::<[u16; 90]>::new(&mut rows), AtomicBool::new(false));
+        // The two files have their own orders, so a row holds its set of cells in the meantime.
+        self.results.visit(part.turn, [result], |row, [set]| {
+            let set: [u16; 8] = bytemuck::cast(set.bits());
+            shared.update(row, |place| place[..8].copy_from_slice(&set));
+            if !any.load(Ordering::Relaxed) {
+                any.store(true, Ordering::Relaxed);
+            }
         })?;
-        self.open.blaming(|| {
-            cells::unpack(&self.open, part, &|row, cells| {
-                shared.update(row, |place| place.iter_mut().zip(cells).for_each(|(a, b)| *a &= b));
-            })
-        })?;
+        if any.into_inner() {
+            self.open.rows(part, |row, cells| {
+                shared.update(row, |place| {
+                    let set = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&place[..8]));
+                    if set != 0 {
+                        let mut cells = cells.read();
+                        cells.keep(Squares::from_bits(set));
+                        *place = *cells.squares();
+                    }
+                });
+            })?;
+        }
         Ok(rows)
     }
 
     /// Each row's distances with this side to move: 0 where it is not lost, otherwise
     /// plies / 2 + 1.
     pub fn unpack_losses(&self, turn: Color) -> Result<Vec<[u16; 90]>, Error> {
-        self.unpack(Part { holds: Holds::Losses, turn }, 1)
+        self.unpack(Part { holds: Holds::Losses, turn }, Wdl::Loss)
     }
 
     /// Each row's distances with the winner to move, if the file has them: 0 where it is not won,
@@ -158,14 +186,14 @@ impl DistanceTable {
         if !self.open.table.has(part) {
             return Ok(None);
         } else if !self.layout().material().is_symmetric() {
-            return self.unpack(part, 0).map(Some);
+            return self.unpack(part, Wdl::Win).map(Some);
         }
         // The results are stored for the other side to move, so each cell is looked up.
         let (layout, won) = (self.layout(), self.results.unpack(!winner)?);
         let mut rows = bytemuck::zeroed_vec(layout.rows() as usize);
         let shared = SharedRows::<[u16; 90]>::new(&mut rows);
-        let visit = |number, cells: &[u16; 90]| {
-            let row = layout.row(number);
+        let visit = |number, cells: Unread<'_>| {
+            let (row, cells) = (layout.row(number), *cells.read().squares());
             for at in meaningful(layout, number, winner) {
                 let image = layout.locate(&row.position(at, winner), true);
                 if won[image.row as usize][0].contains(image.square) {
@@ -173,7 +201,7 @@ impl DistanceTable {
                 }
             }
         };
-        self.open.blaming(|| cells::unpack(&self.open, part, &visit))?;
+        self.open.rows(part, visit)?;
         Ok(Some(rows))
     }
 

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::index::{Guide, Layout};
 use canju_core::xiangqi::table::{Content, Holds, Part, guides};
-use canju_core::xiangqi::{Square, Squares};
+use rayon::prelude::*;
 
 use super::sections::{Data, section, write_file};
 use super::{Summary, cells, write_atomically};
@@ -23,10 +24,11 @@ fn encode_distances(
     distances: &(impl Fn(u64, &mut [u16; 90]) + Sync),
 ) -> Vec<u8> {
     cells::encode(layout, part, &|row, cells| {
-        distances(row, cells);
-        if cells.iter().fold(0, |any, cell| any | cell) != 0 {
-            (!meaningful(layout, row, part.turn)).for_each(|square| cells[square.index()] = 0);
-        }
+        distances(row, cells.squares());
+        let kept =
+            if cells.is_zero() { Squares::EMPTY } else { meaningful(layout, row, part.turn) };
+        cells.keep(kept);
+        !kept.is_empty()
     })
 }
 
@@ -88,11 +90,15 @@ pub fn write_results(
 ) -> Result<(), Error> {
     let encode = |&turn: &Color| {
         cells::encode(layout, Part { holds: Holds::Results, turn }, &|row, cells| {
-            let [won, lost] = rows(row, turn);
-            let value = |at: Square| 2 + u16::from(won.contains(at)) - u16::from(lost.contains(at));
-            meaningful(layout, row, turn).for_each(|at| cells[at.index()] = value(at));
+            let kept = meaningful(layout, row, turn);
+            if !kept.is_empty() {
+                // A loss is 1, a draw 2 and a win 3.
+                let [won, lost] = rows(row, turn);
+                cells.set_bits(kept & (won | lost), kept.without(lost));
+            }
+            !kept.is_empty()
         })
     };
     let turns = &Color::ALL[usize::from(layout.material().is_symmetric())..];
-    write(dir, layout, Content::Results, &turns.iter().map(encode).collect::<Vec<_>>())
+    write(dir, layout, Content::Results, &turns.par_iter().map(encode).collect::<Vec<_>>())
 }

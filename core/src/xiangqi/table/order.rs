@@ -12,6 +12,10 @@ use crate::file::Damage;
 /// The most axes that a table has.
 pub const MAX_AXES: usize = MAX_DIGITS + 2;
 
+/// The most cells between one square of the inner piece and the next. It bounds the memory that
+/// turning cells back into rows takes.
+pub const MAX_TILE: u64 = 1 << 13;
+
 /// One number for each axis.
 pub type PerAxis<T> = heapless::Vec<T, MAX_AXES>;
 
@@ -30,37 +34,39 @@ pub fn row(layout: &Layout, coordinates: &[u32]) -> Option<u64> {
     Some(u64::from(frame) * layout.frame_stride + rest)
 }
 
+/// The coordinates of a row: the inverse of [`row`].
+pub fn coordinates(layout: &Layout, row: u64) -> PerAxis<u32> {
+    let palaces = layout.frames.unfold((row / layout.frame_stride) as u32);
+    let digits = layout.groups.iter().map(|group| row / group.stride % u64::from(group.radix));
+    palaces.into_iter().chain(digits.map(|digit| digit as u32)).collect()
+}
+
 /// An order of the axes.
 #[derive(Clone, Debug)]
 pub struct Order {
     /// The cells between one coordinate and the next on each of a row's axes.
     strides: [u64; MAX_AXES],
     square_stride: u64,
-    cells: u64,
 }
 
 impl Order {
     /// The order of no cells.
-    pub const EMPTY: Self = Self { strides: [0; MAX_AXES], square_stride: 0, cells: 0 };
+    pub const EMPTY: Self = Self { strides: [0; MAX_AXES], square_stride: 0 };
 
     /// The order in which the first of `axes` changes fastest. They must name every axis once.
     pub fn new(layout: &Layout, axes: &[u8]) -> Result<Self, Damage> {
         const MALFORMED: Damage = Damage::Malformed("order of axes");
         let radices = radices(layout);
-        let mut order = Self { cells: 1, ..Self::EMPTY };
+        let (mut order, mut cells) = (Self::EMPTY, 1_u64);
         for &axis in axes.get(..radices.len()).ok_or(MALFORMED)? {
             let axis = usize::from(axis);
             let radix = radices.get(axis).filter(|_| order.strides[axis] == 0).ok_or(MALFORMED)?;
-            order.strides[axis] = order.cells;
-            order.cells = order.cells.saturating_mul((*radix).into());
+            order.strides[axis] = cells;
+            cells = cells.saturating_mul((*radix).into());
         }
         order.square_stride = core::mem::take(&mut order.strides[radices.len() - 1]);
-        if order.cells < KEY_LIMIT { Ok(order) } else { Err(MALFORMED) }
-    }
-
-    /// How many cells there are.
-    pub const fn cells(&self) -> u64 {
-        self.cells
+        let fits = cells < KEY_LIMIT && order.square_stride <= MAX_TILE;
+        if fits { Ok(order) } else { Err(MALFORMED) }
     }
 
     /// The number of a location's cell.

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::super::index::{Location, Slot};
 use super::super::{Move, Wdl};
-use super::codec::{self, MODEL_BYTES};
+use super::codec::{Decoder, MAX_MODEL};
 use super::directory::{self, Directory, KEY};
 use super::order::{MAX_AXES, Order};
 use super::{Holds, Part, Query, Table, guides};
@@ -107,7 +107,7 @@ pub struct Section {
     part: Option<Part>,
     order: Order,
     directory: Directory,
-    model: [u8; MODEL_BYTES],
+    decoder: Decoder,
 }
 
 impl Section {
@@ -116,7 +116,7 @@ impl Section {
         part: None,
         order: Order::EMPTY,
         directory: Directory::EMPTY,
-        model: [0; MODEL_BYTES],
+        decoder: Decoder::EMPTY,
     };
 
     /// Loads one of a table's sections in place of the last.
@@ -132,9 +132,11 @@ impl Section {
         read_payloads(pages, start, Head::BYTES, top)?;
         if let Holds::Results | Holds::Losses | Holds::Wins = part.holds {
             self.order = Order::new(table.layout(), &head.axes)?;
-            let room = self.model.get_mut(..head.model_bytes as usize);
-            let room = room.ok_or(Damage::Scratch(head.model_bytes))?;
-            read_payloads(pages, start, head.model_start(), room)?;
+            let mut room = [0; MAX_MODEL];
+            let model = room.get_mut(..head.model_bytes as usize);
+            let model = model.ok_or(Damage::Malformed("model"))?;
+            read_payloads(pages, start, head.model_start(), model)?;
+            self.decoder.load(model)?;
         }
         self.part = Some(part);
         Ok(())
@@ -144,6 +146,12 @@ impl Section {
     #[doc(hidden)]
     pub const fn directory(&self) -> &Directory {
         &self.directory
+    }
+
+    /// The section's decoder, if it has cells.
+    #[doc(hidden)]
+    pub const fn decoder(&self) -> &Decoder {
+        &self.decoder
     }
 
     #[inline(always)]
@@ -162,9 +170,11 @@ impl Section {
         query: &Query<'_>,
     ) -> Result<u16, ReadError<P::Error>> {
         let cell = self.order.cell(table.layout(), &self.locate(table, query)?);
-        let (number, first) =
-            self.directory.find(pages, cell)?.ok_or(Damage::Malformed("directory"))?;
-        Ok(codec::value(pages.page(number)?, cell - first)?)
+        match self.directory.find(pages, cell)? {
+            Some((number, first)) => Ok(self.decoder.value(pages.page(number)?, cell - first)?),
+            None if self.directory.data().is_empty() => Ok(self.decoder.constant()),
+            None => Err(Damage::Malformed("directory").into()),
+        }
     }
 
     /// The answer to a query for [`Holds::Results`].
