@@ -1,5 +1,6 @@
 //! What the integration tests share.
 
+pub mod bearoff;
 pub mod forgery;
 pub mod made_up;
 pub mod oracle;

@@ -97,9 +97,12 @@ fn gnubg(table: &gnubg::Table, bytes: &[u8]) -> Result<(), Fault> {
         }
     }
     // These files also spell out that a side with a chequer off has saved the gammon.
-    let saved = |side: Side| match table.distribution(bytes, Goal::Gammon, &side)? {
-        Some(stored) if stored != Distribution::DONE => Err(wrong(Goal::Gammon, &side)),
-        _ => Ok(()),
+    let saved = |side: Side| {
+        let moments = table.moments(bytes, Goal::Gammon, &side)?;
+        let distribution = table.distribution(bytes, Goal::Gammon, &side)?;
+        let done = moments.is_none_or(|stored| stored == Moments::DONE)
+            && distribution.is_none_or(|stored| stored == Distribution::DONE);
+        if done { Ok(()) } else { Err(wrong(Goal::Gammon, &side)) }
     };
     let sides = shape.sides(table.numbering(), 0..u32::MAX);
     sides.filter(|side| !side.can_lose_gammon()).try_for_each(saved)
