@@ -4,7 +4,7 @@ use super::file::Table;
 use super::{Board, Database, Distribution, Equities, Goal, Shape, Side};
 use crate::file::{Cache, Extent, Pages, ReadError, Storage};
 
-/// A bearoff file in canju's format that has been found in a storage. It takes 28 bytes.
+/// A bearoff file in canju's format that has been found in a storage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StoredTable {
     table: Table,

@@ -87,7 +87,7 @@ impl Tables {
         Ok(Self(tables))
     }
 
-    /// Opens every `.bearoff` and `.bd` file in a folder. It first builds those of the small default
+    /// Opens every `.bearoff` file in a folder. It first builds those of the small default
     /// tables that are missing: six points one-sided, six chequers two-sided, and the escape table.
     pub fn open_dir(dir: impl AsRef<Path>) -> Result<Self, Error> {
         let dir = dir.as_ref();
@@ -105,7 +105,7 @@ impl Tables {
         Self::open(paths.into_iter().chain(others))
     }
 
-    /// The `.bearoff` and `.bd` files in a folder, by name. A folder that does not exist has none.
+    /// The `.bearoff` files in a folder, by name. A folder that does not exist has none.
     pub fn files_in(dir: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
         let dir = dir.as_ref();
         let entries = match dir.read_dir() {
@@ -116,7 +116,7 @@ impl Tables {
             // macOS leaves hidden companions with the same extension on foreign disks.
             .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
             .map(|entry| entry.path())
-            .filter(|path| path.extension().is_some_and(|end| end == EXTENSION || end == "bd"))
+            .filter(|path| path.extension().is_some_and(|end| end == EXTENSION))
             .collect();
         paths.sort();
         Ok(paths)
