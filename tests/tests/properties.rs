@@ -52,4 +52,5 @@ properties! {
     moves: MOVES * 2_000,
     index: INDEX * 20_000,
     bearoff_position: BEAROFF_POSITION * 20_000,
+    bearoff_file: BEAROFF_FILE * 1_000,
 }

@@ -1,5 +1,6 @@
 //! What must hold for any bytes at all. The fuzzer and the seeded tests run the same functions.
 
+mod bearoff;
 mod board;
 mod text;
 
@@ -16,6 +17,7 @@ pub struct Property {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
+pub use bearoff::BEAROFF_FILE;
 pub use board::{INDEX, MOVES};
 pub use text::{BEAROFF_POSITION, FEN, MATERIAL, NOTATION};
 
