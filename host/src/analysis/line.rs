@@ -5,6 +5,8 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use canju_core::xiangqi::probe::{self, Tables};
+
 use crate::{Error, Metric, Move, Position, Tablebase, Wdl};
 
 /// A move of a line.
@@ -68,7 +70,18 @@ impl Tablebase {
 
     /// [`line`](Self::line), with the moves that repeat marked.
     pub(crate) fn steps(&self, start: &Position, metric: Metric) -> Result<Vec<Step>, Error> {
-        let loser = match self.wdl(start)? {
+        Walk { tables: self.tables(), metric }.steps(start)
+    }
+}
+
+struct Walk<T> {
+    tables: T,
+    metric: Metric,
+}
+
+impl<T: Tables> Walk<T> {
+    fn steps(&mut self, start: &Position) -> Result<Vec<Step>, T::Error> {
+        let loser = match probe::wdl(&mut self.tables, start)? {
             Wdl::Draw => return Ok(Vec::new()),
             Wdl::Loss => start.turn(),
             Wdl::Win => !start.turn(),
@@ -81,15 +94,15 @@ impl Tablebase {
                 closed.get_or_insert(steps.len());
             }
             let next = if position.turn() != loser {
-                Vec::from_iter(self.winning_step(&position, metric)?)
+                Vec::from_iter(self.winning_step(&position)?)
             } else if let Some(length) = closed.take() {
-                let way = self.way_out(&position, metric)?;
+                let way = self.way_out(&position)?;
                 if way.is_empty() {
                     steps.truncate(length);
                 }
                 way
             } else {
-                let answer = self.probe(&position, metric)?;
+                let answer = probe::answer(&mut self.tables, &position, self.metric)?;
                 let best = answer.moves().first();
                 Vec::from_iter(best.map(|best| Step { mv: best.mv, repeats: best.repeats }))
             };
@@ -102,17 +115,18 @@ impl Tablebase {
         }
     }
 
-    fn winning_step(&self, position: &Position, metric: Metric) -> Result<Option<Step>, Error> {
-        Ok(self.best(position, metric)?.1.map(|mv| Step { mv, repeats: false }))
+    fn winning_step(&mut self, position: &Position) -> Result<Option<Step>, T::Error> {
+        let (_, best) = probe::best(&mut self.tables, position, self.metric)?;
+        Ok(best.map(|mv| Step { mv, repeats: false }))
     }
 
     /// The fewest repeating moves and best replies that let the loser leave its trap, then the
     /// most stubborn move that does. Empty if there is no way out.
-    fn way_out(&self, start: &Position, metric: Metric) -> Result<Vec<Step>, Error> {
+    fn way_out(&mut self, start: &Position) -> Result<Vec<Step>, T::Error> {
         let mut reached_by: HashMap<Position, (Position, [Step; 2])> = HashMap::new();
         let mut queue = VecDeque::from([*start]);
         while let Some(position) = queue.pop_front() {
-            let answer = self.probe(&position, metric)?;
+            let answer = probe::answer(&mut self.tables, &position, self.metric)?;
             if let Some(exit) = answer.moves().iter().find(|ranked| !ranked.repeats) {
                 let (mut way, mut at) = (vec![Step { mv: exit.mv, repeats: false }], position);
                 while let Some(&(earlier, [foul, reply])) = reached_by.get(&at) {
@@ -124,7 +138,7 @@ impl Tablebase {
             }
             for ranked in answer.moves() {
                 let between = position.after(ranked.mv);
-                let Some(reply) = self.winning_step(&between, metric)? else { continue };
+                let Some(reply) = self.winning_step(&between)? else { continue };
                 let next = between.after(reply.mv);
                 if next != *start && !reached_by.contains_key(&next) {
                     let foul = Step { mv: ranked.mv, repeats: true };
@@ -134,5 +148,49 @@ impl Tablebase {
             }
         }
         Ok(Vec::new())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Color;
+
+    /// Values under which each of Black's moves stays in one trap. Real traps with no way out are
+    /// too rare to count on.
+    struct Sealed;
+
+    impl Tables for Sealed {
+        type Error = Position;
+
+        fn wdl(&mut self, position: &Position) -> Result<Wdl, Position> {
+            Ok(if position.turn() == Color::Red { Wdl::Win } else { Wdl::Loss })
+        }
+
+        fn loss(&mut self, _: &Position, _: Metric) -> Result<u32, Position> {
+            Ok(2)
+        }
+
+        fn guide(&mut self, _: &Position, _: Metric) -> Result<Option<Move>, Position> {
+            Ok(None)
+        }
+
+        fn contradiction(&mut self, position: &Position, _: Metric) -> Position {
+            *position
+        }
+    }
+
+    #[test]
+    fn a_trap_with_no_way_out_ends_the_line_at_the_first_return() {
+        let start: Position = "P4k3/9/9/9/9/9/9/9/9/3K5 b".parse().unwrap();
+        let steps = Walk { tables: Sealed, metric: Metric::Dtm }.steps(&start).unwrap();
+        let mut game = crate::Game::new(start);
+        for step in &steps {
+            assert!(game.repetition().is_none());
+            assert_eq!(step.repeats, game.position().turn() == Color::Black);
+            game.play(step.mv).unwrap();
+        }
+        assert!(game.repetition().is_some());
+        assert!(Ending::of(&start, game.moves()) == Ending::Repetition);
     }
 }

@@ -154,7 +154,7 @@ impl Prober {
         let mut batch = batch.map_err(Error::io("read", name))?;
         let json = self.json || !io::stdout().is_terminal();
         let only_games = self.args.pgn.as_deref().is_some_and(is_standard);
-        let (notation, mut all_good) = (self.args.notation.get(), true);
+        let (notation, mut all_good, mut is_empty) = (self.args.notation.get(), true, true);
         while let Some(entry) = batch.next_entry().map_err(Error::io("read", name))? {
             let (line, position) = match entry {
                 Entry::Position(line, position) => (line, position),
@@ -164,7 +164,7 @@ impl Prober {
                 }
             };
             let probed = position.map_err(Failure::from).and_then(|found| self.probe(&found));
-            all_good &= probed.is_ok();
+            (all_good, is_empty) = (all_good && probed.is_ok(), false);
             if let (Ok(probed), Some(_)) = (&probed, &self.args.pgn) {
                 games.write_all(pgn(probed, notation).as_bytes())?;
             }
@@ -179,6 +179,9 @@ impl Prober {
                 }
                 Err(error) => print(format_args!("error: line {line}: {error}\n"))?,
             }
+        }
+        if is_empty {
+            remark(format_args!("warning: {} has no positions", name.display()));
         }
         Ok(all_good)
     }

@@ -1,0 +1,95 @@
+//! `canju stats`, `export` and `results`.
+
+use std::path::Path;
+
+use canju::{Color, Metric, Outcome, Tablebase};
+use canju_tests::plain::for_each_position;
+use canju_tests::reference::fingerprint;
+use canju_tests::tables::{command, private, shared};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+fn output(dir: &Path, arguments: &[&str]) -> Vec<u8> {
+    let output = command(dir).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+#[test]
+fn stats_agree_with_probing_every_position_in_either_colour_order() {
+    let dir = shared(&["KNKA", "KPKP"], Metric::Dtm);
+    let tablebase = Tablebase::open(&dir).unwrap();
+    for name in ["KNKA", "KAKN", "KPKP"] {
+        let stats: Value =
+            serde_json::from_slice(&output(&dir, &["stats", name, "--json"])).unwrap();
+        let material = name.parse().unwrap();
+        let (mut counts, mut by_plies) = ([[0; 3]; 2], [Vec::new(), Vec::new()]);
+        for_each_position(material, |position| {
+            let (outcome, turn) =
+                (tablebase.outcome(&position, Metric::Dtm).unwrap(), position.turn());
+            counts[turn as usize][outcome.wdl() as usize] += 1;
+            if let Some(plies) = outcome.plies() {
+                let histogram = &mut by_plies[if plies % 2 == 1 { turn } else { !turn } as usize];
+                histogram.resize(histogram.len().max(plies as usize + 1), 0);
+                histogram[plies as usize] += 1;
+            }
+        });
+        let mut longest = 0;
+        for (color, side) in Color::ALL.into_iter().zip(["red", "black"]) {
+            let ([loss, draw, win], histogram) =
+                (counts[color as usize], &by_plies[color as usize]);
+            assert_eq!(stats[side], json!({"win": win, "draw": draw, "loss": loss}), "{name}");
+            assert_eq!(stats["histogram"][side], json!(histogram), "{name}");
+            let plies = (0..histogram.len()).rfind(|&n| n % 2 == 1 && histogram[n] > 0);
+            assert_eq!(stats[format!("longest_{side}")]["plies"], json!(plies), "{name}");
+            longest = longest.max(plies.unwrap_or(0) as u32);
+        }
+        let position: canju::Position = stats["longest"]["fen"].as_str().unwrap().parse().unwrap();
+        assert_eq!((position.material(), &stats["longest"]["plies"]), (material, &json!(longest)));
+        assert_eq!(tablebase.outcome(&position, Metric::Dtm).unwrap(), Outcome::Win(longest));
+
+        let expected = fingerprint(material, |position| tablebase.wdl(position).unwrap());
+        assert_eq!((&stats["material"], &stats["sha256"]), (&json!(name), &json!(expected)));
+        assert_eq!(sha256(output(&dir, &["export", name, "--plain", "-"])), expected);
+    }
+    let page = String::from_utf8(output(&dir, &["stats", "单马", "vs", "单士"])).unwrap();
+    assert!(page.starts_with("KNKA") && page.contains("####"), "{page}");
+}
+
+#[test]
+fn a_failed_export_leaves_the_older_file() {
+    let dir = private(&["KNK"], Metric::Dtm);
+    let path = dir.path().join("plain");
+    output(dir.path(), &["export", "KNK", "--plain", path.to_str().unwrap()]);
+    let failed =
+        command(dir.path()).args(["export", "KRK", "--plain"]).arg(&path).output().unwrap();
+    assert_eq!(failed.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&failed.stderr).starts_with("error: the table KRK "));
+    assert_eq!(std::fs::read(path).unwrap().len(), 2 * 9 * 90 * 9);
+}
+
+#[test]
+fn results_list_a_folder_in_order_for_any_number_of_threads() {
+    let dir = private(&["KNKA", "KNKB"], Metric::Dtm);
+    let table = output(dir.path(), &["results", "--threads", "3"]);
+    assert_eq!(table, output(dir.path(), &["results", "--threads", "1"]));
+    let table = String::from_utf8(table).unwrap();
+    let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split('\t').collect()).collect();
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row[0])), ["material", "KNK", "KNKA", "KNKB"]);
+
+    let cell = |name: &str| rows[2][rows[0].iter().position(|&column| column == name).unwrap()];
+    let stats = Tablebase::open(dir.path()).unwrap().stats("KNKA".parse().unwrap(), Metric::Dtm);
+    let (stats, file) = (stats.unwrap(), std::fs::read(dir.path().join("KNKA.dtm")).unwrap());
+    assert_eq!(cell("black_loss"), stats.fingerprint.black.loss.to_string());
+    assert_eq!(cell("longest_dtm_fen"), stats.longest().unwrap().1.to_string());
+    assert_eq!(cell("sha256"), stats.fingerprint.sha256);
+    assert_eq!([cell("dtm_bytes"), cell("dtm_sha256")], [file.len().to_string(), sha256(&file)]);
+    assert_eq!([cell("longest_dtc"), cell("dtc_bytes")], ["", ""]);
+
+    let missing = command(dir.path()).args(["results", "--men", "3"]).output().unwrap();
+    assert_eq!((missing.status.code(), missing.stdout.len()), (Some(1), 0));
+}
