@@ -160,8 +160,7 @@ fn lines_win_and_show_a_cycle_at_most_once() {
             );
             lengthened += usize::from(repeated > 0);
         }
-        assert!(lengthened > 0, "{metric}: {cycles} cycles");
-        println!("{metric} {lengthened} {cycles}");
+        assert!(lengthened > 0 && cycles > 0, "{metric}: the sample has no traps");
     }
 }
 
