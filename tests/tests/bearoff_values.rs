@@ -85,7 +85,7 @@ fn one_straggler_agrees_with_the_full_table_and_with_simulation() {
 }
 
 #[test]
-#[ignore = "builds 1.7 GB of tables"]
+#[ignore = "builds a gigabyte of tables"]
 fn full_three_stragglers_agree_with_the_full_table_and_with_simulation() {
     check_stragglers(3, 10, 10, 5000);
 }
