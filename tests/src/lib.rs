@@ -9,6 +9,7 @@ pub mod properties;
 pub mod reference;
 pub mod server;
 pub mod tables;
+pub mod walk;
 
 use std::path::{Path, PathBuf};
 
