@@ -9,7 +9,10 @@ use canju_tests::properties::{self, Property};
 fn mutate(seeds: &[Vec<u8>], rng: &mut fastrand::Rng) -> Vec<u8> {
     let (mut bytes, other) = (rng.choice(seeds).unwrap().clone(), rng.choice(seeds).unwrap());
     for _ in 0..1 << rng.u32(..4) {
-        let (at, borrowed) = (rng.usize(..bytes.len()), &other[rng.usize(..other.len())..]);
+        // Files are mostly padding, so bytes that are not 0 get a few more chances.
+        let mut places = std::iter::repeat_with(|| rng.usize(..bytes.len())).take(4);
+        let at = places.find(|&at| bytes[at] != 0).unwrap_or_else(|| rng.usize(..bytes.len()));
+        let borrowed = &other[rng.usize(..other.len())..];
         let borrowed = &borrowed[..borrowed.len().min(rng.usize(1..9))];
         match rng.u32(..16) {
             0 => bytes.truncate(at + 1),
@@ -52,5 +55,7 @@ properties! {
     moves: MOVES * 2_000,
     index: INDEX * 20_000,
     bearoff_position: BEAROFF_POSITION * 20_000,
-    bearoff_file: BEAROFF_FILE * 1_000,
+    table_pages: TABLE_PAGES * 3_000,
+    table_files: TABLE_FILES * 200,
+    bearoff_file: BEAROFF_FILE * 3_000,
 }

@@ -1,12 +1,13 @@
 //! `canju verify`: proves tables.
 
 use std::collections::BTreeSet;
-use std::io::{Write, stdout};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
+use super::output::{Failure, print, remark};
 use super::{Common, Status};
 use crate::bearoff;
 use crate::notation::parse_materials;
@@ -54,11 +55,9 @@ pub fn run(common: &Common, args: &Args) -> Status {
 /// The material of a file that is named as a table.
 fn table_file(path: &Path) -> Option<Material> {
     let material = path.file_stem()?.to_str()?.parse::<Material>().ok()?.canonical();
-    let contents =
-        [Content::Results, Content::Distances(Metric::Dtm), Content::Distances(Metric::Dtc)];
     let is_named =
         |&content: &Content| path == store::path(path.parent().unwrap_or(path), material, content);
-    (!material.is_dead_draw() && contents.iter().any(is_named)).then_some(material)
+    (!material.is_dead_draw() && Content::ALL.iter().any(is_named)).then_some(material)
 }
 
 /// Prints each verdict as it is reached. One bad table does not stop the others.
@@ -67,7 +66,15 @@ struct Report {
     failures: usize,
 }
 
-type Done = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+type Done = Result<(), Failure>;
+
+/// Prints a line. A reader that has gone does not stop the proof: the exit status must be earned.
+fn say(line: impl std::fmt::Display) -> Done {
+    match print(format_args!("{line}\n")) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
 
 impl Report {
     /// Verifies whatever a path names. Each kind of file has its branch here.
@@ -157,17 +164,16 @@ impl Report {
     /// Reports something that passed: `about` for scripts, and `verdict` for people.
     fn pass(&self, mut about: Value, verdict: &str) -> Done {
         about["ok"] = true.into();
-        let line = if self.json { about.to_string() } else { verdict.to_owned() };
-        Ok(writeln!(stdout(), "{line}")?)
+        if self.json { say(about) } else { say(verdict) }
     }
 
     /// Reports something that failed.
     fn fail(&mut self, mut about: Value, error: &str) -> Done {
         self.failures += 1;
-        eprintln!("error: {error}");
+        remark(format_args!("error: {error}"));
         if self.json {
             (about["ok"], about["error"]) = (false.into(), error.into());
-            writeln!(stdout(), "{about}")?;
+            say(about)?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 mod load;
 mod traps;
 
-use canju_core::xiangqi::index::{Layout, Slot};
+use canju_core::xiangqi::index::{Guide, Layout, Slot};
 use canju_core::xiangqi::verify::{Finding, Levels, Proof};
 use rayon::prelude::*;
 
@@ -77,7 +77,7 @@ fn prove(loader: Loader, layout: &Layout) -> Result<(), Error> {
     for &color in &Color::ALL[..if material.is_symmetric() { 1 } else { 2 }] {
         let winner = Winner::load(loader, layout, color)?;
         let escapes = loader.escapes(material, color)?;
-        let guides = distances.as_ref().map_or(Ok(Vec::new()), |table| table.guides(color))?;
+        let guides = distances.as_ref().map_or(Ok(Vec::new()), |table| guides(table, color))?;
         let proof = Proof {
             layout,
             timed: distances.is_some(),
@@ -101,6 +101,16 @@ fn prove(loader: Loader, layout: &Layout) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// A winner's tie-breaks. With two for one position, the proof and a probe could pick differently.
+fn guides(table: &DistanceTable, winner: Color) -> Result<Vec<Guide>, Error> {
+    let guides = table.guides(winner)?;
+    if guides.is_sorted_by(|a, b| a.slot < b.slot) {
+        return Ok(guides);
+    }
+    let reason = "it has two tie-breaks for one position".to_owned();
+    Err(Error::Damaged { path: table.path().to_owned(), reason })
 }
 
 /// The least of two findings, either of which may be absent.

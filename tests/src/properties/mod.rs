@@ -2,6 +2,7 @@
 
 mod bearoff;
 mod board;
+mod files;
 mod text;
 
 use std::path::Path;
@@ -19,6 +20,7 @@ pub struct Property {
 
 pub use bearoff::BEAROFF_FILE;
 pub use board::{INDEX, MOVES};
+pub use files::{BEAROFF_FILE, TABLE_FILES, TABLE_PAGES};
 pub use text::{BEAROFF_POSITION, FEN, MATERIAL, NOTATION};
 
 impl Property {
