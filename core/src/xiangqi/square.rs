@@ -174,6 +174,7 @@ impl Iterator for Squares {
 }
 
 impl FromIterator<Square> for Squares {
+    #[inline(always)]
     fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
         squares.into_iter().fold(Self::EMPTY, |set, square| set | Self::of(square))
     }

@@ -187,11 +187,14 @@ impl<'a> Run<'a> {
         advice.sort_by_key(|advice| advice.slot);
         let guides: Vec<_> =
             advice.chunk_by(|a, b| a.slot == b.slot).filter_map(Advice::merge).collect();
+        let Memory { sizes, mut results, work } = self.memory;
         if !summary.by_plies.is_empty() {
-            let solver = self.memory.solver(self.layout, self.winner, self.metric);
-            tasks(solver.blocks()).for_each(|blocks| solver.finish(iterations, blocks));
+            let rows = TASK_BLOCKS * solve::BLOCK_ROWS;
+            let parts = results[sizes.results as usize / 2..].par_chunks_mut(16 * rows).enumerate();
+            parts.for_each(|(task, part)| {
+                solve::gather_lost(&work, &sizes, iterations, (task * rows) as u64, part)
+            });
         }
-        let Memory { sizes, results, work } = self.memory;
         let losses = |row, cells: &mut Cells| solve::losses(&work, &sizes, iterations, row, cells);
         (store::encode_losses(self.layout, !self.winner, &losses, &guides, &summary), results)
     }

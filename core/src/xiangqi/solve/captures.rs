@@ -41,14 +41,15 @@ impl<'a> Smaller<'a> {
     /// A placement of the larger table, less the piece in place `taken`.
     #[inline(always)]
     fn shrink(&self, layout: &Layout, placement: &Placement, taken: usize) -> Placement {
+        let mut smaller = *placement;
+        for (place, (square, &next)) in (0_u8..).zip(smaller.iter_mut().zip(&placement[1..])) {
+            *square = if place < taken as u8 { *square } else { next };
+        }
         // With the colours exchanged, the smaller table starts with the larger one's Black.
         let (men, red) = (layout.pieces.len(), usize::from(layout.starts[1][0]));
-        let mut source = if self.swap { men - red } else { 0 };
-        let mut smaller = *placement;
-        for square in &mut smaller[..men] {
-            let from = placement[(source + usize::from(source >= taken)) % 32];
-            *square = if self.swap { from.flipped() } else { from };
-            source = if source + 1 == men { 0 } else { source + 1 };
+        if self.swap {
+            smaller[..men].rotate_right(red);
+            smaller[..men].iter_mut().for_each(|square| *square = square.flipped());
         }
         smaller
     }

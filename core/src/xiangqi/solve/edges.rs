@@ -1,6 +1,6 @@
 //! The outer pieces' quiet moves, each of which joins a whole row to another.
 
-use super::inner;
+use super::{inlined, inner};
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::frame::{Fold, Palace};
 use crate::xiangqi::index::group::Group;
@@ -46,6 +46,18 @@ pub struct Focus {
 
 impl Focus {
     pub const ALL: Self = Self { here: Squares::ALL, there: Squares::ALL };
+}
+
+/// Room for what [`Cursor::origins`] finds.
+pub struct Hits([(usize, Squares); Self::LEN]);
+
+impl Hits {
+    /// More than the un-moves of a full army, with the palace's counted twice.
+    const LEN: usize = 128;
+
+    pub fn new() -> Self {
+        Self([(0, Squares::EMPTY); Self::LEN])
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -155,10 +167,21 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Visits a side's edges for as long as `visit` returns true.
+    /// Visits a side's edges until, or until soon after, `visit` returns false.
     #[inline(always)]
     pub fn edges(&self, color: Color, way: Way, focus: Focus, mut visit: impl FnMut(Edge) -> bool) {
-        // Groups first, and the fastest of them first: their rows are the nearest in memory.
+        // The palace's few edges settle most rows. With no test between them their loads overlap.
+        let (edges, mut more) = (&self.palace_edges[color as usize], true);
+        let count =
+            if way == Way::Forward { self.forward_edges[color as usize] } else { edges.len() };
+        for &PalaceEdge { first_row, mirrored, step } in &edges[..count] {
+            let row =
+                first_row + if mirrored { self.mirrored_rest } else { self.row.rest as usize };
+            more &= visit(Edge { row, blocked: Squares::EMPTY, mirrored, step });
+        }
+        if !more {
+            return;
+        }
         for group in self.row.layout.groups.iter().rev().filter(|group| group.piece.color == color)
         {
             for place in group.places() {
@@ -169,16 +192,40 @@ impl<'a> Cursor<'a> {
                 }
             }
         }
-        let edges = &self.palace_edges[color as usize];
-        let count =
-            if way == Way::Forward { self.forward_edges[color as usize] } else { edges.len() };
-        for &PalaceEdge { first_row, mirrored, step } in &edges[..count] {
-            let row =
-                first_row + if mirrored { self.mirrored_rest } else { self.row.rest as usize };
-            if !visit(Edge { row, blocked: Squares::EMPTY, mirrored, step }) {
-                return;
-            }
+    }
+
+    /// The rows and cells, within what `among` gives for each row, from which a side has a quiet
+    /// move to one of `cells`.
+    #[inline(always)]
+    pub fn origins<'h>(
+        &self,
+        (color, focus): (Color, Focus),
+        cells: Squares,
+        among: impl Fn(usize) -> Squares,
+        hits: &'h mut Hits,
+    ) -> &'h [(usize, Squares)] {
+        // Whether an edge finds anything cannot be predicted, so it is counted, not tested.
+        let mut count = 0;
+        let mut offer = inlined(
+            #[inline(always)]
+            |row: usize, cells: Squares| {
+                let found = cells & among(row);
+                hits.0[count % Hits::LEN] = (row, found);
+                count += usize::from(!found.is_empty());
+                true
+            },
+        );
+        if self.row.layout.inner().color == color {
+            offer(self.row.number as usize, self.inner_origins(color, cells));
         }
+        self.edges(
+            color,
+            Way::Backward,
+            focus,
+            #[inline(always)]
+            |edge| offer(edge.row, edge.carry(cells)),
+        );
+        &hits.0[..count]
     }
 
     #[inline(always)]

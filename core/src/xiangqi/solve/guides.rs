@@ -4,7 +4,7 @@
 //! drift between two traps, and a cycle of mixed fouls is a draw. The traps of an iteration are
 //! therefore ordered, check traps first, and the winner is guided never to go on to a later one.
 
-use super::edges::Cursor;
+use super::edges::{Cursor, Hits};
 use super::graph::{Full, Graph, GraphSpace, Key, Node};
 use super::planes::Plane;
 use super::{Foul, Solver};
@@ -48,7 +48,7 @@ impl Solver<'_> {
     ) -> Result<bool, Full> {
         let mut graph = Graph::build(self, foul, space)?;
         graph.settle();
-        let (mut cursor, mut unsettled) = (Cursor::new(self.layout), false);
+        let (mut cursor, mut hits, mut unsettled) = (Cursor::new(self.layout), Hits::new(), false);
         for row in self.suspects.rows(0..self.blocks()) {
             cursor.seek(row);
             let is_free = |&cell: &_| {
@@ -58,7 +58,7 @@ impl Solver<'_> {
             let cleared: Squares = self.suspect_cells(&cursor, foul).filter(is_free).collect();
             if foul == Foul::Check {
                 // The graph took the rest of the trap on trust, and that may have leant on these.
-                self.clear_trapped(&cursor, foul, cleared);
+                self.clear_trapped(&cursor, foul, cleared, &mut hits);
                 unsettled |= !cleared.is_empty();
             } else {
                 self.trapped.set(row, self.trapped.get(row).without(cleared));

@@ -27,6 +27,23 @@ fn fill(cells: u128, mut free: u128, rounds: u32, shift: impl Fn(u128, u32) -> u
     reached
 }
 
+/// The empty squares from which one of `targets` is a slide along the rank away.
+#[inline(always)]
+pub fn along_ranks(targets: Squares, occupied: Squares) -> Squares {
+    // Eastwards a carry runs through the free squares by itself.
+    let free = NOT_A & !occupied.0;
+    let first = targets.0 << 1 & free;
+    let eastwards = (((free + first) ^ free) | first) & free;
+    Squares(eastwards | fill(targets.0, NOT_I & !occupied.0, 3, |x, n| x >> n))
+}
+
+/// The empty squares from which one of `targets` is a slide along the file away.
+#[inline(always)]
+pub fn along_files(targets: Squares, occupied: Squares) -> Squares {
+    let (cells, free) = (targets.0, (!occupied).0);
+    Squares(fill(cells, free, 4, |x, n| x << (9 * n)) | fill(cells, free, 4, |x, n| x >> (9 * n)))
+}
+
 /// The empty squares from which `piece` has a quiet move to one of `targets`, which are empty.
 #[inline(always)]
 pub fn origins(piece: Piece, targets: Squares, occupied: Squares) -> Squares {
@@ -44,15 +61,7 @@ pub fn origins(piece: Piece, targets: Squares, occupied: Squares) -> Squares {
             let behind = if piece.color == Color::Red { cells >> 9 } else { cells << 9 };
             (behind | east(across) | west(across)) & piece.domain().0
         }
-        _ => {
-            // Eastwards a carry runs through the free squares by itself.
-            let free = empty & NOT_A;
-            let first = cells << 1 & free;
-            (((free + first) ^ free) | first) & free
-                | fill(cells, empty & NOT_I, 3, |x, n| x >> n)
-                | fill(cells, empty, 4, |x, n| x << (9 * n))
-                | fill(cells, empty, 4, |x, n| x >> (9 * n))
-        }
+        _ => (along_ranks(targets, occupied) | along_files(targets, occupied)).0,
     };
     Squares(origins & empty)
 }

@@ -30,7 +30,7 @@ pub use graph::{GraphSpace, Link, Node};
 pub use guides::Advice;
 pub use iteration::{Found, Host, Pass, Tally};
 use planes::{Carver, Marks, Plane};
-pub use read::{cells_of, losses, swapped_wins, won_and_lost};
+pub use read::{cells_of, gather_lost, losses, swapped_wins, won_and_lost};
 pub use traps::Foul;
 pub use wins::complete_frame;
 

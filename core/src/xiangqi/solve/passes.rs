@@ -3,8 +3,8 @@
 use core::ops::Range;
 use core::sync::atomic::Ordering::Relaxed;
 
-use super::edges::{Cursor, Focus};
-use super::{Iteration, Solver, Tally, inlined};
+use super::edges::{Cursor, Focus, Hits};
+use super::{Iteration, Solver, Tally, threats};
 use crate::xiangqi::Squares;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::{Row, Slot};
@@ -76,7 +76,9 @@ impl Solver<'_> {
                         ]
                     },
                 );
-                for (foul, cells) in self.fouls.iter().zip([checks, chases]) {
+                for (foul, cells) in
+                    self.fouls.iter().zip([checks, self.sieve_chases(&cursor, chases, lost)])
+                {
                     if !cells.is_empty() {
                         foul.must.set(row, cells.without(lost));
                         if cells != lost {
@@ -100,34 +102,47 @@ impl Solver<'_> {
         }
     }
 
+    /// Takes from `cells` those with a move that does not lose and only keeps up an old threat.
+    #[inline(always)]
+    fn sieve_chases(&self, cursor: &Cursor<'_>, cells: Squares, lost: Squares) -> Squares {
+        let (row, mut kept) = (&cursor.row, cells.without(lost));
+        if kept.is_empty() || !threats::inner_hunts_alone(row, self.winner) {
+            return cells;
+        }
+        let holding = !self.won.get(row.number as usize);
+        kept = kept.without(threats::idle_slides(row, self.winner, holding));
+        let standing = threats::standing(row, self.winner, kept);
+        if !standing.is_empty() {
+            cursor.edges(
+                !self.winner,
+                Way::Forward,
+                Focus::ALL,
+                #[inline(always)]
+                |edge| {
+                    kept = kept.without(standing & edge.fetch(!self.won.get(edge.row)));
+                    true
+                },
+            );
+        }
+        kept | lost
+    }
+
     /// Pass 3: records the new losses, and marks as won each position with a move to one.
     #[inline(always)]
     pub(super) fn find_wins(&self, iteration: Iteration, blocks: Range<usize>) -> Tally {
-        let (mut cursor, mut tally) = (Cursor::new(self.layout), Tally::default());
+        let (mut cursor, mut hits) = (Cursor::new(self.layout), Hits::new());
+        let mut tally = Tally::default();
         for row in self.newly_lost.drain(blocks) {
             cursor.seek(row);
             let lost = self.lost.get(row);
             self.record(row, lost, iteration);
             tally.positions += positions(&cursor.row, lost);
-            let win = inlined(
-                #[inline(always)]
-                |row: usize, cells: Squares| {
-                    if self.won.add(row, cells) {
-                        self.newly_won.mark(row);
-                    }
-                    true
-                },
-            );
-            if self.layout.inner().color == self.winner {
-                win(row, cursor.inner_origins(self.winner, lost));
+            for &(row, cells) in
+                cursor.origins((self.winner, Focus::ALL), lost, |row| !self.won.get(row), &mut hits)
+            {
+                self.won.add(row, cells);
+                self.newly_won.mark(row);
             }
-            cursor.edges(
-                self.winner,
-                Way::Backward,
-                Focus::ALL,
-                #[inline(always)]
-                |edge| win(edge.row, edge.carry(lost)),
-            );
         }
         tally
     }
@@ -150,7 +165,8 @@ impl Solver<'_> {
     /// After pass 3: finds the rows for the next pass 1, by un-moves from the new wins.
     #[inline(always)]
     pub(super) fn follow_wins(&self, blocks: Range<usize>) -> Tally {
-        let (mut cursor, mut tally) = (Cursor::new(self.layout), Tally::default());
+        let (mut cursor, mut hits) = (Cursor::new(self.layout), Hits::new());
+        let mut tally = Tally::default();
         for row in self.newly_won.drain(blocks) {
             cursor.seek(row);
             let won = self.won.get(row);
@@ -166,33 +182,12 @@ impl Solver<'_> {
                 tally.first =
                     (new & cursor.row.stored()).first().map(|cell| Slot::new(row as u64, cell));
             }
-            if self.layout.inner().color != self.winner {
+            for &(row, _) in
+                cursor.origins((!self.winner, Focus::ALL), new, |row| self.open.get(row), &mut hits)
+            {
                 self.todo.mark(row);
             }
-            cursor.edges(
-                !self.winner,
-                Way::Backward,
-                Focus::ALL,
-                #[inline(always)]
-                |edge| {
-                    if !(edge.carry(new) & self.open.get(edge.row)).is_empty() {
-                        self.todo.mark(edge.row);
-                    }
-                    true
-                },
-            );
         }
         tally
-    }
-
-    /// After the last iteration: gathers all losses into their plane.
-    pub fn finish(&self, iterations: Iteration, blocks: Range<usize>) {
-        let planes = &self.distances[..if iterations > u8::MAX.into() { 2 } else { 1 }];
-        for row in self.rows_of(blocks) {
-            let cells = planes.iter().flat_map(|plane| {
-                Squares::ALL.filter(|cell| plane[row][cell.index()].load(Relaxed) != 0)
-            });
-            self.lost.set(row, cells.collect());
-        }
     }
 }

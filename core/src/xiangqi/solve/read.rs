@@ -28,16 +28,55 @@ pub fn swapped_wins(layout: &Layout, results: &[u8], row: u64) -> Squares {
     row.legal(Color::Black).filter(is_won).collect()
 }
 
+/// The low bytes of a row's distances, and then the high bytes if any can be set.
+#[inline(always)]
+fn distance_bytes<'a>(
+    work: &'a [u8],
+    sizes: &Sizes,
+    iterations: Iteration,
+    row: u64,
+) -> impl Iterator<Item = &'a [u8; Square::COUNT]> {
+    let planes = work[(sizes.work - 2 * sizes.reserve) as usize..].chunks(sizes.reserve as usize);
+    planes
+        .take(if iterations > u8::MAX.into() { 2 } else { 1 })
+        .map(move |plane| &plane.as_chunks().0[row as usize])
+}
+
 /// A row of the losses in a run's `work`, after it has made `iterations` iterations.
 #[inline]
 pub fn losses(work: &[u8], sizes: &Sizes, iterations: Iteration, row: u64, cells: &mut Cells) {
-    let plane = |from_end: u64| {
-        let start = (sizes.work - from_end * sizes.reserve) as usize;
-        &work[start + row as usize * Square::COUNT..][..Square::COUNT]
-    };
-    cells.iter_mut().zip(plane(2)).for_each(|(cell, &low)| *cell = low.into());
-    if iterations > u8::MAX.into() {
-        cells.iter_mut().zip(plane(1)).for_each(|(cell, &high)| *cell |= u16::from(high) << 8);
+    let mut planes = distance_bytes(work, sizes, iterations, row);
+    if let Some(low) = planes.next() {
+        *cells = low.map(u16::from);
+    }
+    if let Some(high) = planes.next() {
+        cells.iter_mut().zip(high).for_each(|(cell, &high)| *cell |= u16::from(high) << 8);
+    }
+}
+
+/// After the last iteration, gathers all losses into their plane, which is the second half of
+/// `results`. `plane` is the part of it that starts at `first_row`.
+pub fn gather_lost(
+    work: &[u8],
+    sizes: &Sizes,
+    iterations: Iteration,
+    first_row: u64,
+    plane: &mut [u8],
+) {
+    const LOW_BITS: u64 = u64::MAX / 255 * 127;
+    for (row, word) in (first_row..).zip(plane.as_chunks_mut::<16>().0) {
+        let mut lost = 0;
+        for bytes in distance_bytes(work, sizes, iterations, row) {
+            // The last eight bytes overlap those before them.
+            for start in (0..Square::COUNT).step_by(8).map(|start| start.min(Square::COUNT - 8)) {
+                let eight = u64::from_le_bytes(core::array::from_fn(|i| bytes[start + i]));
+                let nonzero = (((eight & LOW_BITS) + LOW_BITS) | eight) & !LOW_BITS;
+                lost |=
+                    u128::from((nonzero >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) << start;
+            }
+        }
+        word[..8].copy_from_slice(&(lost as u64).to_ne_bytes());
+        word[8..].copy_from_slice(&((lost >> 64) as u64).to_ne_bytes());
     }
 }
 

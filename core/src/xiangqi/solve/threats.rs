@@ -3,6 +3,7 @@
 //! This is only a sieve, which must let every real threat through. The rules in `chase.rs` have
 //! the last word on each position that ends up in a trap.
 
+use super::inner;
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::Row;
 use crate::xiangqi::{Color, Kind, Piece, Square, Squares};
@@ -81,4 +82,67 @@ fn by_inner(row: &Row<'_>, prey: Piece, target: Square, legal: Squares) -> Squar
         }
         _ => cells,
     }
+}
+
+/// Whether, whatever the other side moves, only the inner piece can threaten a piece of `color`,
+/// and it needs no screen. The two functions below rely on that.
+#[inline(always)]
+pub fn inner_hunts_alone(row: &Row<'_>, color: Color) -> bool {
+    let inner = row.layout.inner();
+    let can_hunt = |(.., hunter): (usize, Square, Piece)| {
+        row.outer(color).any(|(_, at, prey)| huntable(hunter, prey).contains(at))
+    };
+    inner.color != color
+        && matches!(inner.kind, Kind::Rook | Kind::Horse)
+        && !row.outer(!color).any(can_hunt)
+}
+
+/// The cells from which an inner rook can slide to one of `ends` and chase nothing: a new threat
+/// must come across the line of the move.
+#[inline(always)]
+pub fn idle_slides(row: &Row<'_>, color: Color, ends: Squares) -> Squares {
+    let inner = row.layout.inner();
+    if inner.kind != Kind::Rook {
+        return Squares::EMPTY;
+    }
+    let (mut files, mut ranks) = (Squares::EMPTY, Squares::EMPTY);
+    for (_, target, _) in
+        row.outer(color).filter(|&(_, at, prey)| huntable(inner, prey).contains(at))
+    {
+        files |= geometry::file_of(target);
+        ranks |= geometry::rank_of(target);
+    }
+    inner::along_ranks(ends.without(files), row.occupied)
+        | inner::along_files(ends.without(ranks), row.occupied)
+}
+
+/// Those of `cells`, with the hunter's side to move, in which the inner piece surely threatens the
+/// only piece that it could. No other piece's move can then make a new threat.
+#[inline(always)]
+pub fn standing(row: &Row<'_>, color: Color, cells: Squares) -> Squares {
+    let inner = row.layout.inner();
+    let (mut threatening, mut once, mut twice) = (Squares::EMPTY, Squares::EMPTY, Squares::EMPTY);
+    if cells.is_empty() {
+        return cells;
+    }
+    // Whether a capture is pinned depends on the checks that stand. They are the same in all
+    // cells away from the king's approaches, and in all with no check.
+    let near = cells & geometry::king_approaches(row.king(!color));
+    let checked = if near.is_empty() { near } else { near & row.checked(!color) };
+    for (_, target, prey) in
+        row.outer(color).filter(|&(_, at, prey)| huntable(inner, prey).contains(at))
+    {
+        let in_reach = geometry::reach(inner, target, Way::Backward, Squares::EMPTY);
+        (once, twice) = (once | in_reach, twice | once & in_reach);
+        if inner.kind != prey.kind || is_mutual(inner, prey) {
+            let alike = [cells.without(near), near.without(checked)].into_iter();
+            for class in alike
+                .chain(checked.map(Squares::of))
+                .filter(|&class| !(class & in_reach).is_empty())
+            {
+                threatening |= by_inner(row, prey, target, class);
+            }
+        }
+    }
+    threatening.without(twice)
 }

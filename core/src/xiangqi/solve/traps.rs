@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::edges::{Cursor, Focus};
+use super::edges::{Cursor, Focus, Hits};
 use super::planes::Plane;
 use super::{Solver, inlined};
 use crate::xiangqi::geometry::{self, Way};
@@ -36,42 +36,22 @@ impl Solver<'_> {
         }
     }
 
-    /// Visits the rows and cells of `among` from which `mover` can reach these cells.
+    /// The rows and cells of `among` from which `mover` can reach these cells.
     #[inline(always)]
-    fn unmoves(
+    fn unmoves<'h>(
         &self,
         cursor: &Cursor<'_>,
         (mover, foul): (Color, Foul),
         cells: Squares,
         among: Plane<'_>,
-        visit: impl Fn(usize, Squares),
-    ) {
-        let offer = inlined(
-            #[inline(always)]
-            |row: usize, cells: Squares| {
-                let found = among.get(row) & cells;
-                if !found.is_empty() {
-                    visit(row, found);
-                }
-                true
-            },
-        );
-        let row = cursor.row.number as usize;
-        if self.layout.inner().color == mover && !among.get(row).is_empty() {
-            offer(row, cursor.inner_origins(mover, cells));
-        }
+        hits: &'h mut Hits,
+    ) -> &'h [(usize, Squares)] {
         let focus = if mover == self.winner {
             self.replies(cursor, foul, Way::Backward)
         } else {
             Focus::ALL
         };
-        cursor.edges(
-            mover,
-            Way::Backward,
-            focus,
-            #[inline(always)]
-            |edge| offer(edge.row, edge.carry(cells)),
-        );
+        cursor.origins((mover, focus), cells, |row| among.get(row), hits)
     }
 
     /// A new trap holds a candidate that has just changed, and all its members can reach one. So
@@ -88,70 +68,67 @@ impl Solver<'_> {
     /// The positions from which the winner's reply leads to a candidate become perpetuate.
     #[inline(always)]
     pub(super) fn gather_perpetuate(&self, foul: Foul, blocks: Range<usize>) {
-        let (mut cursor, among) = (Cursor::new(self.layout), self.fouls[foul as usize].after);
+        let (mut cursor, mut hits) = (Cursor::new(self.layout), Hits::new());
+        let among = self.fouls[foul as usize].after;
         for row in self.trapped_todo.drain(blocks) {
             cursor.seek(row);
             self.trapped_rows.mark(row);
-            self.unmoves(
-                &cursor,
-                (self.winner, foul),
-                self.trapped.get(row),
-                among,
-                #[inline(always)]
-                |row, cells| {
-                    if self.perpetuate.add(row, cells) {
-                        self.perpetuate_todo.mark(row);
-                    }
-                },
-            );
+            for &(row, cells) in
+                self.unmoves(&cursor, (self.winner, foul), self.trapped.get(row), among, &mut hits)
+            {
+                if self.perpetuate.add(row, cells) {
+                    self.perpetuate_todo.mark(row);
+                }
+            }
         }
     }
 
     /// The must-chase positions with a move to a perpetuate one join the search.
     #[inline(always)]
     pub(super) fn gather_must_chase(&self, foul: Foul, blocks: Range<usize>) {
-        let (mut cursor, among) = (Cursor::new(self.layout), self.fouls[foul as usize].must);
+        let (mut cursor, mut hits) = (Cursor::new(self.layout), Hits::new());
+        let among = self.fouls[foul as usize].must;
         for row in self.perpetuate_todo.drain(blocks) {
             cursor.seek(row);
             self.perpetuate_rows.mark(row);
-            self.unmoves(
+            for &(row, cells) in self.unmoves(
                 &cursor,
                 (!self.winner, foul),
                 self.perpetuate.get(row),
                 among,
-                #[inline(always)]
-                |row, cells| {
-                    if self.trapped.add(row, cells) {
-                        self.trapped_todo.mark(row);
-                    }
-                },
-            );
+                &mut hits,
+            ) {
+                if self.trapped.add(row, cells) {
+                    self.trapped_todo.mark(row);
+                }
+            }
         }
     }
 
     /// Clears must-chase candidates of the cursor's row, and has 2b look at what led to them.
     #[inline(always)]
-    pub(super) fn clear_trapped(&self, cursor: &Cursor<'_>, foul: Foul, cleared: Squares) {
+    pub(super) fn clear_trapped(
+        &self,
+        cursor: &Cursor<'_>,
+        foul: Foul,
+        cleared: Squares,
+        hits: &mut Hits,
+    ) {
         if !cleared.is_empty() {
             let row = cursor.row.number as usize;
             self.trapped.set(row, self.trapped.get(row).without(cleared));
-            self.unmoves(
-                cursor,
-                (self.winner, foul),
-                cleared,
-                self.perpetuate,
-                #[inline(always)]
-                |row, _| {
-                    self.perpetuate_todo.mark(row);
-                },
-            );
+            for &(row, _) in
+                self.unmoves(cursor, (self.winner, foul), cleared, self.perpetuate, hits)
+            {
+                self.perpetuate_todo.mark(row);
+            }
         }
     }
 
     /// Pass 2a: clears a must-chase candidate with a move that is neither won nor perpetuate.
     #[inline(always)]
     pub(super) fn clear_must_chase(&self, foul: Foul, rows: impl Iterator<Item = usize>) {
-        let mut cursor = Cursor::new(self.layout);
+        let (mut cursor, mut hits) = (Cursor::new(self.layout), Hits::new());
         for row in rows {
             let cells = self.trapped.get(row);
             if !cells.is_empty() {
@@ -161,7 +138,7 @@ impl Solver<'_> {
                     |row: usize| [self.won.get(row) | self.perpetuate.get(row)],
                 );
                 let [kept] = self.all_moves_into(&cursor, cells, held);
-                self.clear_trapped(&cursor, foul, cells.without(kept));
+                self.clear_trapped(&cursor, foul, cells.without(kept), &mut hits);
             }
         }
     }
@@ -169,7 +146,7 @@ impl Solver<'_> {
     /// Pass 2b: clears a perpetuate candidate with no reply left that leads to a must-chase one.
     #[inline(always)]
     pub(super) fn clear_perpetuate(&self, foul: Foul, blocks: Range<usize>) {
-        let mut cursor = Cursor::new(self.layout);
+        let (mut cursor, mut hits) = (Cursor::new(self.layout), Hits::new());
         for row in self.perpetuate_todo.drain(blocks) {
             cursor.seek(row);
             let cells = self.perpetuate.get(row);
@@ -187,16 +164,11 @@ impl Solver<'_> {
             );
             if !cleared.is_empty() {
                 self.perpetuate.set(row, cells.without(cleared));
-                self.unmoves(
-                    &cursor,
-                    (!self.winner, foul),
-                    cleared,
-                    self.trapped,
-                    #[inline(always)]
-                    |row, _| {
-                        self.trapped_todo.mark(row);
-                    },
-                );
+                for &(row, _) in
+                    self.unmoves(&cursor, (!self.winner, foul), cleared, self.trapped, &mut hits)
+                {
+                    self.trapped_todo.mark(row);
+                }
             }
         }
     }
@@ -225,7 +197,8 @@ impl Solver<'_> {
     /// Marks the rows with suspect cells, after clearing the chase candidates that have no target.
     #[inline(always)]
     pub(super) fn find_suspects(&self, foul: Foul, blocks: Range<usize>) {
-        let (mut cursor, must) = (Cursor::new(self.layout), self.fouls[foul as usize].must);
+        let (mut cursor, mut hits) = (Cursor::new(self.layout), Hits::new());
+        let must = self.fouls[foul as usize].must;
         for row in self.trapped_rows.rows(blocks).filter(|&row| !self.trapped.get(row).is_empty()) {
             cursor.seek(row);
             let mut cells = self.suspect_cells(&cursor, foul);
@@ -234,7 +207,7 @@ impl Solver<'_> {
                     cells.filter(|&cell| self.targets(&cursor, cell).is_empty()).collect();
                 // They stay so until another of their moves loses, and then pass 1 comes by.
                 must.set(row, must.get(row).without(aimless));
-                self.clear_trapped(&cursor, foul, aimless);
+                self.clear_trapped(&cursor, foul, aimless, &mut hits);
                 cells = cells.without(aimless);
             }
             if !cells.is_empty() {
