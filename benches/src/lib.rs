@@ -1,1 +1,81 @@
-//! What the benchmarks share.
+//! What the benchmarks that measure whole processes share.
+
+use std::env;
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+/// When this is set, a benchmark's program acts as `canju`.
+const AS_CANJU: &str = "CANJU_BENCH_CHILD";
+
+/// The `main` of such a benchmark.
+pub fn main(benchmark: impl FnOnce()) -> ExitCode {
+    if env::var_os(AS_CANJU).is_some() {
+        return canju::cli::main();
+    }
+    // `cargo test --all-targets` runs benchmarks too, but without this argument.
+    if env::args().any(|argument| argument == "--bench") {
+        benchmark();
+    }
+    ExitCode::SUCCESS
+}
+
+/// The materials named on the command line, or else these.
+pub fn materials_or(default: &[&str]) -> Vec<String> {
+    let named: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    if named.is_empty() { default.iter().map(ToString::to_string).collect() } else { named }
+}
+
+/// The `canju` command, as built for this benchmark.
+pub fn canju() -> Command {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.env(AS_CANJU, "1");
+    command
+}
+
+/// What a process has used.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage {
+    /// User plus system time, in seconds.
+    pub cpu: f64,
+    /// Elapsed time, in seconds.
+    pub wall: f64,
+    /// Peak resident memory, in MiB.
+    pub peak: f64,
+}
+
+impl Usage {
+    /// Runs a command, which must succeed.
+    pub fn of(command: &mut Command) -> Self {
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        let start = Instant::now();
+        let ended = command.spawn().and_then(|mut child| child.wait4());
+        let ended = ended.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+        assert!(ended.status.success(), "{command:?} failed");
+        let (used, wall) = (ended.rusage, start.elapsed().as_secs_f64());
+        Self { cpu: (used.utime + used.stime).as_secs_f64(), wall, peak: mib(used.maxrss) }
+    }
+
+    /// The median times and the highest peak of several runs.
+    pub fn median(runs: &[Self]) -> Self {
+        let sorted = |of: fn(&Self) -> f64| {
+            let mut values: Vec<_> = runs.iter().map(of).collect();
+            values.sort_by(f64::total_cmp);
+            values
+        };
+        let (middle, last) = (runs.len() / 2, runs.len() - 1);
+        Self { cpu: sorted(|run| run.cpu)[middle], wall: sorted(|run| run.wall)[middle], peak: sorted(|run| run.peak)[last] }
+    }
+}
+
+/// Bytes as MiB.
+pub fn mib(bytes: u64) -> f64 {
+    bytes as f64 / f64::from(1 << 20)
+}
+
+/// The size of the files in a folder.
+pub fn bytes_in(dir: &Path) -> u64 {
+    dir.read_dir().unwrap().map(|entry| entry.unwrap().metadata().unwrap().len()).sum()
+}

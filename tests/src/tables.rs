@@ -1,6 +1,6 @@
 //! Generated tables, shared between tests and between runs of one build.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -84,4 +84,10 @@ pub fn private(materials: &[&str], metric: Metric) -> TempDir {
         }
     }
     copy
+}
+
+/// The names and contents of all files in a folder.
+pub fn files(dir: &Path) -> BTreeMap<String, Vec<u8>> {
+    let entries = fs::read_dir(dir).unwrap().map(Result::unwrap);
+    entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
 }
