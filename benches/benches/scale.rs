@@ -13,21 +13,35 @@ use canju_benches::{Usage, canju, materials_or, mib};
 fn measure() {
     let scratch = tempfile::tempdir().unwrap();
     let kept = env::var_os("CANJU_DIR").map_or_else(|| scratch.path().to_owned(), PathBuf::from);
-    println!("table           positions    CPU s  elapsed  ns each  peak MiB  bytes each  plan MiB");
+    println!(
+        "table           positions    CPU s  elapsed  ns each  peak MiB  bytes each  plan MiB"
+    );
     for name in materials_or(&["KRCKR", "KARCKR", "KNPKAABB", "KABCPKAABB"]) {
         let material: Material = name.parse().unwrap();
         let mut jobs = Generator::new(&kept).plan(&[material]).unwrap();
         let job = jobs.pop().unwrap();
         // In a process of its own, since a child's peak starts from its parent's.
-        Usage::of(canju().args(["generate", "KRK", "--dir"]).arg(&kept).args(job.needs().iter().map(ToString::to_string)));
+        Usage::of(
+            canju()
+                .args(["generate", "KRK", "--dir"])
+                .arg(&kept)
+                .args(job.needs().iter().map(ToString::to_string)),
+        );
         let dir = tempfile::tempdir_in(&kept).unwrap();
-        for file in jobs.iter().flat_map(|job| ["wdl", "dtm"].map(|kind| format!("{}.{kind}", job.material()))) {
+        for file in jobs
+            .iter()
+            .flat_map(|job| ["wdl", "dtm"].map(|kind| format!("{}.{kind}", job.material())))
+        {
             fs::hard_link(kept.join(&file), dir.path().join(&file)).unwrap();
         }
-        let Usage { cpu, wall, peak } = Usage::of(canju().args(["generate", &name, "--dir"]).arg(dir.path()));
+        let Usage { cpu, wall, peak } =
+            Usage::of(canju().args(["generate", &name, "--dir"]).arg(dir.path()));
         let positions = job.positions();
         let [time, memory] = [cpu * 1e9, peak / mib(1)].map(|total| total / positions as f64);
-        println!("{name:<12} {positions:>12} {cpu:8.2} {wall:8.2} {time:8.1} {peak:9.1} {memory:11.2} {:9.1}", mib(job.memory()));
+        println!(
+            "{name:<12} {positions:>12} {cpu:8.2} {wall:8.2} {time:8.1} {peak:9.1} {memory:11.2} {:9.1}",
+            mib(job.memory())
+        );
         for file in ["wdl", "dtm"].map(|kind| format!("{}.{kind}", job.material())) {
             fs::rename(dir.path().join(&file), kept.join(&file)).unwrap();
         }

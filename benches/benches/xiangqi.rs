@@ -16,19 +16,25 @@ fn layout(material: &str) -> Layout {
 
 fn positions(layout: &Layout) -> Vec<Position> {
     let mut rng = fastrand::Rng::with_seed(1);
-    let attempts = std::iter::repeat_with(|| layout.position(Slot(rng.u64(..layout.slots())), Color::Red));
+    let attempts =
+        std::iter::repeat_with(|| layout.position(Slot(rng.u64(..layout.slots())), Color::Red));
     attempts.flatten().take(1000).collect()
 }
 
 fn moves(criterion: &mut Criterion) {
-    let start: Position = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w".parse().unwrap();
+    let start: Position =
+        "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w".parse().unwrap();
     let endings = positions(&layout("KRCKR"));
     let mut group = criterion.benchmark_group("moves");
     group.throughput(Throughput::Elements(start.perft(3)));
     group.bench_function("perft 3 from the start", |b| b.iter(|| black_box(&start).perft(3)));
     group.throughput(Throughput::Elements(endings.len() as u64));
-    group.bench_function("KRCKR", |b| b.iter(|| endings.iter().map(|p| p.moves().len()).sum::<usize>()));
-    group.bench_function("KRCKR backwards", |b| b.iter(|| endings.iter().map(|p| p.unmoves(None).len()).sum::<usize>()));
+    group.bench_function("KRCKR", |b| {
+        b.iter(|| endings.iter().map(|p| p.moves().len()).sum::<usize>())
+    });
+    group.bench_function("KRCKR backwards", |b| {
+        b.iter(|| endings.iter().map(|p| p.unmoves(None).len()).sum::<usize>())
+    });
 }
 
 fn index(criterion: &mut Criterion) {
@@ -41,19 +47,34 @@ fn index(criterion: &mut Criterion) {
         group.throughput(Throughput::Elements(positions.len() as u64));
         group.bench_function(format!("{material} to slot"), |b| b.iter(|| slots().max()));
         group.bench_function(format!("{material} from slot"), |b| {
-            b.iter(|| stored.iter().filter_map(|&slot| black_box(layout.position(slot, Color::Red))).count());
+            b.iter(|| {
+                stored
+                    .iter()
+                    .filter_map(|&slot| black_box(layout.position(slot, Color::Red)))
+                    .count()
+            });
         });
     }
 }
 
 const STAGES: [&str; 9] = [
-    "set-up", "pass 1", "gathering candidates", "pass 2a", "pass 2b", "picking suspects", "pass 2c", "pass 3", "encoding",
+    "set-up",
+    "pass 1",
+    "gathering candidates",
+    "pass 2a",
+    "pass 2b",
+    "picking suspects",
+    "pass 2c",
+    "pass 3",
+    "encoding",
 ];
 
 fn stage(pass: Pass) -> &'static str {
     match pass {
         Pass::FindLosses => "pass 1",
-        Pass::Seed(_) | Pass::GatherPerpetuate(_) | Pass::GatherMustChase(_) => "gathering candidates",
+        Pass::Seed(_) | Pass::GatherPerpetuate(_) | Pass::GatherMustChase(_) => {
+            "gathering candidates"
+        }
         Pass::ClearAllMustChase(_) | Pass::ClearMustChase(_) => "pass 2a",
         Pass::ClearPerpetuate(_) => "pass 2b",
         Pass::FindSuspects(_) => "picking suspects",
@@ -82,7 +103,10 @@ fn passes(criterion: &mut Criterion) {
     Generator::new(&dir).run(&[layout.material()]).unwrap();
     let mut group = criterion.benchmark_group("KARKR");
     // Criterion fits its iterations to the time reported, which is a small part of that taken.
-    group.sample_size(10).sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(layout.slots()));
+    group
+        .sample_size(10)
+        .sampling_mode(SamplingMode::Flat)
+        .throughput(Throughput::Elements(layout.slots()));
     group.warm_up_time(Duration::from_millis(1)).measurement_time(Duration::from_millis(10));
     for name in STAGES {
         group.bench_function(name, |b| {

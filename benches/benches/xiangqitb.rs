@@ -14,7 +14,9 @@ const SETTINGS: &str = "Threads = 2\nMaxMem = 20000\nMaxPieces = 12\nGenerateRun
 
 fn ours(material: &str, threads: &str) -> (Usage, u64) {
     let dir = tempfile::tempdir().unwrap();
-    let usage = Usage::of(canju().args(["generate", material, "--threads", threads, "--dir"]).arg(dir.path()));
+    let usage = Usage::of(
+        canju().args(["generate", material, "--threads", threads, "--dir"]).arg(dir.path()),
+    );
     (usage, bytes_in(dir.path()))
 }
 
@@ -46,8 +48,12 @@ fn compare() {
         if let Some(program) = &rival {
             let (usage, their_bytes) = theirs(program, &material);
             show("xiangqitb", usage, their_bytes);
-            let [memory, size] = [two.peak / usage.peak, bytes as f64 / their_bytes as f64].map(|part| 100.0 * part);
-            println!("  canju takes 1/{:.1} of the CPU time, {memory:.0}% of the memory and {size:.0}% of the bytes", usage.cpu / two.cpu);
+            let [memory, size] =
+                [two.peak / usage.peak, bytes as f64 / their_bytes as f64].map(|part| 100.0 * part);
+            println!(
+                "  canju takes 1/{:.1} of the CPU time, {memory:.0}% of the memory and {size:.0}% of the bytes",
+                usage.cpu / two.cpu
+            );
         }
     }
 }

@@ -66,7 +66,11 @@ impl Usage {
             values
         };
         let (middle, last) = (runs.len() / 2, runs.len() - 1);
-        Self { cpu: sorted(|run| run.cpu)[middle], wall: sorted(|run| run.wall)[middle], peak: sorted(|run| run.peak)[last] }
+        Self {
+            cpu: sorted(|run| run.cpu)[middle],
+            wall: sorted(|run| run.wall)[middle],
+            peak: sorted(|run| run.peak)[last],
+        }
     }
 }
 

@@ -6,4 +6,5 @@
 
 pub mod bearoff;
 pub mod file;
+pub mod pack;
 pub mod xiangqi;

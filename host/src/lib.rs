@@ -10,6 +10,7 @@ mod game;
 #[doc(hidden)]
 pub mod generate;
 pub mod notation;
+mod pack;
 #[doc(hidden)]
 pub mod report;
 mod serve;

@@ -14,9 +14,10 @@ pub struct Forgery {
     /// The table's index.
     pub layout: Layout,
     metric: Metric,
-    /// For each side to move.
-    results: [Vec<[Squares; 2]>; 2],
-    losses: [Vec<[u16; 90]>; 2],
+    /// The wins and the losses, for each side to move.
+    pub results: [Vec<[Squares; 2]>; 2],
+    /// The iteration of each loss, for each side to move.
+    pub losses: [Vec<[u16; 90]>; 2],
     /// The tie-breaks of each winner.
     pub guides: [Vec<Guide>; 2],
     /// The summary of each winner.

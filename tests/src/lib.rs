@@ -1,6 +1,8 @@
 //! What the integration tests share.
 
 pub mod bearoff;
+pub mod card;
+pub mod device;
 pub mod forgery;
 pub mod made_up;
 pub mod oracle;

@@ -36,7 +36,13 @@ fn the_bytes_are_the_same_for_any_thread_count() {
 #[test]
 fn two_processes_share_a_folder() {
     let dir = tempdir().unwrap();
-    let start = |_| command(dir.path()).args(["generate", "KRKAABB"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let start = |_| {
+        command(dir.path())
+            .args(["generate", "KRKAABB"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+    };
     for child in [0, 1].map(start) {
         assert!(child.unwrap().wait().unwrap().success());
     }
@@ -88,7 +94,8 @@ fn distances_do_not_saturate() {
         Forgery::read(dir.path(), "KNKA", Metric::Dtm)
     });
     let cells = |table: &Forgery| table.losses.concat().into_flattened();
-    let expected: Vec<_> = cells(&short).iter().map(|&n| if n > 100 { n + 600 } else { n }).collect();
+    let expected: Vec<_> =
+        cells(&short).iter().map(|&n| if n > 100 { n + 600 } else { n }).collect();
     assert!(expected.iter().any(|&n| n > 700));
     assert!(cells(&long) == expected);
     assert!(long.results == short.results);

@@ -20,7 +20,12 @@ fn stage(line: &str) -> Option<Stage> {
 
 /// Generates `material` with a checkpoint at every iteration, and kills the process `delay` after
 /// it has reported so many of them. Gives its lines on that table, and whether it got to the end.
-fn run_until(dir: &Path, material: &str, iterations: usize, delay: Duration) -> (Vec<String>, bool) {
+fn run_until(
+    dir: &Path,
+    material: &str,
+    iterations: usize,
+    delay: Duration,
+) -> (Vec<String>, bool) {
     let mut generate = command(dir);
     generate.args(["generate", material, "--verbose", "--checkpoint-every", "0"]);
     let mut child = generate.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
@@ -122,12 +127,21 @@ mod unix {
     #[test]
     fn a_read_only_folder_keeps_the_finished_tables() {
         let (dir, home) = (tables::private(&["KRKA"], Metric::Dtm), tempdir().unwrap());
-        let allow = |path: &Path, mode| fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+        let allow = |path: &Path, mode| {
+            fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap()
+        };
         let mut canju = Command::new(PROGRAM);
         if dir.path().metadata().unwrap().uid() == 0 {
             // Root may write anywhere, so another user runs a copy that it can reach. Another
             // process makes the copy: a file that this one had open could not be run.
-            assert!(Command::new("cp").arg(PROGRAM).arg(home.path().join("canju")).status().unwrap().success());
+            assert!(
+                Command::new("cp")
+                    .arg(PROGRAM)
+                    .arg(home.path().join("canju"))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
             allow(home.path(), 0o755);
             canju = Command::new(home.path().join("canju"));
             canju.uid(65534);

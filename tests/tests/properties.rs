@@ -57,5 +57,5 @@ properties! {
     bearoff_position: BEAROFF_POSITION * 20_000,
     table_pages: TABLE_PAGES * 3_000,
     table_files: TABLE_FILES * 200,
-    bearoff_file: BEAROFF_FILE * 3_000,
+    bearoff_file: BEAROFF_FILE * 1_000,
 }

@@ -83,15 +83,26 @@ impl Table {
                 gnubg::Table::open(&file, length).map_err(|failure| blame(path, failure))?;
             Contents::Gnubg(table, file)
         } else if start.starts_with(b"\x89canju") {
-            let file = CheckedFile::open(Place::file(path.to_owned()))?;
-            let table = file.pages().page(0).and_then(|first| Ok(file::Table::parse(first)?));
-            Contents::Paged(table.map_err(|failure| blame(path, failure))?, Box::new(file))
+            return Self::paged(Place::file(path.to_owned()));
         } else if start.is_empty() {
             return refuse("it is empty");
         } else {
             return refuse("it has neither canju's header nor GNU Backgammon's");
         };
         Ok(Self { path: path.to_owned(), contents })
+    }
+
+    /// Opens a file in canju's format, which may be inside a pack.
+    pub(crate) fn paged(place: Place) -> Result<Self, Error> {
+        let file = CheckedFile::open(place)?;
+        let table = file.pages().page(0).and_then(|first| Ok(file::Table::parse(first)?));
+        let table = table.map_err(|failure| blame(file.path(), failure))?;
+        Ok(Self { path: file.path().to_owned(), contents: Contents::Paged(table, Box::new(file)) })
+    }
+
+    /// The file's pages, if it is in canju's format.
+    pub(crate) fn pages(&self) -> Option<&CheckedFile> {
+        if let Contents::Paged(_, file) = &self.contents { Some(file) } else { None }
     }
 
     /// Where the file is.

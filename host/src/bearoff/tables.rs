@@ -78,9 +78,12 @@ pub struct Answer<'t> {
 }
 
 impl Tables {
-    /// Opens these files.
+    /// Opens these files. One that `canju pack` made stands for the bearoff tables in it.
     pub fn open(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, Error> {
-        let mut tables = paths.into_iter().map(Table::open).collect::<Result<Vec<_>, _>>()?;
+        let mut tables = Vec::new();
+        for path in paths {
+            tables.extend(crate::pack::bearoff_tables(path.as_ref())?);
+        }
         tables.sort_by_key(|table| {
             (table.format() == Format::GnubgNormal, !table.shape().is_cubeful())
         });
@@ -91,6 +94,9 @@ impl Tables {
     /// tables that are missing: six points one-sided, six chequers two-sided, and the escape table.
     pub fn open_dir(dir: impl AsRef<Path>) -> Result<Self, Error> {
         let dir = dir.as_ref();
+        if crate::pack::is_pack(dir) {
+            return Self::open([dir]);
+        }
         let defaults = [Shape::two_sided(6, 6, Cube::Cubeful), Shape::one_sided(6, Holds::Both)];
         let mut paths = Vec::new();
         for shape in defaults.into_iter().flatten().chain([Shape::ESCAPE]) {

@@ -8,6 +8,7 @@ mod export;
 mod generate;
 mod judge;
 mod output;
+mod pack;
 mod plan;
 mod probe;
 mod results;
@@ -36,7 +37,7 @@ struct Cli {
 /// The options that every subcommand takes.
 #[derive(Args)]
 struct Common {
-    /// The tables' folder [default: canju in the platform's data folder]
+    /// The tables' folder, or a pack [default: canju in the platform's data folder]
     #[arg(long, global = true, env = "CANJU_DIR", value_name = "DIR")]
     dir: Option<PathBuf>,
     /// Print one JSON object a line
@@ -68,6 +69,8 @@ enum Command {
     Export(export::Args),
     /// List tables' counts, longest wins, sizes and checksums as tab-separated values
     Results(results::Args),
+    /// Put tables and all that they need in one file, for a device
+    Pack(pack::Args),
     /// Give the verdict on a repetition: who fouled, and how
     Judge(judge::Args),
     /// Serve a board page, a JSON route and chessdb's API over HTTP
@@ -91,6 +94,7 @@ fn run(cli: Cli) -> Status {
         Command::Stats(args) => output::unless_closed(stats::run(common, args)),
         Command::Export(args) => output::unless_closed(export::run(common, args)),
         Command::Results(args) => output::unless_closed(results::run(common, args)),
+        Command::Pack(args) => output::unless_closed(pack::run(common, &args)),
         Command::Judge(args) => output::unless_closed(judge::run(common, args)),
         Command::Serve(args) => serve::run(common, args),
         Command::Engine(args) => engine::run(common, args),

@@ -11,6 +11,7 @@ use super::output::{Failure, print, remark};
 use super::{Common, Status};
 use crate::bearoff;
 use crate::notation::parse_materials;
+use crate::pack;
 use crate::store::{self, Content};
 use crate::{Error, Material, Metric, Tablebase, Verified};
 
@@ -79,7 +80,7 @@ fn say(line: impl std::fmt::Display) -> Done {
 impl Report {
     /// Verifies whatever a path names. Each kind of file has its branch here.
     fn path(&mut self, path: &Path) -> Done {
-        if path.is_dir() {
+        if path.is_dir() || pack::is_pack(path) {
             return self.folder(path);
         }
         path.metadata().map_err(Error::io("read", path))?;
@@ -95,6 +96,9 @@ impl Report {
     }
 
     fn folder(&mut self, dir: &Path) -> Done {
+        if pack::is_pack(dir) {
+            return self.pack(dir);
+        }
         let entries = dir.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
         let entries = entries.map_err(Error::io("list", dir))?;
         // Distances whose results are gone count too, so that the loss is reported.
@@ -107,9 +111,23 @@ impl Report {
         bearoffs.iter().try_for_each(|path| self.bearoff(path))
     }
 
+    /// Checks a pack's catalogue and checksums, and then proves each table in it.
+    fn pack(&mut self, path: &Path) -> Done {
+        if let Err(error) = pack::PackFile::open(path).and_then(|pack| pack.check()) {
+            return self.fail(json!({ "path": path.display().to_string() }), &error.to_string());
+        }
+        let tables = Tablebase::open(path)?;
+        self.tables(&tables, tables.materials()?)?;
+        pack::bearoff_tables(path)?.into_iter().try_for_each(|table| self.race(path, Ok(table)))
+    }
+
     fn bearoff(&mut self, path: &Path) -> Done {
+        self.race(path, bearoff::Table::open(path))
+    }
+
+    fn race(&mut self, path: &Path, table: Result<bearoff::Table, Error>) -> Done {
         let mut about = json!({ "path": path.display().to_string() });
-        match bearoff::Table::open(path).and_then(|table| Ok((table.verify()?, table.shape()))) {
+        match table.and_then(|table| Ok((table.verify()?, table.shape()))) {
             Ok((values, shape)) => {
                 (about["table"], about["proved"]) = (shape.to_string().into(), true.into());
                 self.pass(about, &format!("{}: proved ({shape}, {values} values)", path.display()))

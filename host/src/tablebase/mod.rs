@@ -15,7 +15,7 @@ use source::Source;
 use crate::store::{Content, DistanceTable, OpenTable, ResultsTable};
 use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Wdl};
 
-/// The xiangqi tables in one folder.
+/// The xiangqi tables in one folder, or in one file made by `canju pack`.
 ///
 /// Any number of threads can share it. Files are opened when they are first needed, and every page
 /// is checked against its checksum as it is read and then kept, up to 1 GiB for the process. A
@@ -43,7 +43,7 @@ impl fmt::Debug for Tablebase {
 }
 
 impl Tablebase {
-    /// The tables in a folder, which need not exist yet. No table is read.
+    /// The tables in a pack, or in a folder, which need not exist yet. No table is read.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self { source: Source::open(dir.as_ref())?, open: Registry::new() })
     }

@@ -1,8 +1,9 @@
 //! Where a tablebase's files are.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use crate::pack::{PackFile, is_pack};
 use crate::store::{self, Content, Place};
 use crate::{Error, Material};
 
@@ -11,12 +12,17 @@ use crate::{Error, Material};
 pub(super) enum Source {
     /// A folder, which need not exist yet.
     Folder(PathBuf),
+    /// A pack, whose catalogue has been read.
+    Pack(Box<PackFile>),
 }
 
 impl Source {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        if path.exists() && !path.is_dir() {
-            return Err(Error::io("open", path)(ErrorKind::NotADirectory.into()));
+        if is_pack(path) {
+            return Ok(Self::Pack(Box::new(PackFile::open(path)?)));
+        } else if path.exists() && !path.is_dir() {
+            let reason = "it is neither a folder nor a pack";
+            return Err(Error::io("open", path)(io::Error::new(ErrorKind::NotADirectory, reason)));
         }
         Ok(Self::Folder(path.to_owned()))
     }
@@ -24,6 +30,7 @@ impl Source {
     pub fn path(&self) -> &Path {
         match self {
             Self::Folder(dir) => dir,
+            Self::Pack(pack) => pack.path(),
         }
     }
 
@@ -35,6 +42,7 @@ impl Source {
                 let exists = path.try_exists().map_err(Error::io("read", &path))?;
                 Ok(exists.then(|| Place::file(path)))
             }
+            Self::Pack(pack) => Ok(pack.find(material, content)),
         }
     }
 
@@ -55,6 +63,7 @@ impl Source {
                 let entries = entries.map_err(Error::io("list", dir))?;
                 Ok(entries.iter().filter_map(|entry| material(entry.path())).collect())
             }
+            Self::Pack(pack) => Ok(pack.materials()),
         }
     }
 }

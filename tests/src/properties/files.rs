@@ -5,10 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use canju::bearoff::{self, Board, Cube, Format, Goal, Shape, Side};
 use canju::store::{self, Content};
 use canju::{Generator, Material, Metric, Outcome, Position, Tablebase};
-use canju_core::bearoff::{Stored, StoredTable, chances, gnubg};
 use canju_core::file::{Cache, Extent, PAGE_SIZE, Sector};
 use canju_core::xiangqi::table::{Holds, Query, Section, Table};
 use tempfile::TempDir;
@@ -122,54 +120,5 @@ pub const TABLE_FILES: Property = Property {
     seeds: || {
         let own = KNKA.files.iter().filter(|(name, _)| name.starts_with("KNKA."));
         own.map(|(_, bytes)| bytes.clone()).collect()
-    },
-};
-
-fn races() -> impl Iterator<Item = Board> {
-    let sides: [&[u8]; 6] = [&[1], &[2, 1], &[15], &[7, 8], &[0, 1, 1], &[3, 0, 0, 0, 0, 0, 0, 1]];
-    let side = |counts| Side::new(counts).unwrap();
-    (0..6).map(move |i| Board::new(side(sides[i]), side(sides[i / 2])).unwrap())
-}
-
-/// Bearoff files in canju's format and in GNU Backgammon's: a value or an error.
-pub const BEAROFF_FILE: Property = Property {
-    name: "bearoff_file",
-    check: |data| {
-        if let Ok(table) = gnubg::Table::open(data, data.len() as u64) {
-            let ask = |board: Board| {
-                let goals = [Goal::Bearoff, Goal::Gammon, Goal::Escape].into_iter();
-                let found =
-                    goals.filter_map(|goal| table.distribution(data, goal, board.roller()).ok()?);
-                let means = found.inspect(|found| assert!((0.0..32.0).contains(&found.mean())));
-                means.count() + table.equities(data, &board).ok().flatten().iter().count()
-            };
-            return races().map(ask).sum::<usize>() > 0;
-        }
-        let (file, mut sectors) = (resealed(data), [Sector::EMPTY]);
-        let mut cache = Cache::new(&file[..], &mut sectors);
-        let Ok(table) = StoredTable::open(&mut cache, 0).map(|table| [table]) else { return false };
-        let found =
-            races().filter_map(|board| chances(&mut Stored::new(&mut cache, &table), &board).ok());
-        let wins = found.filter_map(|chances| chances.win);
-        wins.inspect(|win| assert!((0.0..=1.0).contains(&win.to_f64()))).count() > 0
-    },
-    seeds: || {
-        let one_sided = |points| Shape::one_sided(points, bearoff::Holds::Both).unwrap();
-        let two_sided = Shape::two_sided(3, 3, Cube::Cubeful).unwrap();
-        let files = [
-            (one_sided(2), Format::Canju),
-            (one_sided(2), Format::Gnubg),
-            (one_sided(1), Format::GnubgUncompressed),
-            (one_sided(2), Format::GnubgNormal),
-            (two_sided, Format::Canju),
-            (two_sided, Format::Gnubg),
-        ];
-        let dir = TempDir::new().unwrap();
-        let path = dir.path().join("seed");
-        let write = |(shape, format)| {
-            bearoff::Generator::new(shape).format(format).write(&path).unwrap();
-            fs::read(&path).unwrap()
-        };
-        files.map(write).into()
     },
 };

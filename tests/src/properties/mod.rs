@@ -20,7 +20,7 @@ pub struct Property {
 
 pub use bearoff::BEAROFF_FILE;
 pub use board::{INDEX, MOVES};
-pub use files::{BEAROFF_FILE, TABLE_FILES, TABLE_PAGES};
+pub use files::{TABLE_FILES, TABLE_PAGES};
 pub use text::{BEAROFF_POSITION, FEN, MATERIAL, NOTATION};
 
 impl Property {

@@ -1,0 +1,200 @@
+//! `canju pack`: one file for a device.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use canju_core::pack::MAX_BEAROFF_TABLES;
+use indicatif::HumanBytes;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::args::{MetricArg, materials, parse_size};
+use super::output::{Failure, is_standard, print, remark, write_to};
+use super::{Common, Status};
+use crate::notation::parse_materials;
+use crate::pack::{Packer, bearoff_tables, with_smaller};
+use crate::{Material, Metric, Tablebase, bearoff};
+
+/// FAT32 counts a file's bytes in 32 bits.
+const LARGEST_ON_A_CARD: u64 = u32::MAX as u64;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Materials or patterns, which go in with the tables under them; or paths of bearoff files
+    /// [default: every xiangqi table in the folder]
+    #[arg(value_name = "MATERIAL|PATH")]
+    targets: Vec<String>,
+    /// The file to write
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+    /// Take only the most useful tables that fit in this size, such as 4M
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_size: Option<u64>,
+    /// Store the distances of wins too: a larger pack, and fewer reads for each answer
+    #[arg(long)]
+    wins: bool,
+    /// First solve the tables that are missing
+    #[arg(long)]
+    generate: bool,
+    #[command(flatten)]
+    metric: MetricArg,
+}
+
+/// A table that was considered, and its bytes if it went in.
+type Line = (String, Option<u64>);
+
+/// Whether an argument names a file. A material is not taken for one that happens to share its name.
+fn is_path(target: &str) -> bool {
+    let path = Path::new(target);
+    let has_extension = path.extension().is_some_and(|extension| !extension.is_empty());
+    parse_materials(target).is_err()
+        && (path.exists() || has_extension || target.contains(['/', '\\']))
+}
+
+pub fn run(common: &Common, args: &Args) -> Status {
+    let (paths, names): (Vec<_>, Vec<_>) = args.targets.iter().partition(|target| is_path(target));
+    let mut named = materials(&names.into_iter().cloned().collect::<Vec<_>>())?;
+    let metric = args.metric.get();
+    let mut scratch = None;
+    let bearoff = open_bearoff(&paths, &mut scratch)?;
+    let mut packer = Packer::new(metric, args.wins, args.max_size.unwrap_or(u64::MAX));
+
+    let mut lines = add_bearoff(&mut packer, &bearoff)?;
+    if args.targets.is_empty() || !named.is_empty() {
+        let dir = common.dir()?;
+        if args.generate {
+            super::generate::build(&dir, &named, metric)?;
+        }
+        let tables = Tablebase::open(dir)?;
+        if args.targets.is_empty() {
+            named = usable(&tables, metric)?;
+        }
+        packer.add_tables(&tables, &named)?;
+    }
+    lines
+        .extend(packer.tables().into_iter().map(|(material, bytes)| (material.to_string(), bytes)));
+    if lines.is_empty() {
+        return Err("there is nothing to pack: a material with no attacker needs no table".into());
+    } else if lines.iter().all(|(_, bytes)| bytes.is_none()) {
+        let budget = HumanBytes(args.max_size.unwrap_or_default());
+        return Err(format!("not even the smallest table fits in {budget}").into());
+    }
+
+    let out = args.out.canonicalize().ok();
+    let mut sources = packer.sources().chain(paths.iter().map(Path::new));
+    if out.is_some() && sources.any(|source| source.canonicalize().ok() == out) {
+        let out = args.out.display();
+        return Err(format!("{out} is being packed, so the pack cannot replace it").into());
+    }
+    write_to(&args.out, |out| packer.write(out))?;
+
+    if packer.size() > LARGEST_ON_A_CARD {
+        remark("warning: a FAT32 card takes no file of 4 GiB or more; --max-size 4095M fits one");
+    }
+    let report =
+        if common.json { json(args, &packer, &lines) } else { text(args, &packer, &lines) };
+    if is_standard(&args.out) {
+        remark(report);
+    } else {
+        print(report + "\n")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The folder's tables that have distances, and all the tables under them too.
+fn usable(tables: &Tablebase, metric: Metric) -> Result<Vec<Material>, Failure> {
+    let complete = |&material: &Material| {
+        with_smaller(&[material]).into_iter().all(|needed| tables.has(needed, metric))
+    };
+    let (usable, rest): (Vec<_>, Vec<_>) = tables.materials()?.into_iter().partition(complete);
+    if usable.is_empty() {
+        let dir = tables.path().display();
+        return Err(format!(
+            "there are no {metric} tables in {dir}: build some with `canju generate`"
+        )
+        .into());
+    }
+    for material in rest {
+        remark(format_args!(
+            "{material} is left out: it or a table under it has no {metric} distances"
+        ));
+    }
+    Ok(usable)
+}
+
+/// The tables in some bearoff files. They are in the order in which the host asks
+/// them, so that a device answers alike.
+///
+/// GNU Backgammon's files have no checksums and no pages, so their tables are solved again in
+/// `scratch`.
+fn open_bearoff(
+    paths: &[&String],
+    scratch: &mut Option<TempDir>,
+) -> Result<bearoff::Tables, Failure> {
+    let mut sources = Vec::new();
+    for path in paths.iter().map(Path::new) {
+        let foreign = bearoff_tables(path)?.into_iter().find(|table| table.pages().is_none());
+        let Some(shape) = foreign.map(|table| table.shape()) else {
+            sources.push(path.to_owned());
+            continue;
+        };
+        let path = path.display();
+        remark(format_args!("{path} is in GNU Backgammon's format: solving {shape} in canju's"));
+        let dir = scratch.take().map_or_else(TempDir::new, Ok)?;
+        let copy = scratch.insert(dir).path().join(shape.to_string());
+        bearoff::Generator::new(shape).write(&copy)?;
+        sources.push(copy);
+    }
+    Ok(bearoff::Tables::open(sources)?)
+}
+
+fn add_bearoff<'a>(
+    packer: &mut Packer<'a>,
+    tables: &'a bearoff::Tables,
+) -> Result<Vec<Line>, Failure> {
+    let mut lines = Vec::<Line>::new();
+    for table in tables.tables() {
+        let name = table.shape().to_string();
+        if let Some(file) = table.pages().filter(|_| lines.iter().all(|line| line.0 != name)) {
+            lines.push((name, packer.add_bearoff(file).then(|| file.header().bytes())));
+        }
+    }
+    if lines.len() > MAX_BEAROFF_TABLES {
+        return Err(format!("a pack holds at most {MAX_BEAROFF_TABLES} bearoff tables").into());
+    }
+    Ok(lines)
+}
+
+fn left_out(lines: &[Line]) -> Vec<&str> {
+    lines.iter().filter(|(_, bytes)| bytes.is_none()).map(|(name, _)| name.as_str()).collect()
+}
+
+fn json(args: &Args, packer: &Packer, lines: &[Line]) -> String {
+    let entry = |(name, bytes): &Line| Some(json!({ "name": name, "bytes": (*bytes)? }));
+    let report = json!({
+        "path": args.out.display().to_string(),
+        "bytes": packer.size(),
+        "metric": args.metric.get().to_string(),
+        "wins": args.wins,
+        "tables": lines.iter().filter_map(entry).collect::<Value>(),
+        "left_out": left_out(lines),
+    });
+    report.to_string()
+}
+
+fn text(args: &Args, packer: &Packer, lines: &[Line]) -> String {
+    let (mut text, left_out) = (String::new(), left_out(lines));
+    let width = lines.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
+    for (name, bytes) in lines {
+        if let Some(bytes) = bytes {
+            let _ = writeln!(text, "{name:width$}  {:>11}", HumanBytes(*bytes).to_string());
+        }
+    }
+    if !left_out.is_empty() {
+        let _ = writeln!(text, "No room for: {}", left_out.join(" "));
+    }
+    let count = lines.len() - left_out.len();
+    let tables = if count == 1 { "table" } else { "tables" };
+    format!("{text}{}: {count} {tables}, {}", args.out.display(), HumanBytes(packer.size()))
+}

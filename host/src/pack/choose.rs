@@ -1,0 +1,179 @@
+//! Choosing what goes into a pack.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::path::PathBuf;
+
+use canju_core::pack::Item;
+use tempfile::TempDir;
+
+use super::write::{self, Failure};
+use crate::generate::unpack_wins;
+use crate::store::{CheckedFile, DistanceTable, Place};
+use crate::{Color, Error, Kind, Material, Metric, Piece, Tablebase};
+
+/// These materials and all that they can become, in the stored colour order. Those without an
+/// attacker have no table, and are left out.
+pub(crate) fn with_smaller(materials: &[Material]) -> BTreeSet<Material> {
+    let (mut all, mut pending) = (BTreeSet::new(), materials.to_vec());
+    while let Some(material) = pending.pop().map(Material::canonical) {
+        if !material.is_dead_draw() && all.insert(material) {
+            pending.extend(material.successors());
+        }
+    }
+    all
+}
+
+/// A guess at how often games reach a material, up to a common factor: each piece of the opening
+/// lasts into the ending on its own, at odds that depend on its kind.
+fn likelihood(material: Material) -> f64 {
+    let army = |color| {
+        Kind::ALL.into_iter().map(move |kind| {
+            let odds = match kind {
+                Kind::King | Kind::Advisor | Kind::Elephant => 1.0,
+                Kind::Pawn => 0.125,
+                _ => 0.25,
+            };
+            let survivor = |n: u8| odds * f64::from(kind.limit() - n) / f64::from(n + 1);
+            (0..material.count(Piece::new(color, kind))).map(survivor).product::<f64>()
+        })
+    };
+    let colourings = if material.is_symmetric() { 1.0 } else { 2.0 };
+    colourings * Color::ALL.into_iter().flat_map(army).product::<f64>()
+}
+
+/// A material's two files.
+struct Files {
+    distances: DistanceTable,
+    /// A copy of the distances with the wins' added, once it has been made.
+    with_wins: Option<CheckedFile>,
+}
+
+impl Files {
+    fn both(&self) -> [&CheckedFile; 2] {
+        [self.distances.results.file(), self.with_wins.as_ref().unwrap_or(self.distances.file())]
+    }
+
+    fn bytes(&self) -> u64 {
+        self.both().iter().map(|file| file.header().bytes()).sum()
+    }
+}
+
+/// A pack in the making, which never outgrows its budget.
+pub(crate) struct Packer<'a> {
+    metric: Metric,
+    wins: bool,
+    budget: u64,
+    offered: BTreeMap<Material, Files>,
+    taken: BTreeSet<Material>,
+    bearoff: Vec<&'a CheckedFile>,
+    /// The bytes of the members so far.
+    bytes: u64,
+    /// For files that exist only to be packed. It is dropped after they have been closed.
+    scratch: Option<TempDir>,
+}
+
+impl<'a> Packer<'a> {
+    /// With `wins`, the wins' distances are worked out and stored too.
+    pub fn new(metric: Metric, wins: bool, budget: u64) -> Self {
+        let (offered, taken, bearoff) = Default::default();
+        Self { metric, wins, budget, offered, taken, bearoff, bytes: 0, scratch: None }
+    }
+
+    /// The path for a file that is needed until the pack has been written.
+    fn scratch_file(&mut self, name: &str) -> Result<PathBuf, Error> {
+        let create = || TempDir::new().map_err(Error::io("write in", &std::env::temp_dir()));
+        let scratch = self.scratch.take().map_or_else(create, Ok)?;
+        Ok(self.scratch.insert(scratch).path().join(name))
+    }
+
+    fn size_with(&self, members: usize, bytes: u64) -> u64 {
+        write::size(2 * self.taken.len() + self.bearoff.len() + members, self.bytes + bytes)
+    }
+
+    /// The length of the pack.
+    pub fn size(&self) -> u64 {
+        self.size_with(0, 0)
+    }
+
+    /// Adds a bearoff file in canju's format, and says whether there was room.
+    pub fn add_bearoff(&mut self, file: &'a CheckedFile) -> bool {
+        let fits = self.size_with(1, file.header().bytes()) <= self.budget;
+        if fits {
+            self.bytes += file.header().bytes();
+            self.bearoff.push(file);
+        }
+        fits
+    }
+
+    /// Adds as many as there is room for of these tables, and then of those under them: the
+    /// likeliest for its size first, and each with all that it needs or not at all.
+    pub fn add_tables(&mut self, tables: &Tablebase, named: &[Material]) -> Result<(), Error> {
+        let named: Vec<_> = named.iter().map(|material| material.canonical()).collect();
+        // A named table is opened first, so that an error names what the user knows.
+        for material in named.iter().copied().chain(with_smaller(&named)) {
+            if !material.is_dead_draw() && !self.offered.contains_key(&material) {
+                tables.results(material)?;
+                let distances = tables.distances(material, self.metric)?;
+                self.offered.insert(material, Files { distances, with_wins: None });
+            }
+        }
+        let worth = |(&material, files): (&Material, &Files)| {
+            (named.contains(&material), likelihood(material) / files.bytes() as f64, material)
+        };
+        let mut order: Vec<_> = self.offered.iter().map(worth).collect();
+        order.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        order.into_iter().try_for_each(|(.., material)| self.add_if_it_fits(tables, material))
+    }
+
+    fn add_if_it_fits(&mut self, tables: &Tablebase, material: Material) -> Result<(), Error> {
+        let new = &with_smaller(&[material]) - &self.taken;
+        let bytes = |packer: &Self| new.iter().map(|new| packer.offered[new].bytes()).sum();
+        let fits = |packer: &Self| packer.size_with(2 * new.len(), bytes(packer)) <= packer.budget;
+        // The wins take time to work out, and can only make it larger.
+        if self.wins && fits(self) {
+            new.iter().try_for_each(|&material| self.add_wins(tables, material))?;
+        }
+        if fits(self) {
+            self.bytes += bytes(self);
+            self.taken.extend(new);
+        }
+        Ok(())
+    }
+
+    fn add_wins(&mut self, tables: &Tablebase, material: Material) -> Result<(), Error> {
+        let (path, metric) = (self.scratch_file(&material.to_string())?, self.metric);
+        if let Some(Files { distances, with_wins: copy @ None }) = self.offered.get_mut(&material) {
+            let bytes =
+                distances.with_wins(|winner| unpack_wins(tables, material, metric, winner))?;
+            std::fs::write(&path, bytes).map_err(Error::io("write", &path))?;
+            *copy = Some(CheckedFile::open(Place::file(path))?);
+        }
+        Ok(())
+    }
+
+    /// Every table that was considered, fewest pieces first, with its bytes if it went in.
+    pub fn tables(&self) -> Vec<(Material, Option<u64>)> {
+        let entry = |(material, files): (&Material, &Files)| {
+            (*material, self.taken.contains(material).then(|| files.bytes()))
+        };
+        let mut tables: Vec<_> = self.offered.iter().map(entry).collect();
+        tables.sort_by_cached_key(|(material, _)| (material.men(), material.to_string()));
+        tables
+    }
+
+    /// The paths of the tables that were considered.
+    pub fn sources(&self) -> impl Iterator<Item = &std::path::Path> {
+        let files = self.offered.values().map(|files| &files.distances);
+        files.flat_map(|distances| [distances.path(), distances.results.path()])
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> Result<(), Failure> {
+        let tables = self.taken.iter().flat_map(|&material| {
+            let items = [Item::Results(material), Item::Distances(material)];
+            items.into_iter().zip(self.offered[&material].both())
+        });
+        let bearoff = (0..).map(Item::Bearoff).zip(self.bearoff.iter().copied());
+        write::write(out, tables.chain(bearoff).collect(), self.metric, self.wins)
+    }
+}

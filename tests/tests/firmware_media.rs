@@ -1,0 +1,146 @@
+//! The firmware's logic on what QEMU cannot stage: cards that change, ports that fail, and file
+//! systems in ruins.
+
+use std::cell::Cell;
+
+use canju::{Metric, Position};
+use canju_core::file::{PAGE_SIZE, Page};
+use canju_firmware::{Either, Fat, Fault, Flash, Medium};
+use canju_tests::card::{Format, Partitions};
+use canju_tests::device::{Device, Disk, pack, serve};
+use canju_tests::tables;
+
+const HORSE: &str = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w\n";
+const ROOK: &str = "3k5/R8/9/9/9/9/9/9/9/4K4 b\n";
+
+fn pack_of(material: &str) -> Vec<u8> {
+    pack(&tables::shared(&["KNKB", "KRK"], Metric::Dtm), &[material])
+}
+
+/// A slot that the test can reach into. As on a real bus, a new card must be woken before it reads.
+struct Slot<'a> {
+    card: &'a Cell<Option<&'a [u8]>>,
+    woken: Option<&'a [u8]>,
+}
+
+impl Medium for Slot<'_> {
+    fn open(&mut self) -> Result<(), Fault> {
+        self.woken = self.card.get();
+        self.woken.map(drop).ok_or(Fault::NoCard)
+    }
+
+    fn read(&mut self, sector: u32, into: &mut Page) -> Result<(), Fault> {
+        let same = |woken: &&[u8]| self.card.get().is_some_and(|card| std::ptr::eq(card, *woken));
+        Disk { card: self.woken.filter(same), reads: 0 }.read(sector, into)
+    }
+
+    fn reads(&self) -> u32 {
+        0
+    }
+}
+
+#[test]
+fn cards_can_be_changed_at_any_time() {
+    let [horse, rook] = ["KNKB", "KRK"].map(|name| Format::FRESH.card(Some(&pack_of(name))));
+    let steps = [
+        (None, HORSE, "error no card"),
+        (Some(&horse[..]), HORSE, "win 9 f7d6"),
+        (Some(&horse), ROOK, "error missing table KRK"),
+        (Some(&rook), ROOK, "loss 0 -"),
+        (None, HORSE, "error no card"),
+        (Some(&horse), "best\n", "win 9 f7d6"),
+    ];
+    let slot = Cell::new(None);
+    let input = steps.iter().flat_map(|&(card, line, _)| {
+        slot.set(card);
+        line.bytes().map(Ok)
+    });
+    let replies = serve(&mut Fat::new(Slot { card: &slot, woken: None }), input);
+    assert_eq!(replies, steps.map(|step| step.2));
+}
+
+#[test]
+fn flash_serves_when_the_card_does_not() {
+    let (card, mut flash) = (Format::FRESH.card(Some(&pack_of("KRK"))), pack_of("KNKB"));
+    flash.resize(1 << 20, 0xff);
+    let talk = |card, flash| {
+        let mut medium = Either::new(Fat::new(Disk { card, reads: 0 }), Flash::new(flash));
+        serve(&mut medium, HORSE.bytes().chain(ROOK.bytes()).map(Ok))
+    };
+    assert_eq!(talk(None, &flash), ["win 9 f7d6", "error missing table KRK"]);
+    assert_eq!(talk(Some(&card), &flash), ["error missing table KNKB", "loss 0 -"]);
+    assert_eq!(talk(None, &[0xff; 1024]), ["error no card"; 2]);
+}
+
+#[test]
+fn a_line_that_lost_bytes_is_not_believed() {
+    let (start, end) = HORSE.split_at(HORSE.len() - 3);
+    let overrun = [Err(embedded_io::ErrorKind::Other)];
+    let input =
+        start.bytes().map(Ok).chain(overrun).chain(end.bytes().chain(HORSE.bytes()).map(Ok));
+    let replies = serve(&mut Flash::new(&pack_of("KNKB")), input);
+    assert_eq!(replies, ["error the serial port lost part of the line", "win 9 f7d6"]);
+}
+
+#[test]
+fn the_last_256_moves_can_be_taken_back() {
+    let mut line: Vec<Position> = vec!["3k5/9/9/9/2b6/9/9/9/4K4/5A3 w".parse().unwrap()];
+    let (mut input, mut rng) = (format!("fen {}\n", line[0]), fastrand::Rng::with_seed(1));
+    for ply in 0..300 {
+        let mv = *rng.choice(line[ply].moves().iter()).unwrap();
+        input += &format!("move {mv}\n");
+        line.push(line[ply].after(mv));
+    }
+    let replies = Device::Host.talk(None, input + &"undo\n".repeat(257) + "fen\nquit\nfen\n");
+    assert!(replies[1..=300].iter().all(|reply| reply == "ok draw"));
+    assert_eq!(replies[557..], ["error no move to take back", &format!("fen {}", line[44])]);
+}
+
+/// Notes which sectors are read.
+struct Spy<'a>(Disk<'a>, &'a mut Vec<u32>);
+
+impl Medium for Spy<'_> {
+    fn open(&mut self) -> Result<(), Fault> {
+        self.0.open()
+    }
+
+    fn read(&mut self, sector: u32, into: &mut Page) -> Result<(), Fault> {
+        self.1.push(sector);
+        self.0.read(sector, into)
+    }
+
+    fn reads(&self) -> u32 {
+        self.0.reads()
+    }
+}
+
+#[test]
+fn a_ruined_file_system_gives_the_answer_or_an_error() {
+    let (pack, mut rng) = (pack_of("KNKB"), fastrand::Rng::with_seed(2));
+    let mut causes = std::collections::BTreeSet::new();
+    for (fat32, partitions) in
+        [(false, Partitions::Mbr), (true, Partitions::Guid), (true, Partitions::None)]
+    {
+        let (mut card, mut sectors) =
+            (Format { fat32, partitions, pieces: 3 }.card(Some(&pack)), Vec::new());
+        Fat::new(Spy(Disk { card: Some(&card), reads: 0 }, &mut sectors)).open().unwrap();
+        for _ in 0..3000 {
+            let within = if rng.bool() { rng.u32(..48) } else { rng.u32(..PAGE_SIZE as u32 - 4) };
+            let at = *rng.choice(&sectors).unwrap() as usize * PAGE_SIZE + within as usize;
+            let field = at..at + rng.u32(1..=4) as usize;
+            let saved = card[field.clone()].to_vec();
+            card[field.clone()].fill([0, 0xff, 2, rng.u8(..)][rng.u8(..4) as usize]);
+            let replies = Device::Host.talk(Some(&card), HORSE);
+            assert!(replies[0] == "win 9 f7d6" || replies[0].starts_with("error "), "{replies:?}");
+            causes.extend(replies);
+            card[field].copy_from_slice(&saved);
+        }
+    }
+    for cause in [
+        "the card's file system is damaged",
+        "no pack in the card's top folder",
+        "no FAT16 or FAT32 file system on the card",
+    ] {
+        assert!(causes.contains(&format!("error {cause}")), "{cause} is not among {causes:?}");
+    }
+}

@@ -1,0 +1,220 @@
+//! `canju pack`, and reading packs on the host and through the core.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use canju::{Error, Material, Metric, Position, Tablebase};
+use canju_core::file::{PAGE_SIZE, Sector, page};
+use canju_core::pack::{Bay, Pack, PackError};
+use canju_core::xiangqi::probe;
+use canju_tests::device::{pack, positions};
+use canju_tests::tables;
+use serde_json::Value;
+use tempfile::TempDir;
+
+const MATERIALS: [&str; 3] = ["KNKB", "KRKR", "KNKP"];
+const WON: &str = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w";
+
+/// Runs the command in `work`, and gives its standard output or else its standard error.
+fn run(dir: impl AsRef<Path>, work: &TempDir, arguments: &str) -> Result<String, String> {
+    let mut command = tables::command(dir.as_ref());
+    let output = command.current_dir(work).args(arguments.split(' ')).output().unwrap();
+    match output.status.code() {
+        Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
+        Some(1) => Err(String::from_utf8(output.stderr).unwrap()),
+        other => panic!("{arguments}: {other:?}: {}", String::from_utf8_lossy(&output.stderr)),
+    }
+}
+
+#[track_caller]
+fn refused(result: Result<String, String>, cause: &str) {
+    assert!(result.as_ref().is_err_and(|error| error.contains(cause)), "{result:?}");
+}
+
+fn names(tables: &Tablebase) -> Vec<String> {
+    tables.materials().unwrap().iter().map(Material::to_string).collect()
+}
+
+#[test]
+fn a_pack_holds_what_was_named_and_all_that_it_needs() {
+    let (dir, work) = (tables::shared(&MATERIALS, Metric::Dtm), TempDir::new().unwrap());
+    let said = run(&dir, &work, "pack KBKN KNKP KNKB KAK --out a.pack").unwrap();
+    assert!(said.lines().last().unwrap().starts_with("a.pack: 4 tables, "), "{said}");
+    let packed = Tablebase::open(work.path().join("a.pack")).unwrap();
+    assert_eq!(names(&packed), ["KNK", "KPK", "KNKB", "KNKP"]);
+    assert_eq!(fs::read(packed.path()).unwrap(), pack(&dir, &["KNKP", "KNKB"]));
+    // A pack can be cut from another.
+    assert_eq!(pack(packed.path(), &["KNKB"]), pack(&dir, &["KNKB"]));
+
+    let folder = Tablebase::open(&dir).unwrap();
+    for position in positions(&["KNKB", "KNKP"], 300, 1) {
+        assert_eq!(
+            packed.probe(&position, Metric::Dtm).unwrap(),
+            folder.probe(&position, Metric::Dtm).unwrap()
+        );
+    }
+    let other_metric = packed.probe(&WON.parse().unwrap(), Metric::Dtc);
+    assert!(matches!(other_metric, Err(Error::MissingTable { .. })), "{other_metric:?}");
+    assert_eq!(run("a.pack", &work, "stats KNKB --json"), run(&dir, &work, "stats KNKB --json"));
+    refused(run("a.pack", &work, "stats KRKR"), "KRKR");
+}
+
+#[test]
+fn the_core_answers_in_one_sector_and_one_bay() {
+    let dir = tables::shared(&MATERIALS, Metric::Dtm);
+    let folder = Tablebase::open(&dir).unwrap();
+    for wins in [&[][..], &["--wins"]] {
+        let bytes = pack(&dir, &[&MATERIALS, wins].concat());
+        let (mut sectors, mut bays) = ([Sector::EMPTY], [Bay::EMPTY]);
+        let mut pack = Pack::new(&bytes[..], &mut sectors, &mut bays);
+        assert_eq!(pack.catalogue().unwrap().has_wins(), !wins.is_empty());
+        for position in positions(&MATERIALS, 150, 2) {
+            let answer = probe::answer(&mut pack, &position, Metric::Dtm).unwrap();
+            assert_eq!(answer, folder.probe(&position, Metric::Dtm).unwrap(), "{position}");
+        }
+        let other_metric = probe::best(&mut pack, &WON.parse().unwrap(), Metric::Dtc);
+        assert_eq!(other_metric, Err(PackError::WrongMetric(Metric::Dtc)));
+    }
+}
+
+#[test]
+fn a_budget_is_filled_and_never_exceeded() {
+    let (dir, work) = (tables::private(&MATERIALS, Metric::Dtm), TempDir::new().unwrap());
+    let whole = pack(dir.path(), &[]).len() as u64;
+    let bytes = |material: Material| -> u64 {
+        let length =
+            |end| fs::metadata(dir.path().join(format!("{material}.{end}"))).unwrap().len();
+        length("wdl") + length("dtm")
+    };
+    let all = Tablebase::open(dir.path()).unwrap().materials().unwrap();
+    let mut counts = BTreeSet::new();
+    for budget in [whole, whole - 1, whole * 3 / 4, whole / 2, whole / 4] {
+        let said = run(&dir, &work, &format!("pack --max-size {budget} --out a --json")).unwrap();
+        let said: Value = serde_json::from_str(&said).unwrap();
+        let packed = Tablebase::open(work.path().join("a")).unwrap();
+        let (size, held) =
+            (fs::metadata(packed.path()).unwrap().len(), packed.materials().unwrap());
+        assert!(size <= budget && said["bytes"] == size);
+        let listed =
+            said["tables"].as_array().unwrap().iter().map(|table| table["name"].as_str().unwrap());
+        assert_eq!(Vec::from_iter(listed), names(&packed));
+        assert_eq!(said["left_out"].as_array().unwrap().len(), all.len() - held.len());
+        for material in &all {
+            let supported = material.successors().all(|smaller| held.contains(&smaller));
+            match held.contains(material) {
+                true => assert!(supported, "{material} lacks a smaller table"),
+                false => assert!(!supported || size + bytes(*material) > budget, "{material} fits"),
+            }
+        }
+        counts.insert(held.len());
+    }
+    assert!(counts.len() > 2 && counts.contains(&all.len()), "{counts:?}");
+    let said = run(
+        &dir,
+        &work,
+        &format!("pack KNKB --max-size {} --out a", pack(dir.path(), &["KNK"]).len()),
+    );
+    assert!(said.as_ref().unwrap().contains("No room for: KNKB\na: 1 table, "), "{said:?}");
+    refused(run(&dir, &work, "pack --max-size 1K --out b"), "not even the smallest table fits");
+}
+
+#[test]
+fn a_pack_is_proved_and_any_change_to_it_is_caught() {
+    let (dir, work) = (tables::shared(&MATERIALS, Metric::Dtm), TempDir::new().unwrap());
+    run(&dir, &work, "bearoff generate one-sided --points 2 --out two.bearoff").unwrap();
+    run(&dir, &work, "pack KNKB two.bearoff --wins --out a").unwrap();
+    let said = run("nowhere", &work, "verify a").unwrap();
+    assert_eq!(said.lines().filter(|line| line.contains(": proved")).count(), 3, "{said}");
+    assert_eq!(run("a", &work, "verify").unwrap(), said);
+
+    let sound = fs::read(work.path().join("a")).unwrap();
+    let flipped = (0..sound.len() / PAGE_SIZE).map(|page| {
+        let mut bytes = sound.clone();
+        bytes[page * PAGE_SIZE + (37 * page + 70) % PAGE_SIZE] ^= 4;
+        bytes
+    });
+    let resized =
+        [sound[..sound.len() - 1].to_vec(), sound[..100].to_vec(), [&sound[..], &[0]].concat()];
+    for bytes in flipped.chain(resized) {
+        fs::write(work.path().join("b"), bytes).unwrap();
+        refused(run("nowhere", &work, "verify b"), "b cannot be used: ");
+    }
+}
+
+/// Checksums are repaired, so that the readers' own checks are what is tested.
+#[test]
+fn a_catalogue_of_nonsense_gives_the_answer_or_an_error() {
+    let (sound, work) =
+        (pack(&tables::shared(&MATERIALS, Metric::Dtm), &["KNKB"]), TempDir::new().unwrap());
+    let (position, path): (Position, _) = (WON.parse().unwrap(), work.path().join("a"));
+    let mut refusals = 0;
+    for (at, change) in (8..80)
+        .chain(PAGE_SIZE..PAGE_SIZE + 96)
+        .flat_map(|at| [1, 2, 0xff].map(|change| (at, change)))
+    {
+        let mut bytes = sound.clone();
+        bytes[at] ^= change;
+        let seal = page::u32_at(&bytes, 20);
+        for (front, number) in bytes.as_chunks_mut().0.iter_mut().zip(0..2) {
+            page::seal(front, seal, number, page::crc32);
+        }
+        let (mut sectors, mut bays) = ([Sector::EMPTY; 2], [Bay::EMPTY; 2]);
+        let device = probe::best(
+            &mut Pack::new(&bytes[..], &mut sectors, &mut bays),
+            &position,
+            Metric::Dtm,
+        );
+        fs::write(&path, &bytes).unwrap();
+        let host = Tablebase::open(&path).and_then(|tables| tables.best(&position, Metric::Dtm));
+        for answer in [device.ok(), host.ok()] {
+            assert!(answer.is_none_or(|(outcome, _)| outcome.plies() == Some(9)), "byte {at}");
+            refusals += usize::from(answer.is_none());
+        }
+    }
+    assert!(refusals > 200, "{refusals}");
+}
+
+#[test]
+fn bearoff_files_of_either_format_go_in() {
+    let work = TempDir::new().unwrap();
+    let run = |arguments: &str| run("nowhere", &work, arguments);
+    run("bearoff generate one-sided --points 3 --format gnubg --out one.bd").unwrap();
+    run("bearoff generate two-sided --points 3 --chequers 3 --format canju --out two").unwrap();
+    let said = run("pack one.bd two two --out a").unwrap();
+    assert!(said.contains("a: 2 tables"), "{said}");
+    for (position, file) in [("1,1,1/0,0,3", "two"), ("5,5,5/1,0,4", "one.bd")] {
+        let win = |source: &str| {
+            let said = run(&format!("bearoff probe {position} --json {source}")).unwrap();
+            serde_json::from_str::<Value>(&said).unwrap()["win"].as_f64().unwrap()
+        };
+        assert_eq!([win("--db a"), win("--dir a")], [win(&format!("--db {file}")); 2]);
+    }
+    refused(run("pack two --out two"), "two is being packed");
+    assert!(!work.path().join("nowhere").exists());
+}
+
+#[test]
+fn what_cannot_be_packed_is_refused_and_nothing_is_lost() {
+    let (dir, work) = (tables::private(&["KNKB"], Metric::Dtm), TempDir::new().unwrap());
+    let older = work.path().join("a");
+    fs::write(&older, "an older pack").unwrap();
+    refused(run(&dir, &work, "pack KRKR --out a"), "canju generate KRKR");
+    refused(run(&dir, &work, "pack KNKB --metric dtc --out a"), "--metric dtc");
+    refused(run(&dir, &work, "pack KXK --out a"), "not a material");
+    refused(run(&dir, &work, "pack KAKB --out a"), "nothing to pack");
+    refused(run(&dir, &work, "pack absent.bd --out a"), "absent.bd");
+    refused(run("nowhere", &work, "pack --out a"), "no dtm tables in nowhere");
+    refused(run("a", &work, "stats KNKB"), "neither a folder nor a pack");
+
+    let table = dir.path().join("KNK.dtm");
+    let mut bytes = fs::read(&table).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    fs::write(&table, bytes).unwrap();
+    refused(run(&dir, &work, "pack KNKB --out a"), "KNK.dtm cannot be used");
+    assert_eq!(fs::read(&older).unwrap(), b"an older pack");
+    assert_eq!(fs::read_dir(&work).unwrap().count(), 1);
+
+    run("fresh", &work, "pack KPK --generate --out a").unwrap();
+    assert_eq!(names(&Tablebase::open(older).unwrap()), ["KPK"]);
+}
