@@ -1,4 +1,4 @@
-//! Move generation, indexing and each pass of the solver.
+//! Move generation, indexing, probing and each pass of the solver.
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
@@ -6,25 +6,15 @@ use std::time::{Duration, Instant};
 
 use canju::generate::Run;
 use canju::{Color, Generator, Metric, Position, Tablebase};
-use canju_core::xiangqi::index::{Layout, Slot};
+use canju_benches::{layout, positions};
+use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::Pass;
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
-
-fn layout(material: &str) -> Layout {
-    Layout::new(material.parse().unwrap()).unwrap()
-}
-
-fn positions(layout: &Layout) -> Vec<Position> {
-    let mut rng = fastrand::Rng::with_seed(1);
-    let attempts =
-        std::iter::repeat_with(|| layout.position(Slot(rng.u64(..layout.slots())), Color::Red));
-    attempts.flatten().take(1000).collect()
-}
 
 fn moves(criterion: &mut Criterion) {
     let start: Position =
         "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w".parse().unwrap();
-    let endings = positions(&layout("KRCKR"));
+    let endings = positions(&layout("KRCKR"), 1000);
     let mut group = criterion.benchmark_group("moves");
     group.throughput(Throughput::Elements(start.perft(3)));
     group.bench_function("perft 3 from the start", |b| b.iter(|| black_box(&start).perft(3)));
@@ -41,7 +31,7 @@ fn index(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("index");
     for material in ["KRCKR", "KABCPKAABB"] {
         let layout = layout(material);
-        let positions = positions(&layout);
+        let positions = positions(&layout, 1000);
         let slots = || positions.iter().map(|position| layout.locate(position, false).slot());
         let stored: Vec<_> = slots().collect();
         group.throughput(Throughput::Elements(positions.len() as u64));
@@ -55,6 +45,21 @@ fn index(criterion: &mut Criterion) {
             });
         });
     }
+}
+
+fn probes(criterion: &mut Criterion) {
+    let (dir, layout) = (tempfile::tempdir().unwrap(), layout("KRCKR"));
+    Generator::new(&dir).run(&[layout.material()]).unwrap();
+    let (tables, positions) = (Tablebase::open(&dir).unwrap(), positions(&layout, 10_000));
+    let mut group = criterion.benchmark_group("probing KRCKR");
+    let mut bench = |name, probe: &dyn Fn(&Position)| {
+        let mut positions = positions.iter().cycle();
+        group.bench_function(name, |b| b.iter(|| positions.next().map(probe)));
+    };
+    bench("result", &|p| _ = black_box(tables.wdl(p).unwrap()));
+    bench("distance", &|p| _ = black_box(tables.outcome(p, Metric::Dtm).unwrap()));
+    bench("best move", &|p| _ = black_box(tables.best(p, Metric::Dtm).unwrap()));
+    bench("every move", &|p| _ = black_box(tables.probe(p, Metric::Dtm).unwrap()));
 }
 
 const STAGES: [&str; 9] = [
@@ -115,5 +120,5 @@ fn passes(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, moves, index, passes);
+criterion_group!(benches, moves, index, probes, passes);
 criterion_main!(benches);

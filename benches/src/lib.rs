@@ -1,16 +1,34 @@
-//! What the benchmarks that measure whole processes share.
+//! What the benchmarks share.
 
 use std::env;
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
+use canju::{Color, Position};
+use canju_core::xiangqi::index::{Layout, Slot};
 use wait4::Wait4;
+
+/// The index of a material.
+pub fn layout(material: &str) -> Layout {
+    Layout::new(material.parse().unwrap()).unwrap()
+}
+
+/// Seeded legal positions: either side to move, either colour the stronger, and on either wing.
+pub fn positions(layout: &Layout, count: usize) -> Vec<Position> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let attempt = || {
+        let position = layout.position(Slot(rng.u64(..layout.slots())), rng.choice(Color::ALL)?)?;
+        let position = if rng.bool() { position.mirrored() } else { position };
+        Some(if rng.bool() { position.swapped() } else { position })
+    };
+    std::iter::repeat_with(attempt).flatten().take(count).collect()
+}
 
 /// When this is set, a benchmark's program acts as `canju`.
 const AS_CANJU: &str = "CANJU_BENCH_CHILD";
 
-/// The `main` of such a benchmark.
+/// The `main` of a benchmark that measures whole processes.
 pub fn main(benchmark: impl FnOnce()) -> ExitCode {
     if env::var_os(AS_CANJU).is_some() {
         return canju::cli::main();

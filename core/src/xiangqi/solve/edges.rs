@@ -275,7 +275,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn inner_captures(&self, color: Color, mut visit: impl FnMut(Move, usize)) {
         let (row, cannons) = (&self.row, self.row.squares_of(color, Kind::Cannon));
-        self.edges(color, Way::Forward, Focus { here: !cannons, there: Squares::EMPTY }, |edge| {
+        self.edges(color, Way::Forward, Focus { here: !cannons, there: Squares::EMPTY }, #[inline(always)] |edge| {
             visit(edge.step, edge.row);
             true
         });

@@ -47,7 +47,7 @@ fn distance_bytes<'a>(
 pub fn losses(work: &[u8], sizes: &Sizes, iterations: Iteration, row: u64, cells: &mut Cells) {
     let mut planes = distance_bytes(work, sizes, iterations, row);
     if let Some(low) = planes.next() {
-        *cells = low.map(u16::from);
+        cells.iter_mut().zip(low).for_each(|(cell, &low)| *cell = low.into());
     }
     if let Some(high) = planes.next() {
         cells.iter_mut().zip(high).for_each(|(cell, &high)| *cell |= u16::from(high) << 8);

@@ -115,10 +115,9 @@ impl Solver<'_> {
                 self.fouls[Foul::Chase as usize].after.set(number, winner_legal & hunted);
             }
             let legal = valid.without(in_check);
-            smaller.iter().for_each(
-                #[inline(always)]
-                |smaller| self.hold(&cursor, smaller, legal, &mut held),
-            );
+            for smaller in smaller {
+                self.hold(&cursor, smaller, legal, &mut held);
+            }
             self.open.set(number, legal.without(held.for_ever | held.for_now));
             self.todo.mark(number);
             batch.start(number);

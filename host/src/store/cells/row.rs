@@ -47,7 +47,9 @@ impl Cells {
     #[inline(always)]
     pub fn set_bits(&mut self, low: Squares, high: Squares) {
         for ((cells, low), high) in self.0.iter_mut().zip(parts(low)).zip(parts(high)) {
-            *cells = BITS.map(|bit| spread(low, bit) & 1 | spread(high, bit) & 2);
+            for (cell, bit) in cells.iter_mut().zip(BITS) {
+                *cell = spread(low, bit) & 1 | spread(high, bit) & 2;
+            }
         }
     }
 
