@@ -80,9 +80,8 @@ fn a_file_cut_at_any_length() {
     let patient = Patient::new();
     for name in FILES {
         let bytes = patient.read(name);
-        let around_pages = (1..=bytes.len() / PAGE_SIZE).flat_map(|pages| {
-            [PAGE_SIZE / 2, 1, 0].map(|short| pages * PAGE_SIZE - short)
-        });
+        let around_pages = (1..=bytes.len() / PAGE_SIZE)
+            .flat_map(|pages| [PAGE_SIZE / 2, 1, 0].map(|short| pages * PAGE_SIZE - short));
         for length in (0..80).chain(around_pages).filter(|&length| length < bytes.len()) {
             patient.refuses(name, &bytes[..length], "cut short");
         }

@@ -126,11 +126,19 @@ impl<'a> Run<'a> {
             .map(unpack)
             .collect::<Result<Vec<_>, _>>()?;
         let views: Vec<_> = unpacked.iter().map(Unpacked::view).collect();
-        views.iter().for_each(|view| smaller::value_bare_rows(&solver, view));
-        tasks(solver.blocks()).try_for_each_init(Batch::default, |batch, blocks| {
-            solver.prepare(&views, blocks, |iteration, entry| batch.push(iteration, entry));
-            losing_captures.add(batch)
-        })?;
+        // A side that cannot mate needs a stalemate, here or after a capture, for any win to
+        // start from. If it has none, the planes stay empty.
+        let may_win = layout.material().has_attacker(winner)
+            || winning_captures.last() > 0
+            || !unpacked.iter().all(Unpacked::is_empty)
+            || tasks(solver.blocks()).any(|blocks| solver.finds_stalemate(blocks));
+        if may_win {
+            views.iter().for_each(|view| smaller::value_bare_rows(&solver, view));
+            tasks(solver.blocks()).try_for_each_init(Batch::default, |batch, blocks| {
+                solver.prepare(&views, blocks, |iteration, entry| batch.push(iteration, entry));
+                losing_captures.add(batch)
+            })?;
+        }
         let services = Services {
             winning_captures,
             losing_captures,

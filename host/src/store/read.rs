@@ -65,6 +65,7 @@ impl<'a, T> SharedRows<'a, T> {
         Self(rows.chunks_mut(Self::PER_LOCK).map(Mutex::new).collect())
     }
 
+    #[inline(always)]
     fn update(&self, row: u64, change: impl FnOnce(&mut T)) {
         let rows = self.0[row as usize / Self::PER_LOCK].lock();
         change(&mut rows.unwrap_or_else(PoisonError::into_inner)[row as usize % Self::PER_LOCK]);
@@ -98,17 +99,24 @@ impl ResultsTable {
         results: [Wdl; N],
         visit: impl Fn(u64, [Squares; N]) + Sync,
     ) -> Result<(), Error> {
-        self.0.rows(Part { holds: Holds::Results, turn }, |row, cells| {
-            let cells = cells.read();
-            let sets = results.map(|result| cells.having(result as u16 + 1));
-            if sets != [Squares::EMPTY; N] {
-                let kept = meaningful(self.layout(), row, turn);
-                let sets = sets.map(|set| set & kept);
-                if sets != [Squares::EMPTY; N] {
-                    visit(row, sets);
+        self.0.rows(
+            Part { holds: Holds::Results, turn },
+            #[inline(always)]
+            |row, cells| {
+                let cells = cells.read();
+                let mut sets = [Squares::EMPTY; N];
+                for (set, result) in sets.iter_mut().zip(results) {
+                    *set = cells.having(result as u16 + 1);
                 }
-            }
-        })
+                if sets != [Squares::EMPTY; N] {
+                    let kept = meaningful(self.layout(), row, turn);
+                    let sets = sets.map(|set| set & kept);
+                    if sets != [Squares::EMPTY; N] {
+                        visit(row, sets);
+                    }
+                }
+            },
+        )
     }
 
     /// Each row's won and lost cells with this side to move. Cells that are not legal, or not
@@ -159,16 +167,25 @@ impl DistanceTable {
             }
         })?;
         if any.into_inner() {
-            self.open.rows(part, |row, cells| {
-                shared.update(row, |place| {
-                    let set = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&place[..8]));
-                    if set != 0 {
-                        let mut cells = cells.read();
-                        cells.keep(Squares::from_bits(set));
-                        *place = *cells.squares();
-                    }
-                });
-            })?;
+            self.open.rows(
+                part,
+                #[inline(always)]
+                |row, cells| {
+                    shared.update(
+                        row,
+                        #[inline(always)]
+                        |place| {
+                            let set =
+                                bytemuck::pod_read_unaligned(bytemuck::cast_slice(&place[..8]));
+                            if set != 0 {
+                                let mut cells = cells.read();
+                                cells.keep(Squares::from_bits(set));
+                                *place = *cells.squares();
+                            }
+                        },
+                    );
+                },
+            )?;
         }
         Ok(rows)
     }

@@ -2,38 +2,51 @@
 
 use std::path::Path;
 
+use canju_core::tuned;
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::index::{Guide, Layout};
 use canju_core::xiangqi::table::{Content, Holds, Part, guides};
 use rayon::prelude::*;
 
+use super::cells::{BATCH, Cells, Source};
 use super::sections::{Data, section, write_file};
 use super::{Summary, cells, write_atomically};
 use crate::{Color, Error, Metric};
 
 /// The cells of a row that a look-up can land on.
+#[inline(always)]
 pub(super) fn meaningful(layout: &Layout, row: u64, turn: Color) -> Squares {
     let row = layout.row(row);
     let stored = row.stored();
     if stored.is_empty() { stored } else { stored & row.legal(turn) }
 }
 
-fn encode_distances(
-    layout: &Layout,
-    part: Part,
-    distances: &(impl Fn(u64, &mut [u16; 90]) + Sync),
-) -> Vec<u8> {
-    cells::encode(layout, part, &|row, cells| {
-        distances(row, cells.squares());
-        let kept =
-            if cells.is_zero() { Squares::EMPTY } else { meaningful(layout, row, part.turn) };
-        cells.keep(kept);
-        !kept.is_empty()
-    })
+/// The source of a section of distances.
+fn distance_rows<'a>(
+    layout: &'a Layout,
+    distances: &'a (impl Fn(u64, &mut [u16; 90]) + Sync),
+) -> impl Fn(&[u64], &mut [Cells]) -> u32 + Sync + 'a {
+    |rows, cells| {
+        tuned!({
+            for (&row, cells) in rows.iter().zip(&mut *cells) {
+                distances(row, cells.squares());
+            }
+            let mut filled = 0;
+            for (i, (&row, cells)) in rows.iter().zip(cells).enumerate() {
+                let kept = if cells.is_zero() { Squares::EMPTY } else { layout.stored(row) };
+                if !kept.is_empty() {
+                    cells.keep(kept);
+                    filled |= 1 << i;
+                }
+            }
+            filled
+        })
+    }
 }
 
 /// One winner's share of a distance file. `losses` fills a row with the loser to move: 0 where it
-/// is not lost, otherwise plies / 2 + 1. `guides` are sorted by slot.
+/// is not lost, otherwise plies / 2 + 1. It is not asked if the summary counts nothing.
+/// `guides` are sorted by slot.
 pub fn encode_losses(
     layout: &Layout,
     loser: Color,
@@ -42,7 +55,9 @@ pub fn encode_losses(
     summary: &Summary,
 ) -> Vec<u8> {
     assert!(guides.is_sorted_by_key(|guide| guide.slot), "tie-breaks must be sorted by slot");
-    let mut bytes = encode_distances(layout, Part { holds: Holds::Losses, turn: loser }, losses);
+    let source: Source<'_> = &distance_rows(layout, losses);
+    let source = (!summary.by_plies.is_empty()).then_some(source);
+    let mut bytes = cells::encode(layout, Part { holds: Holds::Losses, turn: loser }, source);
     let mut data = Data::default();
     while let Some(first) = guides.first() {
         data.keys.push(first.slot.0);
@@ -63,7 +78,11 @@ pub fn encode_wins(
     winner: Color,
     wins: &(impl Fn(u64, &mut [u16; 90]) + Sync),
 ) -> Vec<u8> {
-    encode_distances(layout, Part { holds: Holds::Wins, turn: winner }, wins)
+    cells::encode(
+        layout,
+        Part { holds: Holds::Wins, turn: winner },
+        Some(&distance_rows(layout, wins)),
+    )
 }
 
 fn write(dir: &Path, layout: &Layout, content: Content, runs: &[Vec<u8>]) -> Result<(), Error> {
@@ -89,15 +108,24 @@ pub fn write_results(
     rows: &(impl Fn(u64, Color) -> [Squares; 2] + Sync),
 ) -> Result<(), Error> {
     let encode = |&turn: &Color| {
-        cells::encode(layout, Part { holds: Holds::Results, turn }, &|row, cells| {
-            let kept = meaningful(layout, row, turn);
-            if !kept.is_empty() {
-                // A loss is 1, a draw 2 and a win 3.
-                let [won, lost] = rows(row, turn);
-                cells.set_bits(kept & (won | lost), kept.without(lost));
-            }
-            !kept.is_empty()
-        })
+        let source = |numbers: &[u64], cells: &mut [Cells]| {
+            tuned!({
+                let (mut sets, mut filled) = ([[Squares::EMPTY; 2]; BATCH], 0);
+                for (sets, &row) in sets.iter_mut().zip(numbers) {
+                    *sets = rows(row, turn);
+                }
+                for (i, (&row, [won, lost])) in numbers.iter().zip(sets).enumerate() {
+                    let kept = meaningful(layout, row, turn);
+                    if !kept.is_empty() {
+                        // A loss is 1, a draw 2 and a win 3.
+                        cells[i].set_bits(kept & (won | lost), kept.without(lost));
+                        filled |= 1 << i;
+                    }
+                }
+                filled
+            })
+        };
+        cells::encode(layout, Part { holds: Holds::Results, turn }, Some(&source))
     };
     let turns = &Color::ALL[usize::from(layout.material().is_symmetric())..];
     write(dir, layout, Content::Results, &turns.par_iter().map(encode).collect::<Vec<_>>())

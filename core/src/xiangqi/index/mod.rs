@@ -292,6 +292,7 @@ impl Layout {
     }
 
     /// The cells below every twin of the inner piece.
+    #[inline]
     fn below_twins(&self, placement: &Placement) -> Squares {
         let lowest = placement[self.twin_places()].iter().min();
         lowest.map_or(Squares::ALL, |&twin| Squares(Squares::of(twin).0 - 1))

@@ -50,6 +50,18 @@ impl Layout {
             rest: number - left * self.frame_stride,
         }
     }
+
+    /// A row's [`stored`](Row::stored) cells. Most rows need not be decoded for that.
+    #[inline(always)]
+    pub fn stored(&self, row: u64) -> Squares {
+        let symmetric =
+            self.frames.is_symmetric(self.frames.unfold((row / self.frame_stride) as u32));
+        if symmetric || !self.twin_places().is_empty() {
+            self.row(row).stored()
+        } else {
+            Squares::ALL
+        }
+    }
 }
 
 impl Row<'_> {
@@ -180,7 +192,7 @@ impl Row<'_> {
     }
 
     /// The cells that are legal positions with this side to move.
-    #[inline]
+    #[inline(always)]
     pub fn legal(&self, turn: Color) -> Squares {
         let valid = self.valid();
         if valid.is_empty() { valid } else { valid.without(self.checked(!turn)) }

@@ -2,20 +2,22 @@
 
 /// Evaluates an expression with the best instructions that this processor has. Only what is
 /// inlined into it gains, which is why the passes' helpers are `#[inline(always)]`.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! tuned {
     ($work:expr) => {
-        $crate::xiangqi::solve::cpu::dispatch(
+        $crate::xiangqi::solve::dispatch(
             #[inline(always)]
             || $work,
         )
     };
 }
-pub(super) use tuned;
 
+/// Does `work`, which should be `#[inline(always)]`, with the best instructions available.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 #[allow(unsafe_code)]
-pub(super) fn dispatch<T>(work: impl FnOnce() -> T) -> T {
+pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     cpufeatures::new!(haswell, "avx2", "bmi1", "bmi2", "popcnt");
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
@@ -30,7 +32,7 @@ pub(super) fn dispatch<T>(work: impl FnOnce() -> T) -> T {
 /// Elsewhere the baseline is used; on 64-bit Arm it has vectors and bit counts already.
 #[cfg(not(target_arch = "x86_64"))]
 #[inline(always)]
-pub(super) fn dispatch<T>(work: impl FnOnce() -> T) -> T {
+pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 

@@ -275,10 +275,16 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn inner_captures(&self, color: Color, mut visit: impl FnMut(Move, usize)) {
         let (row, cannons) = (&self.row, self.row.squares_of(color, Kind::Cannon));
-        self.edges(color, Way::Forward, Focus { here: !cannons, there: Squares::EMPTY }, #[inline(always)] |edge| {
-            visit(edge.step, edge.row);
-            true
-        });
+        self.edges(
+            color,
+            Way::Forward,
+            Focus { here: !cannons, there: Squares::EMPTY },
+            #[inline(always)]
+            |edge| {
+                visit(edge.step, edge.row);
+                true
+            },
+        );
         let groups = row.layout.groups.iter();
         for group in
             groups.filter(|group| (group.piece.color, group.piece.kind) == (color, Kind::Cannon))

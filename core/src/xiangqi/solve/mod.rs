@@ -25,7 +25,8 @@ use core::ops::Range;
 use core::sync::atomic::{AtomicU8, AtomicU16};
 
 pub use captures::{Entry, Smaller};
-use cpu::{inlined, tuned};
+pub use cpu::dispatch;
+use cpu::inlined;
 pub use graph::{GraphSpace, Link, Node};
 pub use guides::Advice;
 pub use iteration::{Found, Host, Pass, Tally};
@@ -36,6 +37,7 @@ pub use wins::complete_frame;
 
 use super::index::Layout;
 use super::{Color, Metric, Square};
+use crate::tuned;
 
 /// An iteration's number, from 1. In a row of [`Cells`], 0 stands for none.
 pub type Iteration = u16;

@@ -4,15 +4,14 @@ use super::{Cells, Iteration, Sizes};
 use crate::xiangqi::index::Layout;
 use crate::xiangqi::{Color, Square, Squares};
 
-/// A row of a finished run's `results`: won with the winner to move, which holds for illegal cells
-/// too, and lost with the loser to move.
-#[inline]
+/// A row of a finished run's `results`: won with the winner to move, which may hold for illegal
+/// cells too, and lost with the loser to move.
+#[inline(always)]
 pub fn won_and_lost(results: &[u8], row: u64) -> [Squares; 2] {
     let (halves, _) = results.as_chunks::<8>();
-    [0, halves.len() / 2].map(|plane| {
-        let half = |i| u128::from(u64::from_ne_bytes(halves[plane + 2 * row as usize + i]));
-        Squares(half(1) << 64 | half(0))
-    })
+    let half = |at: usize| u128::from(u64::from_ne_bytes(halves[at + 2 * row as usize]));
+    let lost = halves.len() / 2;
+    [Squares(half(1) << 64 | half(0)), Squares(half(lost + 1) << 64 | half(lost))]
 }
 
 /// A row of Black's wins in a symmetric material, from the `results` of Red's run.
@@ -43,7 +42,7 @@ fn distance_bytes<'a>(
 }
 
 /// A row of the losses in a run's `work`, after it has made `iterations` iterations.
-#[inline]
+#[inline(always)]
 pub fn losses(work: &[u8], sizes: &Sizes, iterations: Iteration, row: u64, cells: &mut Cells) {
     let mut planes = distance_bytes(work, sizes, iterations, row);
     if let Some(low) = planes.next() {

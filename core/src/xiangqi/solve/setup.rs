@@ -4,9 +4,10 @@ use core::ops::Range;
 use core::sync::atomic::Ordering::Relaxed;
 
 use super::captures::{self, Batch, Capture, Entry, Smaller};
-use super::edges::Cursor;
+use super::edges::{Cursor, Edge, Focus};
 use super::{Foul, Iteration, Solver, threats, tuned};
-use crate::xiangqi::{Metric, Square, Squares};
+use crate::xiangqi::geometry::{self, Way};
+use crate::xiangqi::{Metric, Move, Square, Squares};
 
 /// When a capture that does not lose stops holding out.
 const NEVER: Iteration = Iteration::MAX;
@@ -87,6 +88,40 @@ impl Solver<'_> {
             }
         });
         batch.start(0);
+    }
+
+    /// Whether the loser is stalemated anywhere in these blocks. The winner must have no attacker.
+    pub fn finds_stalemate(&self, blocks: Range<usize>) -> bool {
+        let (mut cursor, loser) = (Cursor::new(self.layout), !self.winner);
+        tuned!({
+            for number in self.rows_of(blocks) {
+                cursor.seek(number);
+                // Only the kings' facing can forbid a move, and only that of a king or from between them.
+                let row = &cursor.row;
+                let between = geometry::between(row.king(loser), row.king(self.winner));
+                let free = cursor.inner_origins(loser, row.valid()).without(between);
+                let mut cells = row.valid().without(free);
+                cursor.edges(
+                    loser,
+                    Way::Forward,
+                    Focus::ALL,
+                    #[inline(always)]
+                    |Edge { step: Move { from, to }, blocked, .. }| {
+                        let faces =
+                            from == row.king(loser) && to.file() == row.king(self.winner).file();
+                        if !faces && !between.contains(from) && !row.occupied.contains(to) {
+                            cells &= blocked | Squares::of(to);
+                        }
+                        !cells.is_empty()
+                    },
+                );
+                let is_stuck = |cell| row.position(cell, loser).moves().is_empty();
+                if !cells.is_empty() && (cells & row.legal(loser)).any(is_stuck) {
+                    return true;
+                }
+            }
+            false
+        })
     }
 
     /// Sets up the planes. `smaller` holds the winner's wins after each of the loser's captures.

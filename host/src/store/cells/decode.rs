@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use canju_core::file::{Damage, Page, Pages, ReadError};
+use canju_core::tuned;
 use canju_core::xiangqi::table::codec::{Decoder, MAX_LANE, Token};
 use canju_core::xiangqi::table::order::Order;
 use canju_core::xiangqi::table::section::Head;
@@ -18,7 +19,7 @@ const MALFORMED: Damage = Damage::Malformed("page of cells");
 /// A row's cells, still among those of its tile.
 pub struct Unread<'a> {
     cells: &'a [u16],
-    step: usize,
+    step: u16,
 }
 
 impl Unread<'_> {
@@ -38,6 +39,7 @@ struct Scratch {
 
 impl Scratch {
     /// Decodes a lane into these places of `self.cells`.
+    #[inline(always)]
     fn lane(
         &mut self,
         decoder: &Decoder,
@@ -97,7 +99,7 @@ impl Scratch {
                     }
                     let origin = *origin.get_or_insert(start);
                     let places = (start - origin) as usize..(end - origin) as usize;
-                    self.lane(decoder, page, lane, places)?;
+                    tuned!(self.lane(decoder, page, lane, places))?;
                     next = end;
                 }
                 start = end;
@@ -127,7 +129,13 @@ pub fn decode<P: Pages<Error: Send>>(
         let ((first, count), step) = (tiles.chunk(chunk), tiles.width);
         let wanted = first * SQUARES as u64..(first + count as u64) * SQUARES as u64;
         let cells = scratch.cells(pages, section, wanted)?;
-        tiles.visit(first, count, step, |row, at| visit(row, Unread { cells: &cells[at..], step }));
+        tuned!(tiles.visit(
+            first,
+            count,
+            step,
+            #[inline(always)]
+            |row, at| visit(row, Unread { cells: &cells[at..], step: step as u16 })
+        ));
         Ok(())
     })
 }

@@ -1,6 +1,7 @@
 //! From rows to data pages.
 
 use canju_core::file::PAGE_SIZE;
+use canju_core::tuned;
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::table::codec::{self, MAX_LANES, OFFSETS};
 use canju_core::xiangqi::table::{Holds, Part};
@@ -40,6 +41,7 @@ struct Scratch {
 }
 
 impl Scratch {
+    #[inline(always)]
     fn lanes(&mut self, plan: &Plan, lane_bytes: usize) -> Lanes {
         let (mut lanes, mut rest) = (Lanes::default(), &self.cells[..]);
         while !rest.is_empty() {
@@ -82,8 +84,9 @@ impl Scratch {
     }
 }
 
-/// A whole section of cells, with no checksums yet.
-pub fn encode(layout: &Layout, part: Part, source: Source<'_>) -> Vec<u8> {
+/// A whole section of cells, with no checksums yet. Without a source, no cell matters.
+pub fn encode(layout: &Layout, part: Part, source: Option<Source<'_>>) -> Vec<u8> {
+    let (is_empty, source) = (source.is_none(), source.unwrap_or(&|_, _| 0));
     let lanes = if part.holds == Holds::Results { RESULT_LANES } else { DISTANCE_LANES };
     let plan = train::plan(layout, source, 8 * codec::lane_bytes(lanes) / TOKEN_BITS);
     // Every chunk takes a lane, however little it holds.
@@ -94,14 +97,15 @@ pub fn encode(layout: &Layout, part: Part, source: Source<'_>) -> Vec<u8> {
         let any = tiles.fill(source, first, count, &mut scratch.cells);
         Lanes {
             values: any.then(|| scratch.values()).flatten(),
-            ..scratch.lanes(&plan, lane_bytes)
+            ..tuned!(scratch.lanes(&plan, lane_bytes))
         }
     };
 
     let (mut data, mut lane, mut cell) = (Data::default(), 0, 0);
     let (mut lowest, mut highest) = (u16::MAX, 1);
-    for first in (0..tiles.chunks()).step_by(BATCH) {
-        let batch = (first..tiles.chunks().min(first + BATCH)).into_par_iter().with_min_len(4);
+    let chunks = if is_empty { 0 } else { tiles.chunks() };
+    for first in (0..chunks).step_by(BATCH) {
+        let batch = (first..chunks.min(first + BATCH)).into_par_iter().with_min_len(4);
         for chunk in batch.map_init(Scratch::default, encode_chunk).collect::<Vec<_>>() {
             if let Some((low, high)) = chunk.values {
                 (lowest, highest) = (lowest.min(low), highest.max(high));

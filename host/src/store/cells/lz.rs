@@ -68,9 +68,29 @@ fn copy_while(
 }
 
 /// Fills `lane[start..]`, each cell from `offset` before it.
-#[inline]
+#[inline(always)]
 pub fn copy(lane: &mut [u16], start: usize, offset: usize) {
     copy_while(lane, start, offset, |_, _| true, |_, _| true);
+}
+
+/// Copies into `lane[start..]` for as long as that agrees with `cells`.
+#[inline(always)]
+fn reach(cells: &[u16], lane: &mut [u16], start: usize, offset: usize) -> usize {
+    let fits = |at: usize, value: u16| (cells[at] == 0) | (cells[at] == value);
+    copy_while(
+        lane,
+        start,
+        offset,
+        fits,
+        #[inline(always)]
+        |at, copied| {
+            let (wanted, mut clash) = (block(cells, at), 0);
+            for i in 0..BLOCK {
+                clash |= if wanted[i] == copied[i] { 0 } else { wanted[i] };
+            }
+            clash == 0
+        },
+    )
 }
 
 /// A greedy parser: each token is the longest that any offset gives.
@@ -83,7 +103,7 @@ pub struct Parser {
 impl Parser {
     /// The token at `cells[at]`, in a lane that starts with `cells[0]`. The lane's earlier tokens
     /// must have come from this parser. The first of the offsets is 1; among equals the first wins.
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self, cells: &[u16], at: usize, offsets: &[u32]) -> Match {
         let cells = &cells[..cells.len().min(at + MAX_TOKEN)];
         if self.lane.len() < cells.len() {
@@ -93,21 +113,13 @@ impl Parser {
         let value = if cells[at] != 0 { cells[at] } else { first_value(&cells[at..]) };
         lane[at] = value;
 
-        let reach = |lane: &mut [u16], offset: usize| {
-            let fits = |at: usize, value: u16| (cells[at] == 0) | (cells[at] == value);
-            let all_fit = |at: usize, copied: &Block| {
-                let pairs = block(cells, at).into_iter().zip(copied);
-                !pairs.fold(false, |clash, (cell, &value)| clash | (cell != 0) & (cell != value))
-            };
-            copy_while(lane, start, offset, fits, all_fit)
-        };
-        let (mut end, mut best, mut last) = (reach(lane, 1), 0, 0);
+        let (mut end, mut best, mut last) = (reach(cells, lane, start, 1), 0, 0);
         for (place, &offset) in offsets.iter().enumerate().skip(1) {
             let Some(source) = start.checked_sub(offset as usize) else { continue };
             let Some(&stopper) = cells.get(end) else { break };
             // A longer match must have the cell that stopped the best so far, and few do.
             if lane[source + ((end - start) as u32 % offset) as usize] == stopper {
-                let reached = reach(lane, offset as usize);
+                let reached = reach(cells, lane, start, offset as usize);
                 last = place;
                 if reached > end {
                     (end, best) = (reached, place);

@@ -10,3 +10,5 @@ mod train;
 
 pub use decode::{Unread, decode};
 pub use encode::encode;
+pub use row::Cells;
+pub use tiles::{BATCH, Source};

@@ -16,12 +16,13 @@ const BITS: [u16; 16] = {
 
 /// The 90 cells of a row, and six more that are 0.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
+#[repr(align(32))]
 pub struct Cells([[u16; 16]; 6]);
 
 #[inline(always)]
 fn parts(set: Squares) -> [u16; 6] {
-    std::array::from_fn(|part| (set.bits() >> (16 * part)) as u16)
+    let part = |part: u32| (set.bits() >> (16 * part)) as u16;
+    [part(0), part(1), part(2), part(3), part(4), part(5)]
 }
 
 /// All ones if a bit of `part` is set.
@@ -76,27 +77,29 @@ impl Cells {
 
     /// Writes the cells at steps of `step`.
     #[inline(always)]
-    pub fn scatter(&mut self, into: &mut [u16], step: usize) {
-        let cells = self.squares();
+    pub fn scatter(&mut self, into: &mut [u16], step: u16) {
+        let (cells, step) = (self.squares(), usize::from(step));
         if step == 1 {
             return into[..SQUARES].copy_from_slice(cells);
         }
-        let (last, cells) = cells.split_last().expect("a row has cells");
-        let (front, back) = into.split_at_mut(cells.len() * step);
-        front.chunks_exact_mut(step).zip(cells).for_each(|(line, &cell)| line[0] = cell);
-        back[0] = *last;
+        // A rank at a time, so that one check of the bounds serves nine cells.
+        for (rank, cells) in cells.as_chunks::<9>().0.iter().enumerate() {
+            let into = &mut into[9 * rank * step..][..=8 * step];
+            (0..9).for_each(|file| into[file * step] = cells[file]);
+        }
     }
 
     /// Reads what [`scatter`](Self::scatter) writes.
     #[inline(always)]
-    pub fn gather(from: &[u16], step: usize) -> Self {
-        let mut row = Self::ZERO;
+    pub fn gather(from: &[u16], step: u16) -> Self {
+        let (mut row, step) = (Self::ZERO, usize::from(step));
         if step == 1 {
             row.squares().copy_from_slice(&from[..SQUARES]);
         } else {
-            let (front, back) = from.split_at((SQUARES - 1) * step);
-            front.chunks_exact(step).zip(row.squares()).for_each(|(line, cell)| *cell = line[0]);
-            row.squares()[SQUARES - 1] = back[0];
+            for (rank, cells) in row.squares().as_chunks_mut::<9>().0.iter_mut().enumerate() {
+                let from = &from[9 * rank * step..][..=8 * step];
+                (0..9).for_each(|file| cells[file] = from[file * step]);
+            }
         }
         row
     }

@@ -8,8 +8,13 @@ use canju_core::xiangqi::table::order::{self, MAX_AXES, PerAxis};
 
 use super::row::{Cells, SQUARES};
 
-/// Fills a row's cells, with 0 where they do not matter. If none does, it may say so instead.
-pub type Source<'a> = &'a (dyn Fn(u64, &mut Cells) -> bool + Sync);
+/// Fills the cells of at most [`BATCH`] rows, with 0 where they do not matter, and gives a bit for
+/// each row in which any does. The cells of the others mean nothing.
+pub type Source<'a> = &'a (dyn Fn(&[u64], &mut [Cells]) -> u32 + Sync);
+
+/// Neighbours in a section lie far apart in memory, so they are asked for together: the
+/// processor then waits for all of them at once.
+pub const BATCH: usize = 32;
 
 /// The cells that one task works on, roughly. They stay in the processor's cache.
 const CHUNK: usize = 1 << 18;
@@ -91,15 +96,24 @@ impl<'a> Tiles<'a> {
     /// Fills `cells` with `count` places from `first` on: whole tiles, or a part of one. Tells
     /// whether any cell matters.
     pub fn fill(&self, source: Source<'_>, first: u64, count: usize, cells: &mut Vec<u16>) -> bool {
-        let (width, mut row, mut any) = (self.width.min(count), Cells::ZERO, false);
+        let (width, mut any) = (self.width.min(count), false);
         cells.clear();
         cells.resize(count * SQUARES, 0);
+        let (mut numbers, mut starts) = (Vec::with_capacity(count), Vec::with_capacity(count));
         self.visit(first, count, width, |number, start| {
-            if source(number, &mut row) {
-                row.scatter(&mut cells[start..], width);
-                any = true;
-            }
+            numbers.push(number);
+            starts.push(start);
         });
+        let mut rows = [Cells::ZERO; BATCH];
+        for (numbers, starts) in numbers.chunks(BATCH).zip(starts.chunks(BATCH)) {
+            let mut filled = source(numbers, &mut rows);
+            any |= filled != 0;
+            while filled != 0 {
+                let next = filled.trailing_zeros() as usize;
+                rows[next].scatter(&mut cells[starts[next]..], width as u16);
+                filled &= filled - 1;
+            }
+        }
         any
     }
 }

@@ -3,6 +3,7 @@
 //! Every trial looks at windows around the same seeded cells, so that its luck is shared by its
 //! rivals. The effort is a fixed share of what encoding the section takes.
 
+use canju_core::tuned;
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::table::codec::OFFSETS;
 use canju_core::xiangqi::table::order::{self, MAX_TILE};
@@ -44,12 +45,12 @@ struct Anchor {
 
 /// Up to `wanted` anchors, drawn so that all cells that matter are equally likely.
 fn anchors(layout: &Layout, source: Source<'_>, wanted: usize) -> Vec<Anchor> {
-    let (mut state, mut cells) = (0_u64, Cells::ZERO);
+    let (mut state, mut cells) = (0_u64, [Cells::ZERO]);
     // Steps by the golden ratio spread the draws more evenly than chance would.
     let draws = (1..=layout.rows().div_ceil(8).min(256 * wanted as u64)).filter_map(|draw| {
         let fraction = draw.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let row = ((u128::from(fraction) * u128::from(layout.rows())) >> 64) as u64;
-        let set = source(row, &mut cells).then(|| !cells.having(0))?;
+        let set = (source(&[row], &mut cells) != 0).then(|| !cells[0].having(0))?;
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(fraction);
         let (count, pick) = (set.len() as usize, (state >> 32) as usize % SQUARES);
         let square = |i| set.into_iter().nth((pick + i * count / WINDOWS) % count);
@@ -145,7 +146,7 @@ impl Trainer<'_> {
             while !rest.is_empty() {
                 let mut at = 0;
                 for _ in 0..self.lane_tokens {
-                    let token = parser.token(rest, at, offsets);
+                    let token = tuned!(parser.token(rest, at, offsets));
                     take((token, weight));
                     at += token.cells();
                     if at == rest.len() {
