@@ -44,12 +44,18 @@ fn a_horse_cannot_chase_for_ever() {
 #[test]
 fn either_side_can_be_trapped_among_two_horses() {
     let tables = open("KRKNN", Metric::Dtm);
-    let fens = ["R2n5/9/5k3/9/9/9/9/1n1K5/9/9 b", "5k3/8R/9/9/4n4/9/9/5n3/5K3/9 b"];
+    let fens = [
+        "R2n5/9/5k3/9/9/9/9/1n1K5/9/9 b",
+        "5k3/8R/9/9/4n4/9/9/5n3/5K3/9 b",
+        "n4k3/8n/7R1/9/9/9/9/9/9/3K5 b",
+        "9/9/n2kn4/9/4R4/9/9/9/9/5K3 b",
+        "3R5/4n4/4k4/9/8n/9/9/3K5/9/9 b",
+    ];
     let walk = follow_best(&tables, Metric::Dtm, &fens, Color::Red);
-    assert!(walk.checks > 0, "{walk:?}");
+    assert!(walk.checks > 0 && walk.chases > 0, "{walk:?}");
     let fens = ["9/4k4/9/R8/9/9/1n7/2n6/9/3K5 w", "8R/4k4/9/9/7n1/9/7n1/5K3/9/9 w"];
     let walk = follow_best(&tables, Metric::Dtm, &fens, Color::Black);
-    assert!(walk.chases > 0, "{walk:?}");
+    assert!(walk.checks > 0, "{walk:?}");
 }
 
 #[test]

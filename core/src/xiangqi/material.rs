@@ -77,10 +77,14 @@ impl Material {
         Self(self.0 + (1 << shift(piece)))
     }
 
+    #[inline]
+    pub(crate) const fn less(self, piece: Piece) -> Self {
+        Self(self.0 - (1 << shift(piece)))
+    }
+
     /// The material after this piece is taken; `None` for a king or a piece that is not there.
     pub fn without(self, piece: Piece) -> Option<Self> {
-        (piece.kind != Kind::King && self.count(piece) > 0)
-            .then(|| Self(self.0 - (1 << shift(piece))))
+        (piece.kind != Kind::King && self.count(piece) > 0).then(|| self.less(piece))
     }
 
     /// How many of this piece there are.

@@ -20,6 +20,7 @@ pub struct Position {
     /// 0 for an empty square, otherwise an index into `PIECES`.
     board: [u8; Square::COUNT],
     kings: [Square; 2],
+    material: Material,
     turn: Color,
 }
 
@@ -134,13 +135,20 @@ impl Position {
     }
 
     pub(crate) const fn empty(turn: Color) -> Self {
-        Self { colors: [Squares::EMPTY; 2], board: [0; Square::COUNT], kings: [Square(0); 2], turn }
+        Self {
+            colors: [Squares::EMPTY; 2],
+            board: [0; Square::COUNT],
+            kings: [Square(0); 2],
+            material: Material::NOTHING,
+            turn,
+        }
     }
 
     /// Puts a piece on an empty square.
     #[inline]
     pub(crate) fn put(&mut self, square: Square, piece: Piece) {
         self.board[square.index()] = code(piece);
+        self.material = self.material.with(piece);
         self.colors[piece.color as usize] |= Squares::of(square);
         if piece.kind == Kind::King {
             self.kings[piece.color as usize] = square;
@@ -151,6 +159,7 @@ impl Position {
     fn take(&mut self, square: Square) -> Option<Piece> {
         let piece = self.piece_at(square)?;
         self.board[square.index()] = 0;
+        self.material = self.material.less(piece);
         self.colors[piece.color as usize].0 &= !Squares::of(square).0;
         Some(piece)
     }
@@ -198,8 +207,8 @@ impl Position {
 
     /// What is on the board.
     #[inline]
-    pub fn material(&self) -> Material {
-        self.pieces().fold(Material::NOTHING, |material, (_, piece)| material.with(piece))
+    pub const fn material(&self) -> Material {
+        self.material
     }
 
     /// The pieces that attack a side's king, the facing king among them.

@@ -121,6 +121,16 @@ pub struct Layout {
     rows: u64,
 }
 
+/// Each square as it is, and across the river.
+static IMAGES: [[Square; Square::COUNT]; 2] = {
+    let (mut images, mut i) = ([[Square(0); Square::COUNT]; 2], 0);
+    while i < Square::COUNT {
+        (images[0][i], images[1][i]) = (Square(i as u8), Square(i as u8).flipped());
+        i += 1;
+    }
+    images
+};
+
 /// The attacker whose rows waste the fewest cells. Among equals Black's comes first: traps are
 /// made of the weaker side's checks, and its moves then stay within a row.
 fn choose_inner(material: Material) -> Option<Piece> {
@@ -226,11 +236,13 @@ impl Layout {
     #[inline]
     pub fn placement(&self, position: &Position, swap: bool) -> Placement {
         let (mut next, mut placement) = (self.starts, [Square(0); 32]);
+        if swap {
+            next.reverse();
+        }
+        let squares = &IMAGES[usize::from(swap)];
         for (square, piece) in position.pieces() {
-            let (square, piece) =
-                if swap { (square.flipped(), piece.swapped()) } else { (square, piece) };
             let place = &mut next[piece.color as usize][piece.kind as usize];
-            placement[usize::from(*place) % 32] = square;
+            placement[usize::from(*place) % 32] = squares[square.index()];
             *place += 1;
         }
         placement

@@ -9,7 +9,7 @@
 
 use core::num::NonZeroU32;
 
-use crate::file::page::{PAYLOAD, put, u16_at, u32_at};
+use crate::file::page::{PAYLOAD, put, u16_at};
 use crate::file::{Damage, Page};
 
 /// How many offsets a section has.
@@ -245,8 +245,8 @@ impl Decoder {
     /// How many cells a page's lanes cover, up to and with each.
     #[inline(always)]
     pub fn lane_ends(&self, page: &Page) -> impl Iterator<Item = u32> {
-        let fields = page[end_field(self.lanes, 0)..=PAYLOAD].windows(4).step_by(3);
-        fields.map(|field| u32_at(field, 0) & 0xff_ffff)
+        let fields = page[end_field(self.lanes, 0)..PAYLOAD].as_chunks().0;
+        fields.iter().map(|&[low, middle, high]| u32::from_le_bytes([low, middle, high, 0]))
     }
 
     /// The entry and the bits of the token at a bit of a page, which moves on to the next.

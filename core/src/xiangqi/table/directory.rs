@@ -3,7 +3,7 @@
 //! Level 0 has one key for each data page, the first that the page covers. Each level above has the
 //! first key of every page of the level below. The topmost is short, and is kept in memory.
 
-use crate::file::page::{PAYLOAD, u64_at};
+use crate::file::page::{PAYLOAD, u16_at, u32_at};
 use crate::file::{Damage, Page, Pages, ReadError};
 
 /// The bytes of a key.
@@ -25,21 +25,16 @@ pub fn levels(data_pages: u32) -> impl Iterator<Item = u32> {
 /// The last of the first `count` keys that is at most `key`: its place and its value.
 #[inline(always)]
 fn search(keys: &[u8], count: u32, key: u64) -> Option<(u32, u64)> {
-    let at = |place: u32| u64_at(keys, place as usize * KEY) % KEY_LIMIT;
-    let (mut place, mut size) = (0, count);
-    while size > 1 {
-        let middle = place + size / 2;
-        place = core::hint::select_unpredictable(at(middle) <= key, middle, place);
-        size -= size / 2;
-    }
-    (count > 0 && at(place) <= key).then(|| (place, at(place)))
+    let value = |bytes: &[u8; KEY]| u64::from(u32_at(bytes, 0)) | u64::from(u16_at(bytes, 4)) << 32;
+    let keys = keys.as_chunks().0.get(..count as usize)?;
+    let place = keys.partition_point(|bytes| value(bytes) <= key).checked_sub(1)?;
+    Some((place as u32, value(&keys[place])))
 }
 
 /// A directory's topmost level, and where the rest of it is.
 #[derive(Clone, Debug)]
 pub struct Directory {
-    /// Two spare bytes let the last key be loaded as a whole word.
-    top: [u8; TOP as usize * KEY + 2],
+    top: [u8; TOP as usize * KEY],
     top_keys: u32,
     /// The first page and the keys of each stored level, from the highest down.
     stored: heapless::Vec<[u32; 2], 5>,
@@ -49,7 +44,7 @@ pub struct Directory {
 impl Directory {
     /// The directory of no pages.
     pub const EMPTY: Self = Self {
-        top: [0; TOP as usize * KEY + 2],
+        top: [0; TOP as usize * KEY],
         top_keys: 0,
         stored: heapless::Vec::new(),
         data: 0..0,

@@ -14,7 +14,7 @@ use crate::store::sections::{Data, section};
 
 /// A look-up reads through most of one lane, and a longer lane compresses better. Results are
 /// asked for most often, so they get short ones.
-const RESULT_LANES: u8 = 8;
+const RESULT_LANES: u8 = 14;
 const DISTANCE_LANES: u8 = 1;
 
 /// What a token takes, roughly.
