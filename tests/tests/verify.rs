@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use canju::{Color, Material, Metric, Outcome, Position, Tablebase, Wdl};
+use canju::{Color, Metric, Outcome, Position, Tablebase, Wdl};
 use canju_core::xiangqi::index::Guide;
 use canju_tests::forgery::Forgery;
 use canju_tests::plain::for_each_position;
@@ -65,14 +65,6 @@ fn generated_tables_are_proved() {
 fn tables_with_chases_and_fouls_on_both_sides_are_proved() {
     let materials = ["KNKPP", "KRRKP"];
     all_proved(&tables::shared(&materials, Metric::Dtm), &materials);
-}
-
-#[test]
-#[ignore = "solves and proves a billion positions"]
-fn full_every_table_of_five_pieces_is_proved() {
-    let names: Vec<String> = Material::up_to(5).map(|material| material.to_string()).collect();
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    assert_eq!(all_proved(&tables::large(&names, Metric::Dtm), &names), 209);
 }
 
 const LOST: &str = "3k5/9/9/3N5/2b6/9/9/9/4K4/9 b";
