@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 
 use canju::generate::Run;
 use canju::{Color, Generator, Metric, Position, Tablebase};
-use canju_benches::{layout, positions};
+use canju_benches::{STAGES, layout, positions, stage};
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::solve::Pass;
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 
 fn moves(criterion: &mut Criterion) {
@@ -60,32 +59,6 @@ fn probes(criterion: &mut Criterion) {
     bench("distance", &|p| _ = black_box(tables.outcome(p, Metric::Dtm).unwrap()));
     bench("best move", &|p| _ = black_box(tables.best(p, Metric::Dtm).unwrap()));
     bench("every move", &|p| _ = black_box(tables.probe(p, Metric::Dtm).unwrap()));
-}
-
-const STAGES: [&str; 9] = [
-    "set-up",
-    "pass 1",
-    "gathering candidates",
-    "pass 2a",
-    "pass 2b",
-    "picking suspects",
-    "pass 2c",
-    "pass 3",
-    "encoding",
-];
-
-fn stage(pass: Pass) -> &'static str {
-    match pass {
-        Pass::FindLosses => "pass 1",
-        Pass::Seed(_) | Pass::GatherPerpetuate(_) | Pass::GatherMustChase(_) => {
-            "gathering candidates"
-        }
-        Pass::ClearAllMustChase(_) | Pass::ClearMustChase(_) => "pass 2a",
-        Pass::ClearPerpetuate(_) => "pass 2b",
-        Pass::FindSuspects(_) => "picking suspects",
-        Pass::CloseTraps => "pass 2c",
-        Pass::FindWins(_) | Pass::FollowWins => "pass 3",
-    }
 }
 
 /// The time that each stage takes over Red's whole run. A pass changes the state that it works
