@@ -7,8 +7,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{env, fs};
 
+use canju::generate::Job;
 use canju::{Generator, Material};
 use canju_benches::{Usage, canju, materials_or, mib};
+
+/// A time is the median of this many runs, unless the table has `LARGE` positions.
+const RUNS: usize = 5;
+const LARGE: u64 = 1_000_000_000;
 
 fn measure() {
     let scratch = tempfile::tempdir().unwrap();
@@ -27,24 +32,26 @@ fn measure() {
                 .arg(&kept)
                 .args(job.needs().iter().map(ToString::to_string)),
         );
-        let dir = tempfile::tempdir_in(&kept).unwrap();
-        for file in jobs
-            .iter()
-            .flat_map(|job| ["wdl", "dtm"].map(|kind| format!("{}.{kind}", job.material())))
-        {
-            fs::hard_link(kept.join(&file), dir.path().join(&file)).unwrap();
-        }
-        let Usage { cpu, wall, peak } =
-            Usage::of(canju().args(["generate", &name, "--dir"]).arg(dir.path()));
+        let files = |job: &Job| ["wdl", "dtm"].map(|kind| format!("{}.{kind}", job.material()));
+        let build = |_| {
+            let dir = tempfile::tempdir_in(&kept).unwrap();
+            for file in jobs.iter().flat_map(files) {
+                fs::hard_link(kept.join(&file), dir.path().join(&file)).unwrap();
+            }
+            let usage = Usage::of(canju().args(["generate", &name, "--dir"]).arg(dir.path()));
+            for file in files(&job) {
+                fs::rename(dir.path().join(&file), kept.join(&file)).unwrap();
+            }
+            usage
+        };
+        let runs = if job.positions() < LARGE { RUNS } else { 1 };
+        let Usage { cpu, wall, peak } = Usage::median(&(0..runs).map(build).collect::<Vec<_>>());
         let positions = job.positions();
         let [time, memory] = [cpu * 1e9, peak / mib(1)].map(|total| total / positions as f64);
         println!(
             "{name:<12} {positions:>12} {cpu:8.2} {wall:8.2} {time:8.1} {peak:9.1} {memory:11.2} {:9.1}",
             mib(job.memory())
         );
-        for file in ["wdl", "dtm"].map(|kind| format!("{}.{kind}", job.material())) {
-            fs::rename(dir.path().join(&file), kept.join(&file)).unwrap();
-        }
     }
 }
 

@@ -102,29 +102,25 @@ impl Solver<'_> {
         }
     }
 
-    /// Takes from `cells` those with a move that does not lose and only keeps up an old threat.
+    /// Takes from `cells` those whose moves that do not lose cannot all chase one piece.
     #[inline(always)]
     fn sieve_chases(&self, cursor: &Cursor<'_>, cells: Squares, lost: Squares) -> Squares {
-        let (row, mut kept) = (&cursor.row, cells.without(lost));
+        let (row, kept) = (&cursor.row, cells.without(lost));
         if kept.is_empty() || !threats::inner_hunts_alone(row, self.winner) {
             return cells;
         }
-        let holding = !self.won.get(row.number as usize);
-        kept = kept.without(threats::idle_slides(row, self.winner, holding));
-        let standing = threats::standing(row, self.winner, kept);
-        if !standing.is_empty() {
-            cursor.edges(
-                !self.winner,
-                Way::Forward,
-                Focus::ALL,
-                #[inline(always)]
-                |edge| {
-                    kept = kept.without(standing & edge.fetch(!self.won.get(edge.row)));
-                    true
-                },
-            );
-        }
-        kept | lost
+        let (ends, mut waiting) = (!self.won.get(row.number as usize), Squares::EMPTY);
+        cursor.edges(
+            !self.winner,
+            Way::Forward,
+            Focus::ALL,
+            #[inline(always)]
+            |edge| {
+                waiting |= edge.fetch(!self.won.get(edge.row));
+                true
+            },
+        );
+        threats::aimed(row, self.winner, kept, ends, waiting) | lost
     }
 
     /// Pass 3: records the new losses, and marks as won each position with a move to one.

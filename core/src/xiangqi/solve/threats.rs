@@ -85,7 +85,7 @@ fn by_inner(row: &Row<'_>, prey: Piece, target: Square, legal: Squares) -> Squar
 }
 
 /// Whether, whatever the other side moves, only the inner piece can threaten a piece of `color`,
-/// and it needs no screen. The two functions below rely on that.
+/// and it needs no screen. [`aimed`] relies on that.
 #[inline(always)]
 pub fn inner_hunts_alone(row: &Row<'_>, color: Color) -> bool {
     let inner = row.layout.inner();
@@ -97,52 +97,58 @@ pub fn inner_hunts_alone(row: &Row<'_>, color: Color) -> bool {
         && !row.outer(!color).any(can_hunt)
 }
 
-/// The cells from which an inner rook can slide to one of `ends` and chase nothing: a new threat
-/// must come across the line of the move.
+/// Those of `cells`, with the hunter's side to move, in which one piece of `color` may be chased by
+/// all the moves that do not lose. The inner piece's such moves end on `ends`, and `waiting` are
+/// the cells in which another piece has one.
 #[inline(always)]
-pub fn idle_slides(row: &Row<'_>, color: Color, ends: Squares) -> Squares {
-    let inner = row.layout.inner();
-    if inner.kind != Kind::Rook {
-        return Squares::EMPTY;
-    }
-    let (mut files, mut ranks) = (Squares::EMPTY, Squares::EMPTY);
-    for (_, target, _) in
-        row.outer(color).filter(|&(_, at, prey)| huntable(inner, prey).contains(at))
-    {
-        files |= geometry::file_of(target);
-        ranks |= geometry::rank_of(target);
-    }
-    inner::along_ranks(ends.without(files), row.occupied)
-        | inner::along_files(ends.without(ranks), row.occupied)
-}
-
-/// Those of `cells`, with the hunter's side to move, in which the inner piece surely threatens the
-/// only piece that it could. No other piece's move can then make a new threat.
-#[inline(always)]
-pub fn standing(row: &Row<'_>, color: Color, cells: Squares) -> Squares {
-    let inner = row.layout.inner();
-    let (mut threatening, mut once, mut twice) = (Squares::EMPTY, Squares::EMPTY, Squares::EMPTY);
-    if cells.is_empty() {
-        return cells;
-    }
-    // Whether a capture is pinned depends on the checks that stand. They are the same in all
-    // cells away from the king's approaches, and in all with no check.
-    let near = cells & geometry::king_approaches(row.king(!color));
-    let checked = if near.is_empty() { near } else { near & row.checked(!color) };
+pub fn aimed(
+    row: &Row<'_>,
+    color: Color,
+    cells: Squares,
+    ends: Squares,
+    waiting: Squares,
+) -> Squares {
+    let (inner, mut aimed) = (row.layout.inner(), Squares::EMPTY);
     for (_, target, prey) in
         row.outer(color).filter(|&(_, at, prey)| huntable(inner, prey).contains(at))
     {
         let in_reach = geometry::reach(inner, target, Way::Backward, Squares::EMPTY);
-        (once, twice) = (once | in_reach, twice | once & in_reach);
-        if inner.kind != prey.kind || is_mutual(inner, prey) {
-            let alike = [cells.without(near), near.without(checked)].into_iter();
-            for class in alike
-                .chain(checked.map(Squares::of))
-                .filter(|&class| !(class & in_reach).is_empty())
-            {
-                threatening |= by_inner(row, prey, target, class);
-            }
+        let mut left = cells.without(aimed | waiting.without(in_reach));
+        if !left.is_empty() {
+            left = left.without(idle_moves(row, target, ends));
+            aimed |= left.without(standing(row, prey, target, left & waiting));
         }
     }
-    threatening.without(twice)
+    aimed
+}
+
+/// The cells from which the inner piece can move to one of `ends` and not chase `target`. A rook's
+/// new threat must come across the line of its move.
+#[inline(always)]
+fn idle_moves(row: &Row<'_>, target: Square, ends: Squares) -> Squares {
+    let (inner, attacks) = (row.layout.inner(), row.inner_attack(target));
+    if inner.kind != Kind::Rook {
+        return inner::origins(inner, ends.without(attacks), row.occupied);
+    }
+    inner::along_ranks(ends.without(attacks & geometry::file_of(target)), row.occupied)
+        | inner::along_files(ends.without(attacks & geometry::rank_of(target)), row.occupied)
+}
+
+/// Those of `cells` in which the inner piece surely threatens the prey. No other piece's move can
+/// then make that threat new.
+#[inline(always)]
+fn standing(row: &Row<'_>, prey: Piece, target: Square, cells: Squares) -> Squares {
+    let (inner, mut threatening) = (row.layout.inner(), Squares::EMPTY);
+    if cells.is_empty() || inner.kind == prey.kind && !is_mutual(inner, prey) {
+        return threatening;
+    }
+    // Whether a capture is pinned depends on the checks that stand. They are the same in all
+    // cells away from the king's approaches, and in all with no check.
+    let near = cells & geometry::king_approaches(row.king(inner.color));
+    let checked = if near.is_empty() { near } else { near & row.checked(inner.color) };
+    let alike = [cells.without(near), near.without(checked)].into_iter();
+    for class in alike.chain(checked.map(Squares::of)).filter(|class| !class.is_empty()) {
+        threatening |= by_inner(row, prey, target, class);
+    }
+    threatening
 }
