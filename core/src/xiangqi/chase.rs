@@ -49,8 +49,17 @@ impl Position {
 
     /// Whether a legal move chases the enemy piece on `target`: whether it makes a new threat.
     pub fn chases(&self, mv: Move, target: Square) -> bool {
+        !self.chased_among(mv, Squares::of(target)).is_empty()
+    }
+
+    /// The squares of all the pieces that a legal move chases.
+    pub fn chased(&self, mv: Move) -> Squares {
+        self.chased_among(mv, self.side(!self.turn()))
+    }
+
+    pub(crate) fn chased_among(&self, mv: Move, targets: Squares) -> Squares {
         let next = self.after(mv);
-        let is_new = |hunter: Square| {
+        let is_new = |hunter: Square, target: Square| {
             if hunter == mv.to {
                 !geometry::line(hunter, target).contains(mv.from)
             } else {
@@ -60,12 +69,11 @@ impl Position {
                     || !self.threatens(hunter, target)
             }
         };
-        next.side(self.turn()).any(|hunter| next.threatens(hunter, target) && is_new(hunter))
-    }
-
-    /// The squares of all the pieces that a legal move chases.
-    pub fn chased(&self, mv: Move) -> Squares {
-        self.side(!self.turn()).filter(|&target| self.chases(mv, target)).collect()
+        let is_chased = |&target: &Square| {
+            let mut hunters = next.side(self.turn());
+            hunters.any(|hunter| next.threatens(hunter, target) && is_new(hunter, target))
+        };
+        targets.filter(is_chased).collect()
     }
 
     /// Whether a legal move answers the chase of the mover's piece on `target`: whether it lifts

@@ -223,7 +223,7 @@ impl<'a> Graph<'a> {
             Squares::EMPTY
         };
         if position.turn() == self.winner {
-            let chased: Squares = pieces.filter(|&piece| position.chases(mv, piece)).collect();
+            let chased = position.chased_among(mv, pieces);
             if next.in_check() { chased | king } else { chased }
         } else {
             king | pieces.filter(|&piece| position.answers(mv, piece)).collect()

@@ -187,8 +187,8 @@ impl Solver<'_> {
         let mut targets =
             position.side(self.winner).without(Squares::of(position.king(self.winner)));
         cursor.cell_moves(!self.winner, Way::Forward, cell, |mv, row, cell| {
-            if !self.won.get(row).contains(cell) {
-                targets = targets.filter(|&target| position.chases(mv, target)).collect();
+            if !targets.is_empty() && !self.won.get(row).contains(cell) {
+                targets = position.chased_among(mv, targets);
             }
         });
         targets
