@@ -1,6 +1,6 @@
 //! The passes that generate tables, over memory that the caller supplies.
 //!
-//! One-sided tables are solved in two stages: the [`home`] board, where chequers come off, and then
+//! One-sided tables are solved in two stages: the home board, where chequers come off, and then
 //! one [`Layer`] for each number of chequers, in which some are still outside. Both remember each
 //! position's best [`Steps`], so that no roll is ever enumerated.
 
