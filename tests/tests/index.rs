@@ -2,22 +2,10 @@
 
 use canju_core::xiangqi::index::{IndexError, Layout, Slot};
 use canju_core::xiangqi::{Color, Material, Position, Squares};
+use canju_tests::plain::random_position;
 
 fn layout(name: &str) -> Layout {
     Layout::new(name.parse().unwrap()).unwrap()
-}
-
-fn random_position(material: Material, rng: &mut fastrand::Rng) -> Position {
-    loop {
-        let turn = Color::ALL[rng.usize(..2)];
-        let pieces = material.pieces().map(|piece| {
-            let mut domain = piece.domain();
-            (domain.nth(rng.usize(..domain.len() as usize)).unwrap(), piece)
-        });
-        if let Ok(position) = Position::new(pieces, turn) {
-            return position;
-        }
-    }
 }
 
 const MATERIALS: [&str; 10] = [
