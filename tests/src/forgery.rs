@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use canju::store::{self, Summary};
-use canju::{Color, Material, Metric, Outcome, Position, Square, Tablebase, Wdl};
+use canju::{Color, Material, Metric, Outcome, Position, Tablebase, Wdl};
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::index::{Guide, Layout, Slot};
 
@@ -63,7 +63,8 @@ impl Forgery {
         let mut table = Self::new(material, metric);
         let mut longest = [None; 2];
         for (position, outcome) in solution.iter() {
-            table.set(&position, outcome);
+            let slot = table.layout.locate(&position, false).slot();
+            table.put(slot, position.turn(), outcome);
             let Some(plies) = outcome.plies() else { continue };
             let won = outcome.wdl() == Wdl::Win;
             let winner = if won { position.turn() } else { !position.turn() } as usize;
@@ -71,10 +72,11 @@ impl Forgery {
             counts.resize(counts.len().max(plies as usize + 1), 0);
             counts[plies as usize] += 1;
             if won {
-                let key = (!plies, table.layout.locate(&position, false).slot());
+                let key = (!plies, slot);
                 longest[winner] = Some(longest[winner].unwrap_or(key).min(key));
             }
         }
+        Color::ALL.into_iter().for_each(|turn| table.fill_copies(turn));
         for (summary, longest) in table.summaries.iter_mut().zip(longest) {
             summary.longest = longest.map(|(_, slot)| slot);
         }
@@ -84,32 +86,44 @@ impl Forgery {
     /// Changes the value of a position and its mirror image. A win's distance is not stored.
     pub fn set(&mut self, position: &Position, outcome: Outcome) {
         let home = self.layout.locate(position, false).slot();
-        let mut slots = vec![home];
-        // Where the palaces are symmetric, the index can hold a position a second time.
-        let row = self.layout.row(home.row());
-        if row.is_symmetric() {
-            slots.extend(self.copies(&row.position(home.square(), position.turn()), home));
-        }
-        for slot in slots {
-            let (turn, row, cell) = (position.turn() as usize, slot.row() as usize, slot.square());
-            for (cells, wdl) in self.results[turn][row].iter_mut().zip([Wdl::Win, Wdl::Loss]) {
-                *cells = cells.without(Squares::of(cell));
-                if outcome.wdl() == wdl {
-                    *cells |= Squares::of(cell);
-                }
-            }
-            self.losses[turn][row][cell.index()] = match outcome {
-                Outcome::Loss(plies) => (plies / 2 + 1).try_into().unwrap(),
-                _ => 0,
-            };
-        }
+        self.put(home, position.turn(), outcome);
+        self.fill_copies(position.turn());
     }
 
-    /// The other slot of a position whose outer pieces are their own mirror image.
-    fn copies(&self, stored: &Position, home: Slot) -> Option<Slot> {
-        assert_eq!(self.layout.material().count(self.layout.inner()), 1, "twins are not forged");
-        let image = Slot::new(home.row(), Square::mirrored(home.square()));
-        (self.layout.position(image, stored.turn()) == Some(stored.mirrored())).then_some(image)
+    fn put(&mut self, slot: Slot, turn: Color, outcome: Outcome) {
+        let results = [Wdl::Win, Wdl::Loss].map(|wdl| outcome.wdl() == wdl);
+        let loss = match outcome {
+            Outcome::Loss(plies) => (plies / 2 + 1).try_into().unwrap(),
+            _ => 0,
+        };
+        self.store(slot, turn, results, loss);
+    }
+
+    fn store(&mut self, slot: Slot, turn: Color, results: [bool; 2], loss: u16) {
+        let (row, cell) = (slot.row() as usize, Squares::of(slot.square()));
+        for (cells, set) in self.results[turn as usize][row].iter_mut().zip(results) {
+            *cells = if set { *cells | cell } else { cells.without(cell) };
+        }
+        self.losses[turn as usize][row][slot.square().index()] = loss;
+    }
+
+    /// Where the palaces are symmetric, the index can hold a position a second time. This gives
+    /// each such copy the value of the slot that a probe reads.
+    fn fill_copies(&mut self, turn: Color) {
+        let mut copies = Vec::new();
+        for number in 0..self.layout.rows() {
+            let row = self.layout.row(number);
+            if row.is_symmetric() {
+                let pairs = (row.stored() & row.legal(turn))
+                    .map(|cell| (Slot::new(number, cell), row.slot(cell)));
+                copies.extend(pairs.filter(|(copy, home)| copy != home));
+            }
+        }
+        for (copy, home) in copies {
+            let (row, cell) = (home.row() as usize, home.square());
+            let results = self.results[turn as usize][row].map(|cells| cells.contains(cell));
+            self.store(copy, turn, results, self.losses[turn as usize][row][cell.index()]);
+        }
     }
 
     /// Writes the results and the distances, over whatever is there.

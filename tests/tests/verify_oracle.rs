@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use canju::{Error, Material, Metric, Tablebase};
 use canju_tests::forgery::Forgery;
 use canju_tests::oracle::{Oracle, Rule};
+use canju_tests::tables;
 use tempfile::TempDir;
 
 /// A folder in which `name` is solved by `rule`, and the tables under it by the whole rule.
@@ -22,15 +23,21 @@ fn solved(name: &str, metric: Metric, rule: Rule) -> (TempDir, Material) {
     (dir, material)
 }
 
+/// The verifier's verdict. A position that it names must have another value in the true table.
 fn verify(name: &str, metric: Metric, rule: Rule) -> Result<(), String> {
     let (dir, material) = solved(name, metric, rule);
-    match Tablebase::open(dir.path()).unwrap().verify(material) {
+    let forged = Tablebase::open(dir.path()).unwrap();
+    match forged.verify(material) {
         Ok(verified) => {
             assert_eq!(verified.metrics(), [metric]);
             Ok(())
         }
         Err(Error::Wrong { position: Some(position), reason, .. }) => {
             assert_eq!(position.material(), material);
+            let truth = Tablebase::open(tables::shared(&[name], metric)).unwrap();
+            let right = truth.outcome(&position, metric).unwrap();
+            let stored = forged.outcome(&position, metric);
+            assert_ne!(stored.ok(), Some(right), "{position} {reason}");
             Err(reason)
         }
         Err(error) => panic!("{error}"),
@@ -60,6 +67,8 @@ fn full_knpkn_without_chases_is_caught() {
 #[test]
 #[ignore = "takes the slow solver minutes"]
 fn full_krrkp_without_the_winners_own_fouls_is_caught() {
+    assert_eq!(verify("KRRKP", Metric::Dtc, Rule::Full), Ok(()));
+    // Where both sides foul, this rule gives the game to Black although it is Black that loses.
     let reason = verify("KRRKP", Metric::Dtc, Rule::IgnoreWinnersFouls).unwrap_err();
-    assert!(reason.contains("is in no trap"), "{reason}");
+    assert!(reason.contains("is not stored as a loss, but holds out only by"), "{reason}");
 }
