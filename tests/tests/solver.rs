@@ -42,7 +42,7 @@ fn the_slow_solver_agrees_on_like_pieces_defenders_and_equal_armies() {
 }
 
 #[test]
-#[ignore = "takes the slow solver a quarter of an hour"]
+#[ignore = "takes the slow solver half an hour"]
 fn full_the_slow_solver_agrees_on_chases_nested_traps_and_the_winners_fouls() {
     for metric in [Metric::Dtm, Metric::Dtc] {
         for material in ["KARKR", "KACKN", "KRKAC", "KNKPP", "KRRKP"] {
