@@ -61,10 +61,9 @@ impl Forgery {
     /// A table as the oracle solved it, with no tie-breaks.
     pub fn solved(material: Material, metric: Metric, solution: &Solution) -> Self {
         let mut table = Self::new(material, metric);
+        table.set(solution.iter());
         let mut longest = [None; 2];
         for (position, outcome) in solution.iter() {
-            let slot = table.layout.locate(&position, false).slot();
-            table.put(slot, position.turn(), outcome);
             let Some(plies) = outcome.plies() else { continue };
             let won = outcome.wdl() == Wdl::Win;
             let winner = if won { position.turn() } else { !position.turn() } as usize;
@@ -72,31 +71,27 @@ impl Forgery {
             counts.resize(counts.len().max(plies as usize + 1), 0);
             counts[plies as usize] += 1;
             if won {
-                let key = (!plies, slot);
+                let key = (!plies, table.layout.locate(&position, false).slot());
                 longest[winner] = Some(longest[winner].unwrap_or(key).min(key));
             }
         }
-        Color::ALL.into_iter().for_each(|turn| table.fill_copies(turn));
         for (summary, longest) in table.summaries.iter_mut().zip(longest) {
             summary.longest = longest.map(|(_, slot)| slot);
         }
         table
     }
 
-    /// Changes the value of a position and its mirror image. A win's distance is not stored.
-    pub fn set(&mut self, position: &Position, outcome: Outcome) {
-        let home = self.layout.locate(position, false).slot();
-        self.put(home, position.turn(), outcome);
-        self.fill_copies(position.turn());
-    }
-
-    fn put(&mut self, slot: Slot, turn: Color, outcome: Outcome) {
-        let results = [Wdl::Win, Wdl::Loss].map(|wdl| outcome.wdl() == wdl);
-        let loss = match outcome {
-            Outcome::Loss(plies) => (plies / 2 + 1).try_into().unwrap(),
-            _ => 0,
-        };
-        self.store(slot, turn, results, loss);
+    /// Changes the values of positions and their mirror images. A win's distance is not stored.
+    pub fn set(&mut self, changes: impl IntoIterator<Item = (Position, Outcome)>) {
+        for (position, outcome) in changes {
+            let results = [Wdl::Win, Wdl::Loss].map(|wdl| outcome.wdl() == wdl);
+            let loss = match outcome {
+                Outcome::Loss(plies) => (plies / 2 + 1).try_into().unwrap(),
+                _ => 0,
+            };
+            self.store(self.layout.locate(&position, false).slot(), position.turn(), results, loss);
+        }
+        Color::ALL.into_iter().for_each(|turn| self.fill_copies(turn));
     }
 
     fn store(&mut self, slot: Slot, turn: Color, results: [bool; 2], loss: u16) {

@@ -37,7 +37,7 @@ fn caught(material: &str, metric: Metric, change: impl FnOnce(&mut Forgery, &Tab
 fn changed(material: &str, metric: Metric, fen: &str, change: fn(Outcome) -> Outcome) -> String {
     let position: Position = fen.parse().unwrap();
     let error = caught(material, metric, |forgery, tables| {
-        forgery.set(&position, change(tables.outcome(&position, metric).unwrap()));
+        forgery.set([(position, change(tables.outcome(&position, metric).unwrap()))]);
     });
     assert!(error.contains(fen) || error.contains(&position.mirrored().to_string()), "{error}");
     error
@@ -119,10 +119,10 @@ fn mark_cycles_as_won(forgery: &mut Forgery, tables: &Tablebase) {
         escaped.iter().for_each(|position| assert!(cycling.remove(position)));
     }
     assert!(!cycling.is_empty());
-    for position in cycling {
+    forgery.set(cycling.into_iter().map(|position| {
         let red = position.turn() == Color::Red;
-        forgery.set(&position, if red { Outcome::Win(201) } else { Outcome::Loss(200) });
-    }
+        (position, if red { Outcome::Win(201) } else { Outcome::Loss(200) })
+    }));
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn results_alone_are_checked_but_not_called_proved() {
     let output = tables::command(dir.path()).arg("verify").output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("KRKN: checked, not proved"));
 
-    forgery.set(&"3k5/9/9/9/9/5n2R/9/9/9/5K3 b".parse().unwrap(), Outcome::Draw);
+    forgery.set([("3k5/9/9/9/9/5n2R/9/9/9/5K3 b".parse().unwrap(), Outcome::Draw)]);
     forgery.write(dir.path());
     fs::remove_file(dir.path().join("KRKN.dtm")).unwrap();
     assert_eq!(verify(dir.path(), &["KRKN"]).0, 1);
