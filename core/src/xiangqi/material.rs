@@ -154,6 +154,29 @@ impl Material {
         smaller.filter(|material| !material.is_dead_draw()).map(Self::canonical)
     }
 
+    /// The pieces of one side that can be taken, each kind once, with what is then left. The
+    /// colours stay as they are, and what is left may be a dead draw.
+    ///
+    /// Advisors and elephants stay in their own half, where only an attacker can reach them. So a
+    /// game does not lead to all of the [`successors`](Self::successors).
+    ///
+    /// ```
+    /// use canju_core::xiangqi::{Color, Material};
+    ///
+    /// let material: Material = "KANKB".parse()?;
+    /// let left = |color| Vec::from_iter(material.victims(color).map(|(_, left)| left.to_string()));
+    /// // Black has nothing that could take the advisor.
+    /// assert_eq!(left(Color::Red), ["KAKB"]);
+    /// assert_eq!(left(Color::Black), ["KANK"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn victims(self, color: Color) -> impl Iterator<Item = (Piece, Self)> {
+        let within_reach = move |kind: &Kind| kind.is_attacker() || self.has_attacker(!color);
+        let kinds = Kind::ALL.into_iter().filter(within_reach);
+        let pieces = kinds.map(move |kind| Piece::new(color, kind));
+        pieces.filter_map(move |piece| Some((piece, self.without(piece)?)))
+    }
+
     /// Every material of at most `men` pieces that has a table, in the stored colour order.
     pub fn up_to(men: usize) -> impl Iterator<Item = Self> {
         // One side's armies, as mixed-radix numbers: five kinds of 0-2 pieces, then 0-5 pawns.
