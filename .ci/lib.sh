@@ -14,3 +14,20 @@ apt_install() {
 
 # need PROGRAM PACKAGE...
 need() { command -v "$1" >/dev/null || apt_install "${@:2}"; }
+
+# Tools that are slow to install are kept here between runs.
+export CANJU_TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/canju
+
+# Release 0.1.0, to which docs/compatibility.md holds every later version.
+RELEASE=f344420903f203283fd878a942fe737c0b963798
+
+# unpack_release FOLDER: writes the release's source there, from this repository's history.
+unpack_release() {
+    if ! git cat-file -e "$RELEASE^{commit}" 2>/dev/null; then
+        echo "error: this checkout lacks release 0.1.0, commit $RELEASE." >&2
+        echo "If it is a shallow clone, run: git fetch --unshallow" >&2
+        return 1
+    fi
+    mkdir -p "$1"
+    git archive "$RELEASE" | tar -x -C "$1"
+}
