@@ -4,5 +4,4 @@ mod line;
 mod plain;
 mod stats;
 
-pub(crate) use line::{Ending, Step, longest_quiet_run};
 pub use stats::{Fingerprint, Stats, Wins};

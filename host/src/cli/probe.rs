@@ -8,11 +8,13 @@ use std::process::ExitCode;
 use canju_core::xiangqi::index::Layout;
 use serde_json::{Value, json};
 
+use canju_core::xiangqi::probe::MOVE_LIMIT;
+
 use super::args::{MetricArg, NotationArg, RanksArg};
 use super::output::{Failure, is_standard, print, remark, write_to};
 use super::{Common, Status};
 use crate::notation::{At, Batch, Entry, Notation, parse_game_with};
-use crate::report::{MOVE_LIMIT, Probed, add_notation, move_limit_warning, pgn, probe_json, svg};
+use crate::report::{Probed, add_notation, move_limit_warning, pgn, probe_json, svg};
 use crate::{Error, Outcome, Position, Tablebase};
 
 /// No machine holds a table with more slots, so it is no use telling anyone to build one.

@@ -1,9 +1,9 @@
 //! The JSON objects that scripts rely on. Fields may be added, but never renamed or dropped.
 
+use canju_core::xiangqi::probe::Ending;
 use serde_json::{Value, json};
 
 use super::{move_limit_warning, write_line};
-use crate::analysis::Ending;
 use crate::notation::Notation;
 use crate::{Answer, Move, Outcome, Position, RankedMove};
 
@@ -32,7 +32,7 @@ pub fn probe_json(position: &Position, answer: &Answer, line: Option<&[Move]>) -
     if let Some(line) = line {
         object["line"] = line.iter().map(Move::to_string).collect();
         if answer.outcome() != Outcome::Draw {
-            object["line_ends"] = Ending::of(position, line).name().into();
+            object["line_ends"] = Ending::of(position, line).to_string().into();
         }
         if let Some(warning) = move_limit_warning(position, line) {
             object["warning"] = warning.into();

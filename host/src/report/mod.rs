@@ -11,7 +11,7 @@ mod verdict;
 pub(crate) use json::add_notation;
 pub use json::probe_json;
 pub(crate) use pgn::pgn;
-pub(crate) use probe::{MOVE_LIMIT, Probed, move_limit_warning};
+pub(crate) use probe::{Probed, move_limit_warning};
 pub(crate) use stats::{stats_json, stats_text};
 pub(crate) use svg::svg;
 pub(crate) use verdict::{verdict_json, verdict_reason};

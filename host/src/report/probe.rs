@@ -1,18 +1,15 @@
 //! A probe's answer for people.
 
+use canju_core::xiangqi::probe::{Ending, MOVE_LIMIT, Step, run_past_move_limit};
+
 use super::board::board;
 use super::{numbered, plies, write_line};
-use crate::analysis::{Ending, Step, longest_quiet_run};
 use crate::notation::Notation;
 use crate::{Answer, Color, Metric, Move, Outcome, Position, RankedMove};
 
-/// The plies without a capture after which most rules call a game drawn.
-pub(crate) const MOVE_LIMIT: u32 = 120;
-
 /// What to tell someone who might play this line under a move limit.
 pub(crate) fn move_limit_warning(start: &Position, line: &[Move]) -> Option<String> {
-    let run = longest_quiet_run(start, line);
-    (run >= MOVE_LIMIT as usize).then(|| {
+    run_past_move_limit(start, line).map(|run| {
         format!(
             "the winning line runs {run} plies without a capture; the tables know no move limit, \
              and a game played with one of {MOVE_LIMIT} plies may be drawn first"
@@ -28,6 +25,7 @@ pub(super) fn ending_sentence(start: &Position, line: &[Move], loser: Color) -> 
             "{loser} has no way out of this trap: it can only go on repeating, and loses by the \
              repetition rule."
         ),
+        other => format!("{loser} loses by {other}."),
     }
 }
 

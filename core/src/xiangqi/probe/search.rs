@@ -1,8 +1,8 @@
-//! From stored values to answers: distances of wins, ranked moves and the best move.
+//! The values of one position and of its moves.
 //!
 //! Tables store the distances of losses. A win is one ply more than its quickest lost successor.
 
-use super::{Metric, Move, Moves, Outcome, Position, Wdl};
+use crate::xiangqi::{Metric, Move, Moves, Outcome, Position, Wdl};
 
 /// Where stored values come from. No method is asked about a position without an attacker.
 pub trait Tables {

@@ -1,0 +1,12 @@
+//! From stored values to answers: distances of wins, ranked moves, the best move and the winning
+//! line.
+
+mod ending;
+mod line;
+mod search;
+mod visited;
+
+pub use ending::{Ending, MOVE_LIMIT, run_past_move_limit};
+pub use line::{LineError, Step, line};
+pub use search::{Answer, RankedMove, Tables, answer, best, outcome, wdl};
+pub use visited::Visit;
