@@ -9,6 +9,7 @@ mod error;
 mod game;
 #[doc(hidden)]
 pub mod generate;
+mod machine;
 pub mod notation;
 mod pack;
 #[doc(hidden)]

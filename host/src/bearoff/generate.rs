@@ -11,6 +11,7 @@ use canju_core::bearoff::pass::{Exact, Moments};
 
 use super::{Family, Goal, Shape, one_sided, two_sided, write};
 use crate::Error;
+use crate::machine::installed_memory;
 use crate::store::write_atomically;
 
 /// How a table is stored.
@@ -171,13 +172,6 @@ pub(super) fn values(shape: &Shape) -> u64 {
         [] => shape.pairs().0,
         goals => goals.iter().map(|&goal: &Goal| u64::from(shape.positions(goal))).sum(),
     }
-}
-
-fn installed_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    Some(system.total_memory().min(limit)).filter(|&bytes| bytes > 0)
 }
 
 /// A vector of copies, or an error where `vec!` would abort the process.

@@ -3,7 +3,6 @@
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::{Sizes, Solver};
 use memmap2::MmapMut;
-use sysinfo::System;
 
 use super::Job;
 use crate::{Color, Error, Material, Metric};
@@ -57,13 +56,8 @@ pub struct Limit {
 
 impl Limit {
     pub fn new(asked: Option<u64>) -> Self {
-        let mut system = System::new();
-        system.refresh_memory();
         // A system that does not say gets the benefit of the doubt.
-        let available =
-            Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(u64::MAX);
-        let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        Self { asked, free: available.min(container) }
+        Self { asked, free: crate::machine::memory_at_hand().unwrap_or(u64::MAX) }
     }
 
     pub fn bytes(&self) -> u64 {
