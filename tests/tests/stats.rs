@@ -93,3 +93,40 @@ fn results_list_a_folder_in_order_for_any_number_of_threads() {
     let missing = command(dir.path()).args(["results", "--men", "3"]).output().unwrap();
     assert_eq!((missing.status.code(), missing.stdout.len()), (Some(1), 0));
 }
+
+#[test]
+fn without_the_fingerprint_everything_else_is_the_same() {
+    // Both colour orders, a symmetric material, like pieces, and wins for both sides.
+    let names = ["KNKAA", "KAAKN", "KPKP", "KPPK", "KNNK", "KNKP", "KPKN"];
+    let dir = shared(&names, Metric::Dtm);
+    let objects = |command: &str, options: &[&str]| -> Vec<Value> {
+        let printed = output(&dir, &[&[command, "--json"], options, &names].concat());
+        serde_json::Deserializer::from_slice(&printed).into_iter().map(Result::unwrap).collect()
+    };
+    let mut stats = objects("stats", &[]);
+    assert_eq!(stats.len(), names.len());
+    stats.iter_mut().for_each(|stats| drop(stats.as_object_mut().unwrap().remove("sha256")));
+    assert_eq!(objects("stats", &["--no-fingerprint"]), stats);
+
+    for (row, stats) in objects("results", &["--no-fingerprint"]).iter().zip(&stats) {
+        assert!(row["sha256"].is_null());
+        assert_eq!(row["black_draw"], stats["black"]["draw"]);
+    }
+    let text = output(&dir, &["stats", "KPKP", "--no-fingerprint"]);
+    assert!(!String::from_utf8(text).unwrap().contains("SHA-256"));
+}
+
+#[test]
+fn without_the_fingerprint_the_results_are_not_read() {
+    let dir = private(&["KNKA"], Metric::Dtc);
+    let arguments = ["stats", "KNKA", "--metric", "dtc", "--no-fingerprint"];
+    let sound = output(dir.path(), &arguments);
+    let path = dir.path().join("KNKA.wdl");
+    let mut bytes = std::fs::read(&path).unwrap();
+    bytes[canju_core::file::PAGE_SIZE..].fill(0);
+    std::fs::write(path, bytes).unwrap();
+    assert!(!command(dir.path()).args(&arguments[..4]).output().unwrap().status.success());
+    assert_eq!(output(dir.path(), &arguments), sound);
+    let rows = output(dir.path(), &["results", "KNKA", "--no-fingerprint"]);
+    assert!(String::from_utf8(rows).unwrap().contains("\nKNKA\t21366\t60\t0\t0\t816\t21990\t"));
+}

@@ -30,6 +30,14 @@ impl AddAssign for Counts {
     }
 }
 
+/// How many legal positions with this side to move a row of the index stands for, counted as the
+/// plain form counts them: mirror images apart, and like pieces in one order.
+pub fn legal_positions(layout: &Layout, row: u64, turn: Color) -> u64 {
+    let row = layout.row(row);
+    let cells = u64::from((row.legal(turn) & row.ordered()).len());
+    if row.is_symmetric() { cells } else { 2 * cells }
+}
+
 /// One piece of the name.
 struct Digit {
     /// Its place in the stored material's placement.

@@ -1,6 +1,8 @@
 //! A table's counts, longest wins and fingerprint.
 
 use canju_core::xiangqi::index::Layout;
+use canju_core::xiangqi::plain::legal_positions;
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::{Color, Counts, Error, Material, Metric, Position, Tablebase};
@@ -83,6 +85,33 @@ impl Tablebase {
         let position = summary.longest.and_then(|slot| layout.position(slot, stored_winner));
         let position = position.map(|position| if swap { position.swapped() } else { position });
         Ok(Wins { longest: plies.map(|n| n as u32).zip(position), by_plies: summary.by_plies })
+    }
+
+    /// A material's counts with Red and with Black to move, with its colours as given. They are
+    /// the [`fingerprint`](Self::fingerprint)'s, but no table is unpacked for them: the wins and
+    /// losses are stored with the distances of either metric, and the other positions are draws.
+    pub fn counts(&self, material: Material, metric: Metric) -> Result<[Counts; 2], Error> {
+        let layout = Layout::new(material.canonical())?;
+        // The winner is to move at the odd distances, and the loser at the even ones.
+        let decided = |winner: Color, first_distance: usize| -> Result<u64, Error> {
+            let by_plies = self.wins(material, metric, winner)?.by_plies;
+            Ok(by_plies.into_iter().skip(first_distance).step_by(2).fold(0, u64::saturating_add))
+        };
+        let mut counts = [Counts::default(); 2];
+        for turn in Color::ALL {
+            let win = decided(turn, 1)?;
+            let loss = decided(!turn, 0)?;
+            let stored_turn = if material == layout.material() { turn } else { !turn };
+            let rows = (0..layout.rows()).into_par_iter();
+            let legal: u64 = rows.map(|row| legal_positions(&layout, row, stored_turn)).sum();
+            let Some(draw) = legal.checked_sub(win.saturating_add(loss)) else {
+                let path = self.distances(layout.material(), metric)?.path().to_owned();
+                let reason = "it counts more positions than there are".to_owned();
+                return Err(Error::Damaged { path, reason });
+            };
+            counts[turn as usize] = Counts { win, draw, loss };
+        }
+        Ok(counts)
     }
 
     /// The counts, longest wins and fingerprint of a material, with its colours as given.

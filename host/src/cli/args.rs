@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 
 use crate::notation::{Notation, ParseError, Ranks, parse_materials};
-use crate::{Material, Metric};
+use crate::{Counts, Error, Material, Metric, Tablebase};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MetricName {
@@ -72,6 +72,31 @@ impl RanksArg {
     /// The numbering that was chosen, if any.
     pub fn get(&self) -> Option<Ranks> {
         self.ranks.as_ref().map(|name| if name == "0-9" { Ranks::FromZero } else { Ranks::FromOne })
+    }
+}
+
+/// The `--no-fingerprint` option.
+#[derive(Args)]
+pub struct FingerprintArg {
+    /// Leave out the SHA-256 of the plain form, which takes hours on the largest tables
+    #[arg(long)]
+    no_fingerprint: bool,
+}
+
+impl FingerprintArg {
+    /// A material's counts with Red and with Black to move, and its SHA-256 if that is wanted.
+    /// Otherwise the counts come from the distances in `metric`.
+    pub fn count(
+        &self,
+        tables: &Tablebase,
+        material: Material,
+        metric: Metric,
+    ) -> Result<([Counts; 2], Option<String>), Error> {
+        if self.no_fingerprint {
+            return Ok((tables.counts(material, metric)?, None));
+        }
+        let fingerprint = tables.fingerprint(material)?;
+        Ok(([fingerprint.red, fingerprint.black], Some(fingerprint.sha256)))
     }
 }
 

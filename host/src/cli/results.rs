@@ -12,6 +12,7 @@ use indicatif::ProgressBar;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
+use super::args::FingerprintArg;
 use super::output::{print, remark};
 use super::{Common, Status, args};
 use crate::store::{self, Content};
@@ -28,6 +29,8 @@ pub struct Args {
     /// How many tables to read at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    fingerprint: FingerprintArg,
 }
 
 /// A table's columns in their order. What is not there is null.
@@ -44,13 +47,14 @@ fn digest(tables: &Tablebase, material: Material, content: Content) -> Result<[V
     Ok([bytes.map_err(Error::io("read", &path))?.into(), format!("{:x}", hash.finalize()).into()])
 }
 
-fn row(tables: &Tablebase, material: Material) -> Result<Row, Error> {
+fn row(tables: &Tablebase, material: Material, fingerprint: &FingerprintArg) -> Result<Row, Error> {
     const METRICS: [Metric; 2] = [Metric::Dtm, Metric::Dtc];
     let mut row = Row::new();
     let mut put = |name: String, value: Value| drop(row.insert(name, value));
     put("material".into(), material.to_string().into());
-    let fingerprint = tables.fingerprint(material)?;
-    for (side, counts) in [("red", fingerprint.red), ("black", fingerprint.black)] {
+    let at_hand = METRICS.into_iter().find(|&metric| tables.has(material, metric));
+    let (counts, sha256) = fingerprint.count(tables, material, at_hand.unwrap_or(Metric::Dtm))?;
+    for (side, counts) in ["red", "black"].into_iter().zip(counts) {
         for (result, count) in [("win", counts.win), ("draw", counts.draw), ("loss", counts.loss)] {
             put(format!("{side}_{result}"), count.into());
         }
@@ -64,7 +68,7 @@ fn row(tables: &Tablebase, material: Material) -> Result<Row, Error> {
         put(format!("longest_{metric}"), longest.map(|(plies, _)| plies).into());
         put(format!("longest_{metric}_fen"), longest.map(|(_, at)| at.to_string()).into());
     }
-    put("sha256".into(), fingerprint.sha256.into());
+    put("sha256".into(), sha256.into());
     for content in [Content::Results].into_iter().chain(METRICS.map(Content::Distances)) {
         let [bytes, sha256] = digest(tables, material, content)?;
         put(format!("{}_bytes", content.extension()), bytes);
@@ -118,10 +122,11 @@ pub fn run(common: &Common, args: Args) -> Status {
     thread::scope(|scope| {
         for finish in std::iter::repeat_n(finish, threads.min(materials.len())) {
             let (queue, tables) = (&queue, &tables);
+            let row = |material| row(tables, material, &args.fingerprint);
             scope.spawn(move || {
                 let next = || queue.lock().ok()?.next();
                 std::iter::from_fn(next)
-                    .try_for_each(|(at, material)| finish.send((at, row(tables, material))).ok())
+                    .try_for_each(|(at, material)| finish.send((at, row(material))).ok())
             });
         }
         let (mut waiting, mut next, mut status) = (BTreeMap::new(), 0, ExitCode::SUCCESS);

@@ -2,11 +2,11 @@
 
 use std::process::ExitCode;
 
-use super::args::{self, MetricArg};
+use super::args::{self, FingerprintArg, MetricArg};
 use super::output::print;
 use super::{Common, Status};
-use crate::Tablebase;
-use crate::report::{stats_json, stats_text};
+use crate::report::{Figures, stats_json, stats_text};
+use crate::{Color, Tablebase};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,13 +15,19 @@ pub struct Args {
     materials: Vec<String>,
     #[command(flatten)]
     metric: MetricArg,
+    #[command(flatten)]
+    fingerprint: FingerprintArg,
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
     let materials = args::materials(&args.materials)?;
     let tablebase = Tablebase::open(common.dir()?)?;
+    let metric = args.metric.get();
     for (at, material) in materials.into_iter().enumerate() {
-        let stats = tablebase.stats(material, args.metric.get())?;
+        let [red, black] = Color::ALL.map(|winner| tablebase.wins(material, metric, winner));
+        let wins = [red?, black?];
+        let (counts, sha256) = args.fingerprint.count(&tablebase, material, metric)?;
+        let stats = Figures { material, metric, counts, wins, sha256 };
         print(match at {
             _ if common.json => format!("{}\n", stats_json(&stats)),
             0 => stats_text(&stats),

@@ -12,7 +12,7 @@ pub(crate) use json::add_notation;
 pub use json::probe_json;
 pub(crate) use pgn::pgn;
 pub(crate) use probe::{Probed, move_limit_warning};
-pub(crate) use stats::{stats_json, stats_text};
+pub(crate) use stats::{Figures, stats_json, stats_text};
 pub(crate) use svg::svg;
 pub(crate) use verdict::{verdict_json, verdict_reason};
 

@@ -4,29 +4,43 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use super::plies;
-use crate::{Color, Counts, Position, Stats, Wins};
+use crate::{Color, Counts, Material, Metric, Position, Wins};
 
 /// The most rows of a histogram. Longer tables put several distances in a row.
 const ROWS: usize = 32;
 const BAR: u64 = 40;
 
-pub(crate) fn stats_json(stats: &Stats) -> Value {
+/// What is reported of a table: its [`Stats`](crate::Stats), perhaps without the fingerprint.
+pub(crate) struct Figures {
+    pub material: Material,
+    pub metric: Metric,
+    /// With Red to move, then with Black.
+    pub counts: [Counts; 2],
+    pub wins: [Wins; 2],
+    pub sha256: Option<String>,
+}
+
+pub(crate) fn stats_json(stats: &Figures) -> Value {
     let counts = |n: Counts| json!({"win": n.win, "draw": n.draw, "loss": n.loss});
     let longest = |longest: Option<(u32, Position)>| {
         longest.map(|(plies, position)| json!({"plies": plies, "fen": position.to_string()}))
     };
     let [red, black] = &stats.wins;
-    json!({
+    let mut object = json!({
         "material": stats.material.to_string(),
-        "red": counts(stats.fingerprint.red),
-        "black": counts(stats.fingerprint.black),
-        "longest": longest(stats.longest()),
-        "sha256": stats.fingerprint.sha256,
+        "red": counts(stats.counts[Color::Red as usize]),
+        "black": counts(stats.counts[Color::Black as usize]),
+        "longest": longest(Wins::longer(&stats.wins)),
+        "sha256": stats.sha256,
         "metric": stats.metric.to_string(),
         "longest_red": longest(red.longest),
         "longest_black": longest(black.longest),
         "histogram": {"red": red.by_plies, "black": black.by_plies},
-    })
+    });
+    if let (None, Some(fields)) = (&stats.sha256, object.as_object_mut()) {
+        fields.shift_remove("sha256");
+    }
+    object
 }
 
 fn counts_row(turn: Color, counts: Counts) -> String {
@@ -55,11 +69,12 @@ fn histogram(wins: &Wins) -> String {
     rows.iter().enumerate().map(row).collect()
 }
 
-pub(crate) fn stats_text(stats: &Stats) -> String {
+pub(crate) fn stats_text(stats: &Figures) -> String {
     let heading = ["win", "draw", "loss"].map(|name| format!("{name:>15}       ")).concat();
     let mut text = format!("{:<13}{}\n", stats.material, heading.trim_end());
-    text += &counts_row(Color::Red, stats.fingerprint.red);
-    text += &counts_row(Color::Black, stats.fingerprint.black);
+    for (turn, counts) in Color::ALL.into_iter().zip(stats.counts) {
+        text += &counts_row(turn, counts);
+    }
     for (winner, wins) in Color::ALL.into_iter().zip(&stats.wins) {
         text += &match wins.longest {
             None => format!("\n{winner} to move never wins.\n"),
@@ -71,5 +86,8 @@ pub(crate) fn stats_text(stats: &Stats) -> String {
             ),
         };
     }
-    text + &format!("\nSHA-256 of the plain form: {}\n", stats.fingerprint.sha256)
+    if let Some(sha256) = &stats.sha256 {
+        text += &format!("\nSHA-256 of the plain form: {sha256}\n");
+    }
+    text
 }
