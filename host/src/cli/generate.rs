@@ -8,42 +8,16 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{MetricArg, parse_size};
+use super::choice::{Narrowing, Selection};
 use super::{Common, Status};
-use crate::{Error, Generator, Material, Metric, Progress, notation};
-
-/// The materials that a command is to cover.
-#[derive(clap::Args)]
-#[group(required = true, multiple = true)]
-pub struct Selection {
-    /// Materials such as KRCKR, 车炮对车 or 'KR*K*'
-    #[arg(value_name = "MATERIAL")]
-    materials: Vec<String>,
-    /// Every material of at most this many pieces
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=32))]
-    men: Option<u8>,
-}
-
-impl Selection {
-    pub fn get(&self) -> Result<Vec<Material>, Box<dyn std::error::Error + Send + Sync>> {
-        let mut materials: Vec<_> =
-            self.men.iter().flat_map(|&men| Material::up_to(men.into())).collect();
-        for name in &self.materials {
-            let named = notation::parse_materials(name)?;
-            if let [material] = named[..]
-                && material.is_dead_draw()
-            {
-                eprintln!("{material} has no attacker, so it is always a draw and needs no table");
-            }
-            materials.extend(named);
-        }
-        Ok(materials)
-    }
-}
+use crate::{Error, Generator, Material, Metric, Progress};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    narrowing: Narrowing,
     #[command(flatten)]
     metric: MetricArg,
     /// The number of threads [default: one for each core]
@@ -132,12 +106,19 @@ impl Display {
 
 /// Builds what is missing of these materials, showing progress.
 pub fn build(dir: &Path, materials: &[Material], metric: Metric) -> Result<(), Error> {
-    Display::new(false).run(Generator::new(dir).metric(metric), materials)
+    build_with(Generator::new(dir).metric(metric), materials)
+}
+
+/// As [`build`], with the caller's settings.
+pub fn build_with(generator: Generator<'_>, materials: &[Material]) -> Result<(), Error> {
+    Display::new(false).run(generator, materials)
 }
 
 pub fn run(common: &Common, args: &Args) -> Status {
-    let (dir, materials, metric) = (common.dir()?, args.selection.get()?, args.metric.get());
-    let generator = || Generator::new(&dir).metric(metric);
+    let dir = common.dir()?;
+    let materials = args.narrowing.keep(&args.selection.get()?);
+    let metric = args.metric.get();
+    let generator = || Generator::new(&dir).metric(metric).needed_only(args.narrowing.needed_only);
     let tuned = generator()
         .threads(args.threads.unwrap_or(0).into())
         .memory(args.memory.unwrap_or(u64::MAX))

@@ -2,6 +2,7 @@
 
 pub mod args;
 mod bearoff;
+mod choice;
 mod completions;
 mod engine;
 mod export;

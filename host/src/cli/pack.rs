@@ -10,11 +10,12 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::args::{MetricArg, materials, parse_size};
+use super::choice::{Narrowing, Set};
 use super::output::{Failure, is_standard, print, remark, write_to};
 use super::{Common, Status};
 use crate::notation::parse_materials;
-use crate::pack::{Packer, bearoff_tables, with_smaller};
-use crate::{Material, Metric, Tablebase, bearoff};
+use crate::pack::{Packer, bearoff_tables, is_whole};
+use crate::{Generator, Material, Metric, Tablebase, bearoff};
 
 /// FAT32 counts a file's bytes in 32 bits.
 const LARGEST_ON_A_CARD: u64 = u32::MAX as u64;
@@ -25,6 +26,11 @@ pub struct Args {
     /// [default: every xiangqi table in the folder]
     #[arg(value_name = "MATERIAL|PATH")]
     targets: Vec<String>,
+    /// Every material of a set. Give --max-positions too: the largest are beyond any machine
+    #[arg(long, value_enum, ignore_case = true)]
+    set: Option<Set>,
+    #[command(flatten)]
+    narrowing: Narrowing,
     /// The file to write
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
@@ -55,26 +61,32 @@ fn is_path(target: &str) -> bool {
 pub fn run(common: &Common, args: &Args) -> Status {
     let (paths, names): (Vec<_>, Vec<_>) = args.targets.iter().partition(|target| is_path(target));
     let mut named = materials(&names.into_iter().cloned().collect::<Vec<_>>())?;
+    named.extend(args.set.into_iter().flat_map(Set::materials));
+    let whole_folder = args.targets.is_empty() && args.set.is_none();
     let metric = args.metric.get();
     let mut scratch = None;
     let bearoff = open_bearoff(&paths, &mut scratch)?;
     let mut packer = Packer::new(metric, args.wins, args.max_size.unwrap_or(u64::MAX));
 
     let mut lines = add_bearoff(&mut packer, &bearoff)?;
-    if args.targets.is_empty() || !named.is_empty() {
+    if whole_folder || !named.is_empty() {
         let dir = common.dir()?;
-        if args.generate {
-            super::generate::build(&dir, &named, metric)?;
-        }
-        let tables = Tablebase::open(dir)?;
-        if args.targets.is_empty() {
+        let tables = Tablebase::open(&dir)?;
+        if whole_folder {
             named = usable(&tables, metric)?;
         }
-        packer.add_tables(&tables, &named)?;
+        named = args.narrowing.keep(&named);
+        if args.generate && !whole_folder {
+            let generator = Generator::new(&dir).metric(metric);
+            super::generate::build_with(generator.needed_only(args.narrowing.needed_only), &named)?;
+        }
+        packer.add_tables(&tables, &named, args.narrowing.under())?;
     }
     lines
         .extend(packer.tables().into_iter().map(|(material, bytes)| (material.to_string(), bytes)));
-    if lines.is_empty() {
+    if lines.is_empty() && named.is_empty() {
+        return Err("there is nothing to pack".into());
+    } else if lines.is_empty() {
         return Err("there is nothing to pack: a material with no attacker needs no table".into());
     } else if lines.iter().all(|(_, bytes)| bytes.is_none()) {
         let budget = HumanBytes(args.max_size.unwrap_or_default());
@@ -102,11 +114,9 @@ pub fn run(common: &Common, args: &Args) -> Status {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The folder's tables that have distances, and all the tables under them too.
+/// The folder's tables that have distances, as do all the tables that they need.
 fn usable(tables: &Tablebase, metric: Metric) -> Result<Vec<Material>, Failure> {
-    let complete = |&material: &Material| {
-        with_smaller(&[material]).into_iter().all(|needed| tables.has(needed, metric))
-    };
+    let complete = |&material: &Material| is_whole(tables, material, metric);
     let (usable, rest): (Vec<_>, Vec<_>) = tables.materials()?.into_iter().partition(complete);
     if usable.is_empty() {
         let dir = tables.path().display();

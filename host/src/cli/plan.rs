@@ -8,7 +8,7 @@ use indicatif::{BinaryBytes, HumanCount};
 use serde_json::{Value, json};
 
 use super::args::MetricArg;
-use super::generate::Selection;
+use super::choice::{Narrowing, Selection};
 use super::{Common, Status};
 use crate::{Generator, Job, Metric};
 
@@ -16,6 +16,8 @@ use crate::{Generator, Job, Metric};
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    narrowing: Narrowing,
     #[command(flatten)]
     metric: MetricArg,
     /// Write a Snakemake workflow, with one job for each table
@@ -72,7 +74,9 @@ fn write_workflow(
     jobs: &[Job],
     dir: &Path,
     metric: Metric,
+    needed_only: bool,
 ) -> io::Result<()> {
+    let narrowing = if needed_only { " --needed-only" } else { "" };
     writeln!(
         out,
         "# Builds canju's tables. The folder must be shared by every machine that runs a job."
@@ -95,7 +99,7 @@ fn write_workflow(
         writeln!(out, "    retries: 2")?;
         writeln!(
             out,
-            "    shell: \"{{CANJU:q}} generate {material} --metric {metric} --threads {{threads}} --dir .\""
+            "    shell: \"{{CANJU:q}} generate {material} --metric {metric}{narrowing} --threads {{threads}} --dir .\""
         )?;
     }
     Ok(())
@@ -103,10 +107,12 @@ fn write_workflow(
 
 pub fn run(common: &Common, args: &Args) -> Status {
     let (dir, metric) = (common.dir()?, args.metric.get());
-    let jobs = Generator::new(&dir).metric(metric).plan(&args.selection.get()?)?;
+    let needed_only = args.narrowing.needed_only;
+    let materials = args.narrowing.keep(&args.selection.get()?);
+    let jobs = Generator::new(&dir).metric(metric).needed_only(needed_only).plan(&materials)?;
     let mut out = io::BufWriter::new(io::stdout().lock());
     if args.snakemake {
-        write_workflow(&mut out, &jobs, &dir, metric)?;
+        write_workflow(&mut out, &jobs, &dir, metric, needed_only)?;
     } else if common.json {
         write_json(&mut out, &jobs)?;
     } else {

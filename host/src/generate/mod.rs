@@ -1,6 +1,7 @@
 //! Building xiangqi tables: the files, memory and threads around the solver of `canju-core`.
 
 mod checkpoint;
+mod choice;
 mod memory;
 mod plan;
 mod progress;
@@ -15,6 +16,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use choice::{Choice, Under};
 pub use plan::Job;
 pub use progress::Progress;
 pub use run::Run;
@@ -42,6 +44,7 @@ type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 pub struct Generator<'a> {
     dir: PathBuf,
     metric: Metric,
+    choice: Choice,
     threads: usize,
     memory: Option<u64>,
     checkpoint_every: Duration,
@@ -54,6 +57,7 @@ impl<'a> Generator<'a> {
         Self {
             dir: dir.as_ref().to_owned(),
             metric: Metric::Dtm,
+            choice: Choice::EVERYTHING,
             threads: 0,
             memory: None,
             checkpoint_every: Duration::from_secs(300),
@@ -64,6 +68,35 @@ impl<'a> Generator<'a> {
     /// Sets what the distances count.
     pub fn metric(self, metric: Metric) -> Self {
         Self { metric, ..self }
+    }
+
+    /// Sets whether to leave out the smaller tables that no game from the materials can reach: a
+    /// side without an attacker takes no advisor or elephant. Probing never misses them.
+    pub fn needed_only(self, needed_only: bool) -> Self {
+        let under = if needed_only { Under::Needed } else { Under::All };
+        Self { choice: Choice { under, ..self.choice }, ..self }
+    }
+
+    /// Passes over each material that needs a table of more [positions](Job::positions) than this.
+    pub fn max_positions(self, positions: u64) -> Self {
+        Self { choice: Choice { max_positions: Some(positions), ..self.choice }, ..self }
+    }
+
+    /// The materials of the named endings in two classic manuals, smallest first: Tu Jingming's
+    /// 象棋实用残局 and Liu Dianzhong's 象棋残局基础. The largest are beyond any machine.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// use canju::Generator;
+    ///
+    /// let generator = Generator::new(&dir).needed_only(true).max_positions(100_000);
+    /// let plan = generator.plan(&Generator::textbook())?;
+    /// assert!(plan.iter().any(|job| job.material().to_string() == "KNKA"));
+    /// assert!(plan.iter().all(|job| job.positions() <= 100_000));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn textbook() -> Vec<Material> {
+        choice::textbook()
     }
 
     /// Sets the number of threads; 0 is one for each core.
@@ -88,7 +121,8 @@ impl<'a> Generator<'a> {
 
     /// The tables of these materials and of all that they can become, each after those it needs.
     pub fn plan(&self, materials: &[Material]) -> Result<Vec<Job>, Error> {
-        plan::jobs(&Tablebase::open(&self.dir)?, materials, self.metric)
+        let materials = &self.choice.keep(materials);
+        plan::jobs(&Tablebase::open(&self.dir)?, materials, self.metric, self.choice.under)
     }
 
     /// Builds the tables of the [`plan`](Self::plan) that the folder does not have.
@@ -98,12 +132,13 @@ impl<'a> Generator<'a> {
             return Err(Error::io("build tables in", &self.dir)(source));
         }
         let tables = Tablebase::open(&self.dir)?;
+        let materials = &self.choice.keep(materials);
         let limit = memory::Limit::new(self.memory);
         // The largest are looked at first: a hopeless material can have a million smaller ones.
         for &material in materials.iter().filter(|material| !material.is_dead_draw()) {
             limit.admit(&Job::new(&tables, material.canonical(), self.metric)?)?;
         }
-        let mut jobs = plan::jobs(&tables, materials, self.metric)?;
+        let mut jobs = plan::jobs(&tables, materials, self.metric, self.choice.under)?;
         jobs.retain(|job| !job.is_built());
         jobs.iter().try_for_each(|job| limit.admit(job))?;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);

@@ -1,10 +1,9 @@
 //! What must be built, in what order, and what it takes.
 
-use std::collections::BTreeSet;
-
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::{Cells, Sizes, Smaller};
 
+use super::choice::{self, Under};
 use crate::{Color, Error, Material, Metric, Tablebase};
 
 /// The program, its stacks and its buffers.
@@ -17,6 +16,7 @@ const ROWS_PER_THREAD: u64 = 16_000;
 #[derive(Clone, Debug)]
 pub struct Job {
     material: Material,
+    under: Under,
     rows: u64,
     positions: u64,
     memory: u64,
@@ -76,8 +76,8 @@ impl Job {
         metric: Metric,
     ) -> Result<Self, Error> {
         let layout = Layout::new(material)?;
-        let (rows, sides) = (layout.rows(), winners(material).len() as u64);
-        let positions = rows * u64::from(layout.inner().domain().len()) * sides;
+        let rows = layout.rows();
+        let positions = choice::positions(&layout);
         // The middle of a wide range: how well a table compresses depends on its results.
         let disk = 4096 + positions / 16;
         let kept = |winner| if winner == Color::Black { Sizes::of(&layout).results } else { 0 };
@@ -87,6 +87,7 @@ impl Job {
         let memory = peaks.max().unwrap_or(0).saturating_add(BASE_MEMORY + 2 * disk);
         Ok(Self {
             material,
+            under: Under::All,
             rows,
             positions,
             memory,
@@ -102,7 +103,7 @@ impl Job {
 
     /// The tables that one capture leads to, which must be built first.
     pub fn needs(&self) -> Vec<Material> {
-        BTreeSet::from_iter(self.material.successors()).into_iter().collect()
+        self.under.one_capture(self.material).into_iter().collect()
     }
 
     /// The size of the index, for both sides to move: mirror images count once, and illegal
@@ -140,15 +141,11 @@ pub(super) fn jobs(
     tables: &Tablebase,
     materials: &[Material],
     metric: Metric,
+    under: Under,
 ) -> Result<Vec<Job>, Error> {
-    let mut waiting: Vec<_> =
-        materials.iter().filter(|m| !m.is_dead_draw()).map(|m| m.canonical()).collect();
-    let (mut seen, mut jobs) = (BTreeSet::new(), Vec::new());
-    while let Some(material) = waiting.pop() {
-        if seen.insert(material) {
-            jobs.push(Job::new(tables, material, metric)?);
-            waiting.extend(material.successors());
-        }
+    let mut jobs = Vec::new();
+    for material in under.with_smaller(materials) {
+        jobs.push(Job { under, ..Job::new(tables, material, metric)? });
     }
     jobs.sort_by_cached_key(|job| (job.material.men(), job.rows, job.material.to_string()));
     Ok(jobs)

@@ -8,20 +8,13 @@ use canju_core::pack::Item;
 use tempfile::TempDir;
 
 use super::write::{self, Failure};
-use crate::generate::unpack_wins;
+use crate::generate::{Under, unpack_wins};
 use crate::store::{CheckedFile, DistanceTable, Place};
 use crate::{Color, Error, Kind, Material, Metric, Piece, Tablebase};
 
-/// These materials and all that they can become, in the stored colour order. Those without an
-/// attacker have no table, and are left out.
-pub(crate) fn with_smaller(materials: &[Material]) -> BTreeSet<Material> {
-    let (mut all, mut pending) = (BTreeSet::new(), materials.to_vec());
-    while let Some(material) = pending.pop().map(Material::canonical) {
-        if !material.is_dead_draw() && all.insert(material) {
-            pending.extend(material.successors());
-        }
-    }
-    all
+/// Whether a table is there with these distances, and so is every table that a game from it reaches.
+pub(crate) fn is_whole(tables: &Tablebase, material: Material, metric: Metric) -> bool {
+    Under::Needed.with_smaller(&[material]).all(|needed| tables.has(needed, metric))
 }
 
 /// A guess at how often games reach a material, up to a common factor: each piece of the opening
@@ -107,11 +100,20 @@ impl<'a> Packer<'a> {
     }
 
     /// Adds as many as there is room for of these tables, and then of those under them: the
-    /// likeliest for its size first, and each with all that it needs or not at all.
-    pub fn add_tables(&mut self, tables: &Tablebase, named: &[Material]) -> Result<(), Error> {
+    /// likeliest for its size first, and each with all that it needs or not at all. A table that
+    /// no game reaches may be missing, as in a folder that was built with only the needed ones.
+    pub fn add_tables(
+        &mut self,
+        tables: &Tablebase,
+        named: &[Material],
+        under: Under,
+    ) -> Result<(), Error> {
         let named: Vec<_> = named.iter().map(|material| material.canonical()).collect();
+        let metric = self.metric;
+        let needed = Under::Needed.with_smaller(&named);
+        let at_hand = under.with_smaller(&named).filter(|&other| is_whole(tables, other, metric));
         // A named table is opened first, so that an error names what the user knows.
-        for material in named.iter().copied().chain(with_smaller(&named)) {
+        for material in named.iter().copied().chain(needed).chain(at_hand) {
             if !material.is_dead_draw() && !self.offered.contains_key(&material) {
                 tables.results(material)?;
                 let distances = tables.distances(material, self.metric)?;
@@ -123,11 +125,19 @@ impl<'a> Packer<'a> {
         };
         let mut order: Vec<_> = self.offered.iter().map(worth).collect();
         order.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-        order.into_iter().try_for_each(|(.., material)| self.add_if_it_fits(tables, material))
+        order
+            .into_iter()
+            .try_for_each(|(.., material)| self.add_if_it_fits(tables, material, under))
     }
 
-    fn add_if_it_fits(&mut self, tables: &Tablebase, material: Material) -> Result<(), Error> {
-        let new = &with_smaller(&[material]) - &self.taken;
+    fn add_if_it_fits(
+        &mut self,
+        tables: &Tablebase,
+        material: Material,
+        under: Under,
+    ) -> Result<(), Error> {
+        let is_new = |table: &_| self.offered.contains_key(table) && !self.taken.contains(table);
+        let new: Vec<_> = under.with_smaller(&[material]).filter(is_new).collect();
         let bytes = |packer: &Self| new.iter().map(|new| packer.offered[new].bytes()).sum();
         let fits = |packer: &Self| packer.size_with(2 * new.len(), bytes(packer)) <= packer.budget;
         // The wins take time to work out, and can only make it larger.

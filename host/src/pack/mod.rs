@@ -9,7 +9,7 @@ use std::path::Path;
 
 use canju_core::file::{Damage, PAGE_SIZE, Pages, ReadError};
 use canju_core::pack::{Catalogue, Item, Member, starts_pack};
-pub(crate) use choose::{Packer, with_smaller};
+pub(crate) use choose::{Packer, is_whole};
 
 use crate::store::{CheckedFile, Content, Place};
 use crate::{Error, Material, bearoff};
