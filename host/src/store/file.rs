@@ -2,6 +2,12 @@
 //!
 //! They are copied out by positioned reads rather than mapped: a mapped file that is cut short
 //! kills the process, and one that is overwritten changes after it has been checked.
+//!
+//! The process's cache has two parts, and reading neither takes a lock. The first pages to be read
+//! go on their file's *shelves* and stay while it is open, so readers can simply borrow them. Once
+//! the shelves have had their share of the limit, pages go to [`Recent`], which evicts.
+
+mod recent;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,6 +15,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use canju_core::file::{Damage, Header, PAGE_SIZE, Page, Pages, ReadError, page};
+use recent::{Key, Recent};
 
 use super::handles::{Handle, read_at};
 use crate::Error;
@@ -18,10 +25,18 @@ const BLOCK: usize = 8;
 /// The blocks whose places in the cache are allocated together.
 const SHELF: usize = 512;
 
-/// The bytes that a process keeps. Kept pages are never dropped while their file is open, which is
-/// what lets readers share them with no lock; beyond this, a page is read each time it is needed.
-const MOST_KEPT: usize = if usize::BITS < 64 { 1 << 27 } else { 1 << 30 };
-static KEPT: AtomicUsize = AtomicUsize::new(0);
+/// The most bytes of the whole cache.
+static LIMIT: AtomicUsize = AtomicUsize::new(if usize::BITS < 64 { 1 << 27 } else { 1 << 30 });
+/// The bytes of all files' shelves, with the blocks on them.
+static SHELVED: AtomicUsize = AtomicUsize::new(0);
+/// It is made when the shelves are first full.
+static RECENT: OnceLock<Recent> = OnceLock::new();
+
+/// The shelves' share of the limit. It is the smaller one, since they cannot follow a long-running
+/// program from one ending to the next.
+fn most_shelved() -> usize {
+    LIMIT.load(Ordering::Relaxed) / 4
+}
 
 type Block = [Page; BLOCK];
 type Shelf = [OnceLock<Box<Block>>; SHELF];
@@ -94,6 +109,12 @@ pub struct CheckedFile {
 }
 
 impl CheckedFile {
+    /// Sets the most bytes of pages that the process keeps, as
+    /// [`Tablebase::set_cache_limit`](crate::Tablebase::set_cache_limit) describes.
+    pub(crate) fn set_cache_limit(bytes: usize) {
+        LIMIT.store(bytes, Ordering::Relaxed);
+    }
+
     /// Checks a file's header and length.
     pub fn open(place: Place) -> Result<Self, Error> {
         let handle = Handle::new();
@@ -145,7 +166,7 @@ impl CheckedFile {
         })
     }
 
-    /// The pages for look-ups, which are kept once they have been read.
+    /// The pages for look-ups, which go through the cache.
     #[inline]
     pub fn pages(&self) -> impl Pages<Error = io::Error> + '_ {
         KeptPages { file: self, spare: None }
@@ -157,57 +178,69 @@ impl CheckedFile {
     }
 
     #[inline(always)]
-    fn kept(&self, number: u32) -> Option<&Page> {
+    fn shelved(&self, number: u32) -> Option<&Page> {
         let block = number as usize / BLOCK;
         let block = self.shelves.get(block / SHELF)?.get()?[block % SHELF].get()?;
-        Some(&block[number as usize % BLOCK])
+        // The last block may reach past the end of the file.
+        (number < self.header.pages).then(|| &block[number as usize % BLOCK])
     }
 
-    /// Keeps the block of a page that is in the file, if there is room and all of it is sound.
-    fn keep(&self, number: u32) {
-        if KEPT.load(Ordering::Relaxed) >= MOST_KEPT {
-            return;
+    /// Shelves the block of a page, if the file has that page and all of the block is sound.
+    fn shelve(&self, number: u32) -> Option<&Page> {
+        if number >= self.header.pages {
+            return None;
         }
-        let (place, mut block) = (number as usize / BLOCK, Box::new([[0; PAGE_SIZE]; BLOCK]));
+        let place = number as usize / BLOCK;
         let first = (place * BLOCK) as u32;
         let count = BLOCK.min((self.header.pages - first) as usize);
-        if self.read(first, &mut block[..count]).is_ok() {
-            let shelf = self.shelves[place / SHELF]
-                .get_or_init(|| Box::new([const { OnceLock::new() }; SHELF]));
-            if shelf[place % SHELF].set(block).is_ok() {
-                KEPT.fetch_add(size_of::<Block>(), Ordering::Relaxed);
-            }
+        let mut block = Box::new([[0; PAGE_SIZE]; BLOCK]);
+        self.read(first, &mut block[..count]).ok()?;
+        let shelf = self.shelves[place / SHELF].get_or_init(|| {
+            SHELVED.fetch_add(size_of::<Shelf>(), Ordering::Relaxed);
+            Box::new([const { OnceLock::new() }; SHELF])
+        });
+        if shelf[place % SHELF].set(block).is_ok() {
+            SHELVED.fetch_add(size_of::<Block>(), Ordering::Relaxed);
         }
+        self.shelved(number)
     }
 }
 
 impl Drop for CheckedFile {
     fn drop(&mut self) {
-        let places = self.shelves.iter().filter_map(OnceLock::get).flat_map(|shelf| shelf.iter());
-        KEPT.fetch_sub(
-            places.filter_map(OnceLock::get).count() * size_of::<Block>(),
-            Ordering::Relaxed,
-        );
+        for shelf in self.shelves.iter().filter_map(OnceLock::get) {
+            let blocks = shelf.iter().filter_map(OnceLock::get).count();
+            SHELVED.fetch_sub(size_of::<Shelf>() + blocks * size_of::<Block>(), Ordering::Relaxed);
+        }
     }
 }
 
 struct KeptPages<'a> {
     file: &'a CheckedFile,
-    /// Room for a page that could not be kept.
+    /// Room for a page that is not on the shelves.
     spare: Option<Page>,
 }
 
 impl KeptPages<'_> {
+    /// A page that is not on the shelves.
     #[cold]
     fn fetch(&mut self, number: u32) -> Result<&Page, Failure> {
-        if number < self.file.header.pages {
-            self.file.keep(number);
+        let file = self.file;
+        let key = Key { file: file.handle.number(), page: number };
+        let spare = self.spare.get_or_insert([0; PAGE_SIZE]);
+        if RECENT.get().is_some_and(|recent| recent.copy_out(key, spare)) {
+            return Ok(spare);
         }
-        if let Some(page) = self.file.kept(number) {
+        let most_needed = size_of::<Shelf>() + size_of::<Block>();
+        let shelves_are_full = SHELVED.load(Ordering::Relaxed) + most_needed > most_shelved();
+        if !shelves_are_full && let Some(page) = file.shelve(number) {
             return Ok(page);
         }
-        let spare = self.spare.insert([0; PAGE_SIZE]);
-        self.file.read(number, std::slice::from_mut(spare))?;
+        file.read(number, std::slice::from_mut(spare))?;
+        if shelves_are_full {
+            let rest = || LIMIT.load(Ordering::Relaxed).saturating_sub(most_shelved());
+            RECENT.get_or_init(|| Recent::new(rest())).put(key, spare);
+        }
         Ok(spare)
     }
 }
@@ -217,9 +250,9 @@ impl Pages for KeptPages<'_> {
 
     #[inline(always)]
     fn page(&mut self, number: u32) -> Result<&Page, Failure> {
-        match self.file.kept(number) {
-            Some(page) if number < self.file.header.pages => Ok(page),
-            _ => self.fetch(number),
+        match self.file.shelved(number) {
+            Some(page) => Ok(page),
+            None => self.fetch(number),
         }
     }
 }

@@ -22,8 +22,13 @@ pub struct Handle(u64);
 
 impl Handle {
     pub fn new() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
+        static NEXT: AtomicU64 = AtomicU64::new(1);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// A number above 0 that no other handle has had.
+    pub fn number(&self) -> u64 {
+        self.0
     }
 
     /// The open file, which is opened at `path` if need be.

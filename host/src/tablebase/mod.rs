@@ -12,15 +12,15 @@ use canju_core::xiangqi::table::{Holds, Query};
 use registry::Registry;
 use source::Source;
 
-use crate::store::{Content, DistanceTable, OpenTable, ResultsTable};
+use crate::store::{CheckedFile, Content, DistanceTable, OpenTable, ResultsTable};
 use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Wdl};
 
 /// The xiangqi tables in one folder, or in one file made by `canju pack`.
 ///
 /// Any number of threads can share it. Files are opened when they are first needed, and every page
-/// is checked against its checksum as it is read and then kept, up to 1 GiB for the process. A
-/// look-up in pages that are kept takes no lock and allocates nothing. A table that was missing is
-/// found as soon as it has been generated.
+/// is checked against its checksum as it is read and then kept in a
+/// [cache](Self::set_cache_limit). A look-up in pages that are kept takes no lock and allocates
+/// nothing. A table that was missing is found as soon as it has been generated.
 ///
 /// ```no_run
 /// use canju::{Metric, Position, Tablebase};
@@ -46,6 +46,18 @@ impl Tablebase {
     /// The tables in a pack, or in a folder, which need not exist yet. No table is read.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self { source: Source::open(dir.as_ref())?, open: Registry::new() })
+    }
+
+    /// Sets the most bytes of pages that the whole process keeps, for all its tables of either game.
+    /// The default is 1 GiB, or 128 MiB on a 32-bit system.
+    ///
+    /// The first quarter to be filled stays while its tables are open. In the rest, new pages take
+    /// the place of those that have not been used lately.
+    ///
+    /// Call it before probing: it frees nothing, and the rest is given its size once and for all
+    /// when the first quarter is full.
+    pub fn set_cache_limit(bytes: u64) {
+        CheckedFile::set_cache_limit(bytes.try_into().unwrap_or(usize::MAX));
     }
 
     /// The path that was opened.
