@@ -51,8 +51,9 @@ fn reading_whole_tables_keeps_its_signatures() {
     let _: fn(&Verified) -> &[Metric] = Verified::metrics;
     let _: fn(&Verified) -> bool = Verified::is_proved;
     // The sink need be neither `Send` nor `Sync`.
-    let _: fn(&Tablebase, Material, std::rc::Rc<()>) -> Result<[Counts; 2]> =
-        |tables, material, local| tables.export(material, move |_: &[u8]| Ok(*local));
+    type LocalSink = std::rc::Rc<dyn Fn(&[u8]) -> Result<()>>;
+    let _: fn(&Tablebase, Material, LocalSink) -> Result<[Counts; 2]> =
+        |tables, material, sink| tables.export(material, move |bytes: &[u8]| sink(bytes));
 }
 
 #[test]
