@@ -24,6 +24,7 @@ pub mod table;
 mod value;
 #[doc(hidden)]
 pub mod verify;
+pub mod work;
 
 pub use fen::FenError;
 pub use judge::{Foul, Repetition};

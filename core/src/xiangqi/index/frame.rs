@@ -189,6 +189,17 @@ impl Frames {
         }
     }
 
+    /// The frame at some place in the order that keeps together those with one Red palace or its
+    /// image.
+    pub fn by_red_palace(&self, place: u32) -> u32 {
+        let [red, black] = self.palaces;
+        let palaces = match place.checked_sub(red.symmetric * black.folded()) {
+            None => [place / black.folded(), place % black.folded()],
+            Some(rest) => [red.symmetric + rest / black.total(), rest % black.total()],
+        };
+        self.fold(palaces).0
+    }
+
     /// How many of Red's and of Black's palace numbers occur in the frames.
     pub fn extents(&self) -> [u32; 2] {
         [self.palaces[0].total(), self.palaces[1].folded()]

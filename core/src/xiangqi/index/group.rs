@@ -97,7 +97,6 @@ impl Group {
     }
 
     #[inline(always)]
-    #[cfg(target_has_atomic = "64")]
     pub fn ordinal(&self, square: Square) -> u32 {
         self.domain.ordinals[square.index() & 127].into()
     }

@@ -183,7 +183,6 @@ impl Row<'_> {
 
     /// The squares of one side's outer pieces of a kind.
     #[inline(always)]
-    #[cfg(target_has_atomic = "64")]
     pub(crate) fn squares_of(&self, color: Color, kind: Kind) -> Squares {
         let starts = &self.layout.starts[color as usize];
         (usize::from(starts[kind as usize])..usize::from(starts[kind as usize + 1]))

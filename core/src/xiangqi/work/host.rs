@@ -1,0 +1,200 @@
+//! The two traits that a caller implements, and the words that they share with the passes.
+
+use core::fmt;
+
+use crate::file::{Damage, Page};
+use crate::xiangqi::Material;
+use crate::xiangqi::table::Content;
+
+/// How many strings of bytes a [`Desk`] can hold open at once.
+pub const SLOTS: usize = 256;
+
+/// One kind of data, such as "the positions not yet won", for all blocks of a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Shelf(u16);
+
+impl Shelf {
+    const COLD: u16 = 1 << 8;
+
+    // The numbers 0 to 63 are the solver's, 64 to 127 the codec's, 128 to 191 the verifier's, and
+    // the rest the caller's.
+
+    /// A shelf whose data is read soon after it is written, or often.
+    pub const fn warm(number: u8) -> Self {
+        Self(number as u16)
+    }
+
+    /// A shelf whose data lies unread for long, and so is the first to be paged out.
+    pub const fn cold(number: u8) -> Self {
+        Self(number as u16 | Self::COLD)
+    }
+
+    /// Whether this is a [`cold`](Self::cold) shelf.
+    pub const fn is_cold(self) -> bool {
+        self.0 & Self::COLD != 0
+    }
+
+    /// The key of a block's only string on this shelf.
+    pub const fn key(self, block: usize) -> Key {
+        self.part(block, 0)
+    }
+
+    /// The key of one of a block's strings on this shelf. `part` is below 2^23.
+    pub const fn part(self, block: usize, part: usize) -> Key {
+        debug_assert!(part < 1 << 23 && block as u64 <= u32::MAX as u64);
+        Key((self.0 as u64) << 55 | (part as u64) << 32 | block as u64)
+    }
+}
+
+/// The name of one string of bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub u64);
+
+impl Key {
+    /// The shelf that the string lies on.
+    pub const fn shelf(self) -> Shelf {
+        Shelf((self.0 >> 55) as u16)
+    }
+}
+
+/// One file of a finished table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TableFile {
+    /// The table's material, in the stored colour order.
+    pub material: Material,
+    /// Which of its files.
+    pub content: Content,
+}
+
+/// Why work on a table ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The host cannot or will not go on, and knows why.
+    Host,
+    /// The host gave less room than was asked for, or bytes other than those written.
+    Memory,
+    /// A file that was read is damaged.
+    Damaged(TableFile, Damage),
+    /// A win takes more iterations than a table can number.
+    TooLong,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Host => f.write_str("the work was stopped by its host"),
+            Self::Memory => f.write_str("the host's memory is not what was asked for"),
+            Self::Damaged(file, damage) => write!(f, "{}: {damage}", file.material),
+            Self::TooLong => f.write_str("a win is longer than a table can record"),
+        }
+    }
+}
+
+impl core::error::Error for Stop {}
+
+/// What the tasks of a pass report. The order in which they are merged makes no difference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// A number that is summed over the tasks.
+    pub count: u64,
+    /// A number of which the least is kept.
+    pub least: Option<u64>,
+}
+
+impl Tally {
+    /// Nothing to report.
+    pub const NONE: Self = Self { count: 0, least: None };
+
+    /// Only a count.
+    pub const fn of(count: u64) -> Self {
+        Self { count, least: None }
+    }
+
+    /// Two reports as one.
+    #[must_use]
+    pub fn merge(self, other: Self) -> Self {
+        let least = self.least.into_iter().chain(other.least).min();
+        Self { count: self.count + other.count, least }
+    }
+}
+
+/// A task of a pass. It is given its number, a desk with no slot open, and room to work in.
+pub type Task<'a> = dyn Fn(usize, &mut dyn Desk, &mut [u8]) -> Result<Tally, Stop> + Sync + 'a;
+
+/// Runs passes, and keeps the shelves between them.
+pub trait Host {
+    /// Runs the tasks `0..tasks`, and merges what they report. It stops at the first error.
+    ///
+    /// Tasks with close numbers use much the same data, so they are best started in order. Each
+    /// gets `room` bytes, aligned to 64, with any contents. `name` is for profiles.
+    fn pass(
+        &mut self,
+        name: &'static str,
+        tasks: usize,
+        room: usize,
+        task: &Task<'_>,
+    ) -> Result<Tally, Stop>;
+
+    /// Runs one step on the caller's own thread, with a desk and room as for a task.
+    fn alone(
+        &mut self,
+        name: &'static str,
+        room: usize,
+        step: &mut dyn FnMut(&mut dyn Desk, &mut [u8]) -> Result<(), Stop>,
+    ) -> Result<(), Stop>;
+
+    /// Forgets all that lies on a shelf.
+    fn clear(&mut self, shelf: Shelf);
+}
+
+/// One task's access to the shelves, and to the files of finished tables.
+///
+/// A key that was never written holds no bytes. Within a pass, a key that one task writes is
+/// neither read nor written by another.
+pub trait Desk {
+    /// Puts a key's bytes in a slot below [`SLOTS`], in place of what was there.
+    fn open(&mut self, slot: usize, key: Key) -> Result<(), Stop>;
+
+    /// The bytes in a slot, aligned to 16. Once their key is written, open it again to read it.
+    fn bytes(&self, slot: usize) -> &[u8];
+
+    /// Empties a slot, so that its bytes may be paged out.
+    fn close(&mut self, slot: usize);
+
+    /// Replaces a key's bytes. Writing none frees them.
+    fn write(&self, key: Key, bytes: &[u8]) -> Result<(), Stop>;
+
+    /// A page of a finished table, which has passed its checksum.
+    fn page(&mut self, file: TableFile, number: u32) -> Result<&Page, Stop>;
+}
+
+/// What a piece of work takes, in bytes. All but `room` are estimates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Needs {
+    /// The most room that a task asks for.
+    pub room: u64,
+    /// The most that one task holds open.
+    pub open: u64,
+    /// What is read again and again. With less in memory, the work slows down.
+    pub warm: u64,
+    /// The most that lies on the shelves at one time, before any compression.
+    pub shelved: u64,
+    /// The most keys that hold bytes at one time.
+    pub keys: u64,
+}
+
+impl Needs {
+    /// The needs of two pieces of work that run one after the other.
+    #[must_use]
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            room: self.room.max(other.room),
+            open: self.open.max(other.open),
+            warm: self.warm.max(other.warm),
+            shelved: self.shelved.max(other.shelved),
+            keys: self.keys.max(other.keys),
+        }
+    }
+}

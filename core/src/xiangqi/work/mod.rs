@@ -1,0 +1,22 @@
+//! What work on a whole table needs from its caller: memory, storage and threads.
+//!
+//! The solver, the codec and the verifier keep nothing themselves. They cut a table into
+//! [`Blocks`] of rows, and go over them in *passes*. Each pass is a set of tasks that the [`Host`]
+//! runs in any order, on any threads. Between tasks all data lies on the host's [`Shelf`]s, as
+//! strings of bytes under a [`Key`]. The host may keep those in memory, or page them out.
+
+mod blocks;
+mod cpu;
+mod grid;
+mod host;
+mod room;
+
+pub use blocks::Blocks;
+pub use grid::{Cells, Grid, GridReader};
+pub use host::{Desk, Host, Key, Needs, SLOTS, Shelf, Stop, TableFile, Tally, Task};
+#[doc(hidden)]
+pub use room::{Room, view};
+
+pub(crate) use cpu::tuned;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use cpu::{Vectors, vectors};
