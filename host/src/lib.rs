@@ -19,6 +19,8 @@ mod serve;
 pub mod store;
 mod tablebase;
 mod verify;
+#[doc(hidden)]
+pub mod work;
 
 pub use analysis::{Fingerprint, Stats, Wins};
 pub use canju_core::xiangqi::plain::Counts;

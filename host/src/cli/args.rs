@@ -1,5 +1,7 @@
 //! Options that several subcommands share.
 
+use std::path::PathBuf;
+
 use clap::{Args, ValueEnum};
 
 use crate::notation::{Notation, ParseError, Ranks, parse_materials};
@@ -97,6 +99,30 @@ impl FingerprintArg {
         }
         let fingerprint = tables.fingerprint(material)?;
         Ok(([fingerprint.red, fingerprint.black], Some(fingerprint.sha256)))
+    }
+}
+
+/// The `--memory` and `--scratch` options.
+#[derive(Args)]
+pub struct BudgetArgs {
+    /// The most memory that the whole process takes, such as 4G [default: fits the machine]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+    /// The folder for what does not fit in memory [default: the tables' folder]
+    #[arg(long, value_name = "DIR")]
+    scratch: Option<PathBuf>,
+}
+
+impl BudgetArgs {
+    /// These tables, with their whole-table work kept within the budget.
+    pub fn limit(&self, mut tables: Tablebase) -> Tablebase {
+        if let Some(bytes) = self.memory {
+            tables = tables.memory(bytes);
+        }
+        if let Some(dir) = &self.scratch {
+            tables = tables.scratch(dir);
+        }
+        tables
     }
 }
 

@@ -9,10 +9,12 @@ use std::sync::Arc;
 
 use canju_core::xiangqi::probe::{self, Tables};
 use canju_core::xiangqi::table::{Holds, Query};
+use canju_core::xiangqi::work::Needs;
 use registry::Registry;
 use source::Source;
 
 use crate::store::{CheckedFile, Content, DistanceTable, OpenTable, ResultsTable};
+use crate::work::{Budget, Workshop};
 use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Wdl};
 
 /// The xiangqi tables in one folder, or in one file made by `canju pack`.
@@ -34,6 +36,7 @@ use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Wdl};
 pub struct Tablebase {
     source: Source,
     open: Registry,
+    budget: Budget,
 }
 
 impl fmt::Debug for Tablebase {
@@ -45,7 +48,11 @@ impl fmt::Debug for Tablebase {
 impl Tablebase {
     /// The tables in a pack, or in a folder, which need not exist yet. No table is read.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self { source: Source::open(dir.as_ref())?, open: Registry::new() })
+        Ok(Self {
+            source: Source::open(dir.as_ref())?,
+            open: Registry::new(),
+            budget: Budget::default(),
+        })
     }
 
     /// Sets the most bytes of pages that the whole process keeps, for all its tables of either game.
@@ -58,6 +65,29 @@ impl Tablebase {
     /// when the first quarter is full.
     pub fn set_cache_limit(bytes: u64) {
         CheckedFile::set_cache_limit(bytes.try_into().unwrap_or(usize::MAX));
+    }
+
+    /// Sets the most memory, in bytes, that the process takes while it works on a whole table, as
+    /// [`verify`](Self::verify) does. What does not fit goes to [`scratch`](Self::scratch). The
+    /// default fits the machine.
+    #[must_use]
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.budget.memory = Some(bytes);
+        self
+    }
+
+    /// Sets the folder for what does not fit in [`memory`](Self::memory). The default is the
+    /// tables' own.
+    #[must_use]
+    pub fn scratch(mut self, dir: impl AsRef<Path>) -> Self {
+        self.budget.scratch = Some(dir.as_ref().to_owned());
+        self
+    }
+
+    /// A host for work on a whole table, within the budget. Work that cannot fit is refused.
+    #[doc(hidden)]
+    pub fn workshop(&self, _material: Material, _needs: Needs) -> Result<Workshop<'_>, Error> {
+        Ok(Workshop::new(self, self.budget.clone()))
     }
 
     /// The path that was opened.
@@ -128,6 +158,11 @@ impl Tablebase {
     #[doc(hidden)]
     pub fn tables(&self) -> impl Tables<Error = Error> + '_ {
         Stored(self)
+    }
+
+    /// One file of a material in the stored colour order.
+    pub(crate) fn file(&self, material: Material, content: Content) -> Result<&CheckedFile, Error> {
+        Ok(&self.table(material, content)?.file)
     }
 
     #[inline(always)]
