@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use canju::{Color, Position};
 use canju_core::xiangqi::index::{Layout, Slot};
-use canju_core::xiangqi::solve::Pass;
+use canju_core::xiangqi::old_solve::Pass;
 use wait4::Wait4;
 
 /// The index of a material.

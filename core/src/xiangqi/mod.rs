@@ -18,7 +18,7 @@ mod position;
 pub mod probe;
 #[cfg(target_has_atomic = "64")]
 #[doc(hidden)]
-pub mod solve;
+pub mod old_solve;
 mod square;
 pub mod table;
 mod value;

@@ -8,7 +8,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use canju_core::xiangqi::index::{Layout, Slot};
-use canju_core::xiangqi::solve::{Advice, Sizes};
+use canju_core::xiangqi::old_solve::{Advice, Sizes};
 use memmap2::MmapMut;
 
 use super::Run;

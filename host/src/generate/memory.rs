@@ -1,7 +1,7 @@
 //! The solver's memory, and the limit on it.
 
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::solve::{Sizes, Solver};
+use canju_core::xiangqi::old_solve::{Sizes, Solver};
 use memmap2::MmapMut;
 
 use super::Job;

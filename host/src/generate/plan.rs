@@ -1,7 +1,7 @@
 //! What must be built, in what order, and what it takes.
 
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::solve::{Cells, Sizes, Smaller};
+use canju_core::xiangqi::old_solve::{Cells, Sizes, Smaller};
 
 use super::choice::{self, Under};
 use crate::{Color, Error, Material, Metric, Tablebase};

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::solve::{
-    self, Advice, Cells, GraphSpace, Host, Iteration, Link, Node, Pass, Smaller, Solver, Tally,
+use canju_core::xiangqi::old_solve::{
+    self as solve, Advice, Cells, GraphSpace, Host, Iteration, Link, Node, Pass, Smaller, Solver, Tally,
 };
 use memmap2::MmapMut;
 use rayon::prelude::*;

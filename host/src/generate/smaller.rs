@@ -1,7 +1,7 @@
 //! Finished tables, unpacked into the rows that the solver looks captures up in.
 
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::solve::{self, BLOCK_ROWS, Cells, Smaller};
+use canju_core::xiangqi::old_solve::{self as solve, BLOCK_ROWS, Cells, Smaller};
 use rayon::prelude::*;
 
 use super::memory::Memory;

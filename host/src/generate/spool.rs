@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use canju_core::xiangqi::solve::{Entry, Iteration};
+use canju_core::xiangqi::old_solve::{Entry, Iteration};
 use rayon::prelude::*;
 
 use crate::Error;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::solve;
+use canju_core::xiangqi::old_solve as solve;
 
 use super::checkpoint::{Checkpoint, Finished};
 use super::progress::{Gauge, Meter};

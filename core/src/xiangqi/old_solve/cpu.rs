@@ -6,7 +6,7 @@
 #[macro_export]
 macro_rules! tuned {
     ($work:expr) => {
-        $crate::xiangqi::solve::dispatch(
+        $crate::xiangqi::old_solve::dispatch(
             #[inline(always)]
             || $work,
         )

@@ -1,0 +1,158 @@
+//! All of the solver's memory: what lies on each shelf, and what a task needs beside it.
+//!
+//! A set of positions takes one of three forms in a block. A *plane* has every row. A
+//! [list](super::list) has only the rows with any of the set. A [trail](super::trail) takes about
+//! a byte for each position, and is for what is read only once.
+
+use crate::xiangqi::index::Layout;
+use crate::xiangqi::work::{Blocks, Grid, GridReader, Needs, Room, SLOTS, Shelf};
+use crate::xiangqi::{Color, Kind, Material, Square, codec};
+
+/// How far the table is, as one record.
+pub const PROGRESS: Shelf = Shelf::warm(0);
+/// The run's longest win and its counts, as the codec takes them.
+pub const SUMMARY: Shelf = Shelf::warm(1);
+/// What all blocks have in common: see [`Atlas`](super::moves::Atlas).
+pub const ATLAS: Shelf = Shelf::warm(2);
+
+/// Plane, winner to move: legal and not yet won. An illegal move thus never saves the loser.
+pub const UNWON: Shelf = Shelf::warm(3);
+/// Plane, loser to move: legal, not lost, and with no capture that still holds out.
+pub const OPEN: Shelf = Shelf::warm(4);
+/// Plane, winner to move: a check or a chase may have led here.
+pub const AFTER_FOUL: Shelf = Shelf::warm(5);
+/// Plane, winner to move: legal.
+pub const LEGAL: Shelf = Shelf::cold(6);
+/// List, winner to move: won in the latest iteration.
+pub const NEWLY_WON: Shelf = Shelf::warm(7);
+/// List, loser to move: lost in the latest iteration.
+pub const NEWLY_LOST: Shelf = Shelf::warm(8);
+/// A trail for each iteration: the winner's quickest capture wins in it.
+pub const WON_BY_CAPTURE: Shelf = Shelf::cold(9);
+/// A trail for each iteration: the loser's last capture is known to lose from it on.
+pub const OPENED: Shelf = Shelf::cold(10);
+/// A trail for each iteration: lost in it.
+pub const HISTORY: Shelf = Shelf::cold(11);
+
+/// List, loser to move: the *candidates*, whose every move loses or may be a foul.
+pub const CANDIDATES: Shelf = Shelf::warm(12);
+/// List, winner to move: where the candidates' moves lead if they do not lose, and perhaps more.
+pub const FOULED: Shelf = Shelf::warm(13);
+/// List, loser to move: the candidates that a trap may still hold.
+pub const TRAPPED: Shelf = Shelf::warm(14);
+/// List, winner to move: the fouled positions with a reply that leads to a trapped one.
+pub const PERPETUATE: Shelf = Shelf::warm(15);
+/// List, loser to move: what the last pass added to the trapped positions, or took from them.
+pub const LOSER_NEWS: Shelf = Shelf::warm(16);
+/// List, winner to move: what the last pass made perpetuate, or found to be an escape.
+pub const WINNER_NEWS: Shelf = Shelf::warm(17);
+/// Lists: the trapped and the perpetuate positions while checks and chases are not told apart.
+pub const TRAPPED_BY_ANY: Shelf = Shelf::warm(18);
+pub const PERPETUATE_BY_ANY: Shelf = Shelf::warm(19);
+/// List, loser to move: the trapped positions that must be examined one by one.
+pub const SUSPECTS: Shelf = Shelf::warm(20);
+/// The suspects' moves, and the winner's replies to them.
+pub const LOSER_MOVES: Shelf = Shelf::warm(21);
+pub const WINNER_MOVES: Shelf = Shelf::warm(22);
+/// The tie-breaks that each iteration has proposed.
+pub const PROPOSED_GUIDES: Shelf = Shelf::cold(23);
+
+/// The run's tie-breaks, as the codec takes them.
+pub const GUIDES: Shelf = Shelf::cold(24);
+/// Grid: the iteration in which each position was lost.
+pub const LOSSES: Shelf = Shelf::cold(25);
+/// For each row, what taking its inner piece is worth.
+pub const WITHOUT_INNER: Shelf = Shelf::warm(26);
+/// Planes of a smaller table, on their way to a grid.
+pub const SMALLER_RESULTS: codec::ResultPlanes =
+    codec::ResultPlanes { won: Shelf::cold(27), lost: Shelf::cold(28) };
+/// Grid: the losses of a table whose wins are being derived.
+pub const STORED_LOSSES: Shelf = Shelf::cold(29);
+
+/// Planes: what is won and lost with one side to move. They outlive the run that finds them.
+pub const fn results(turn: Color) -> codec::ResultPlanes {
+    codec::ResultPlanes { won: Shelf::cold(30 + turn as u8), lost: Shelf::cold(32 + turn as u8) }
+}
+
+/// Grid: the losses of the table that the winner's capture of a piece leads to.
+pub const fn smaller_losses(victim: Kind) -> Shelf {
+    Shelf::cold(40 + victim as u8)
+}
+
+/// Grid: the wins of the table that the loser's capture of a piece leads to.
+pub const fn smaller_wins(victim: Kind) -> Shelf {
+    Shelf::cold(48 + victim as u8)
+}
+
+/// The slots of a desk, by use.
+pub mod slot {
+    use super::SLOTS;
+    use crate::xiangqi::work::GridReader;
+
+    /// The two halves of the atlas.
+    pub const ATLAS: [usize; 2] = [0, 1];
+    /// The block's own strings: see [`Visit::open`](crate::xiangqi::solve::run::Visit::open).
+    pub const OWN: usize = 2;
+    const SHARED: usize = 16;
+
+    /// The most blocks that one side's moves join a block to, itself included.
+    pub const NEIGHBOURS: usize = (SLOTS - SHARED) / 2;
+    /// A set of positions in each of those, and a second one.
+    pub const AROUND: [usize; 2] = [SHARED, SHARED + NEIGHBOURS];
+
+    /// In place of the neighbours, a pass may have seven readers that go anywhere in a table.
+    pub const fn reader(number: usize) -> usize {
+        SHARED + number * GridReader::SLOTS
+    }
+}
+
+/// The most planes and lists that a task of an iteration takes from its room.
+const SETS_IN_ROOM: usize = 8;
+
+/// The room for a task of an iteration.
+pub fn room_for_sets(blocks: &Blocks<'_>) -> usize {
+    Room::size::<u128>(blocks.rows().saturating_add(1)).saturating_mul(SETS_IN_ROOM)
+}
+
+/// The room for a task that has a number for each cell: two bytes of that, one of a trail, and
+/// the rest for three planes and two sheets.
+pub fn room_for_values(blocks: &Blocks<'_>) -> usize {
+    let per_row = 2 * 96 + (Square::COUNT + 2) + 3 * 16;
+    blocks.rows().saturating_mul(per_row).saturating_add(2 * Grid::SHEET_BYTES + 1024)
+}
+
+/// Whether traps are looked for. A side with no attacker cannot check, and never needs to chase.
+pub fn has_fouls(material: Material) -> bool {
+    Color::ALL.into_iter().all(|color| material.has_attacker(color))
+}
+
+/// What solving a table takes. The shares of a row are from the tables in docs/results.
+pub fn needs(layout: &Layout) -> Needs {
+    let blocks = Blocks::new(layout);
+    let material = layout.material();
+    let block_rows = blocks.rows() as u64;
+    let per_row = |bytes: u64| layout.rows().saturating_mul(bytes);
+    let smaller_rows = |color| -> u64 {
+        let layouts = material.victims(color).filter_map(|(_, left)| Layout::new(left).ok());
+        layouts.map(|layout| layout.rows()).fold(0, u64::saturating_add)
+    };
+    let smaller_rows = smaller_rows(Color::Red).max(smaller_rows(Color::Black));
+
+    let (planes, lists, graph) = match has_fouls(material) {
+        true => (3, 18, layout.rows().saturating_mul(2)),
+        false => (2, 6, 0),
+    };
+    let neighbours = super::moves::most_neighbours(&blocks) as u64;
+    let planes_open = block_rows.saturating_mul(16 * ((planes - 1) * neighbours + 8));
+    let readers_open = (4 * GridReader::SLOTS * Grid::SHEET_BYTES / 2) as u64;
+    let warm = per_row(16 * planes + lists);
+    let own = Needs {
+        room: (room_for_values(&blocks) as u64).max(graph),
+        open: planes_open.max(readers_open.min(smaller_rows.saturating_mul(Square::COUNT as u64))),
+        warm,
+        // The history and the grid made from it, the results, and at the start the smaller tables.
+        shelved: warm.saturating_add(per_row(220).max(smaller_rows.saturating_mul(220))),
+        keys: (blocks.count() as u64).saturating_mul(300).saturating_add(per_row(3) / 256),
+    };
+    own.max(codec::needs(blocks))
+}

@@ -1,0 +1,164 @@
+//! The cells of a block that one move joins to a set, by whichever routine suits the set's size.
+
+use super::atlas::Atlas;
+use super::neighbours::Neighbours;
+use super::sparse::Difference;
+use super::{dense, sparse};
+use crate::xiangqi::solve::list::{self, Entry};
+use crate::xiangqi::solve::memory::slot::AROUND;
+use crate::xiangqi::solve::run::Visit;
+use crate::xiangqi::work::{Shelf, Stop};
+
+/// Following one row alone takes about as long as following this many together.
+const ROWS_PER_LONE_ROW: usize = 12;
+
+/// The room in which moves are followed.
+pub struct Reach<'a> {
+    /// The answer. It may also hold cells that are no position.
+    pub cells: &'a mut [u128],
+    empty: &'a mut [u128],
+    source: &'a mut [u128],
+    images: &'a mut [u128],
+    knows_empty: bool,
+}
+
+impl<'a> Reach<'a> {
+    /// Takes four planes from the visit's room. `cells` starts with any contents.
+    pub fn new(visit: &mut Visit<'a>) -> Result<Self, Stop> {
+        Atlas::open(visit.desk)?;
+        Ok(Self {
+            cells: visit.new_plane()?,
+            empty: visit.new_plane()?,
+            source: visit.new_plane()?,
+            images: visit.new_plane()?,
+            knows_empty: false,
+        })
+    }
+
+    /// Whether so many rows are best taken together with all the others.
+    pub fn is_dense(&self, rows: usize) -> bool {
+        rows * ROWS_PER_LONE_ROW > self.cells.len()
+    }
+
+    fn find_empty(&mut self, atlas: &Atlas<'_>, around: &Neighbours) {
+        if !core::mem::replace(&mut self.knows_empty, true) {
+            dense::find_empty(self.empty, atlas.occupied, around.fixed);
+        }
+    }
+
+    /// Adds the cells that are joined to the lists that `around` has opened.
+    pub fn add_lists(&mut self, visit: &Visit<'_>, around: &Neighbours) -> Result<(), Stop> {
+        let atlas = Atlas::on(visit.desk, &visit.run.blocks)?;
+        for (number, neighbour) in around.others() {
+            let list = Neighbours::read(visit.desk, AROUND[0], number)?;
+            sparse::push_neighbour(self.cells, list, neighbour, &atlas);
+        }
+        let own: &[Entry] = Neighbours::read(visit.desk, AROUND[0], 0)?;
+        let inner = visit.run.layout().inner();
+        if self.is_dense(own.len()) {
+            self.find_empty(&atlas, around);
+            self.source.fill(0);
+            list::add(self.source, own);
+            dense::add_loose(self.cells, self.source, self.empty, &atlas, around.mover, around.way);
+            if inner.color == around.mover {
+                dense::add_inner(self.cells, self.source, self.empty, inner, around.way);
+            }
+        } else {
+            sparse::push_own(self.cells, own, around, &atlas, inner);
+        }
+        Ok(())
+    }
+
+    /// Finds which of the `wanted` cells are joined to a shelf of planes, leaving out the cells of
+    /// another. What it says of other cells means nothing.
+    pub fn find_in_planes(
+        &mut self,
+        visit: &mut Visit<'_>,
+        around: &Neighbours,
+        wanted: &[Entry],
+        planes: Shelf,
+        except: Option<Shelf>,
+    ) -> Result<(), Stop> {
+        around.open_at(visit.desk, planes, AROUND[0])?;
+        if let Some(except) = except {
+            around.open_at(visit.desk, except, AROUND[1])?;
+        }
+        let desk = &*visit.desk;
+        let read = |number| -> Result<Difference<'_>, Stop> {
+            let cells = Neighbours::read(desk, AROUND[0], number)?;
+            let except = except.map_or(Ok(&[][..]), |_| Neighbours::read(desk, AROUND[1], number))?;
+            Ok(Difference { cells, except })
+        };
+        let atlas = Atlas::on(desk, &visit.run.blocks)?;
+        let inner = visit.run.layout().inner();
+        list::clear_rows(self.cells, wanted);
+
+        // A neighbour's row is cheap to fetch alone, so it takes more of them to fetch all.
+        if self.is_dense(wanted.len() / 3) {
+            self.add_neighbour_planes(&atlas, around, &read)?;
+        } else {
+            for (number, neighbour) in around.others() {
+                let source = read(number)?;
+                if !source.cells.is_empty() {
+                    sparse::pull_neighbour(self.cells, wanted, source, neighbour, &atlas);
+                }
+            }
+        }
+
+        let own = read(0)?;
+        let is_left = |entry: &&Entry| entry.bits() & !self.cells[entry.place()] != 0;
+        if own.cells.is_empty() {
+            Ok(())
+        } else if self.is_dense(wanted.iter().filter(is_left).count()) {
+            self.find_empty(&atlas, around);
+            let source = resolve(own, self.source);
+            dense::add_loose(self.cells, source, self.empty, &atlas, around.mover, around.way);
+            if inner.color == around.mover {
+                dense::add_inner(self.cells, source, self.empty, inner, around.way);
+            }
+            Ok(())
+        } else {
+            sparse::pull_own(self.cells, wanted, own, around, &atlas, inner);
+            Ok(())
+        }
+    }
+
+    fn add_neighbour_planes<'d>(
+        &mut self,
+        atlas: &Atlas<'_>,
+        around: &Neighbours,
+        read: &dyn Fn(usize) -> Result<Difference<'d>, Stop>,
+    ) -> Result<(), Stop> {
+        // Mirrored neighbours are summed as they are, and the sum is turned over once.
+        let mut any_image = false;
+        for (number, neighbour) in around.others() {
+            let source = read(number)?;
+            if source.cells.is_empty() {
+                continue;
+            } else if neighbour.mirrored {
+                if !core::mem::replace(&mut any_image, true) {
+                    self.images.fill(0);
+                }
+                dense::add_step(self.images, source.cells, source.except);
+            } else if neighbour.path.is_empty() {
+                dense::add_step(self.cells, source.cells, source.except);
+            } else {
+                self.find_empty(atlas, around);
+                dense::add_path(self.cells, resolve(source, self.source), self.empty, neighbour.path);
+            }
+        }
+        if any_image {
+            dense::add_mirrored(self.cells, self.images, atlas.places);
+        }
+        Ok(())
+    }
+}
+
+/// A difference as one plane, in `room` if it has to be worked out.
+fn resolve<'a>(source: Difference<'a>, room: &'a mut [u128]) -> &'a [u128] {
+    if source.except.is_empty() {
+        return source.cells;
+    }
+    dense::subtract(room, source.cells, source.except);
+    room
+}

@@ -1,0 +1,132 @@
+//! Moves for a few rows of a block, one row at a time.
+
+use super::atlas::Atlas;
+use super::inner;
+use super::neighbours::{Neighbour, Neighbours};
+use crate::xiangqi::geometry::Way;
+use crate::xiangqi::solve::list::Entry;
+use crate::xiangqi::work::tuned;
+use crate::xiangqi::{Piece, Squares};
+
+tuned! {
+    /// Adds the cells that a fixed piece's move joins to a neighbour's list.
+    pub fn push_neighbour(
+        reached: &mut [u128],
+        list: &[Entry],
+        neighbour: &Neighbour,
+        atlas: &Atlas<'_>,
+    ) {
+        let path = neighbour.path.0;
+        if neighbour.mirrored {
+            for entry in list {
+                reached[atlas.places[entry.place()].image as usize] |= entry.cells().mirrored().0;
+            }
+        } else if path == 0 {
+            list.iter().for_each(|entry| reached[entry.place()] |= entry.bits());
+        } else {
+            for entry in list {
+                let open = atlas.occupied[entry.place()] & path == 0;
+                reached[entry.place()] |= if open { entry.bits() & !path } else { 0 };
+            }
+        }
+    }
+}
+
+tuned! {
+    /// Adds the cells that the other pieces' moves join to the block's own list.
+    pub fn push_own(
+        reached: &mut [u128],
+        list: &[Entry],
+        around: &Neighbours,
+        atlas: &Atlas<'_>,
+        inner: Piece,
+    ) {
+        // These go from the far end of each move.
+        let back = if around.way == Way::Forward { Way::Backward } else { Way::Forward };
+        for entry in list {
+            let occupied = Squares(atlas.occupied[entry.place()]) | around.fixed;
+            if inner.color == around.mover {
+                reached[entry.place()] |= inner::joined(inner, around.way, entry.cells(), occupied).0;
+            }
+            atlas.loose_moves(
+                entry.place(),
+                occupied,
+                around.mover,
+                back,
+                #[inline(always)]
+                |place, path| reached[place] |= entry.bits() & !path,
+            );
+        }
+    }
+}
+
+/// The cells of a plane that are not in another. Either may have no rows, and so no cells.
+#[derive(Clone, Copy)]
+pub struct Difference<'a> {
+    pub cells: &'a [u128],
+    pub except: &'a [u128],
+}
+
+impl Difference<'_> {
+    #[inline(always)]
+    fn row(&self, place: usize) -> u128 {
+        self.cells[place] & !self.except.get(place).copied().unwrap_or(0)
+    }
+}
+
+tuned! {
+    /// Adds, in the `wanted` rows, the cells that a fixed piece's move joins to a neighbour's plane.
+    pub fn pull_neighbour(
+        reached: &mut [u128],
+        wanted: &[Entry],
+        source: Difference<'_>,
+        neighbour: &Neighbour,
+        atlas: &Atlas<'_>,
+    ) {
+        let path = neighbour.path.0;
+        for place in wanted.iter().map(|entry| entry.place()) {
+            reached[place] |= if neighbour.mirrored {
+                Squares(source.row(atlas.places[place].image as usize)).mirrored().0
+            } else if path == 0 || atlas.occupied[place] & path == 0 {
+                source.row(place) & !path
+            } else {
+                0
+            };
+        }
+    }
+}
+
+tuned! {
+    /// Adds, among the `wanted` cells, those that the other pieces' moves join to the block's plane.
+    pub fn pull_own(
+        reached: &mut [u128],
+        wanted: &[Entry],
+        source: Difference<'_>,
+        around: &Neighbours,
+        atlas: &Atlas<'_>,
+        inner: Piece,
+    ) {
+        for entry in wanted {
+            let place = entry.place();
+            let mut cells = reached[place];
+            if entry.bits() & !cells == 0 {
+                continue;
+            }
+            let occupied = Squares(atlas.occupied[place]) | around.fixed;
+            if inner.color == around.mover {
+                cells |= inner::joined(inner, around.way, Squares(source.row(place)), occupied).0;
+            }
+            if entry.bits() & !cells != 0 {
+                atlas.loose_moves(
+                    place,
+                    occupied,
+                    around.mover,
+                    around.way,
+                    #[inline(always)]
+                    |place, path| cells |= source.row(place) & !path,
+                );
+            }
+            reached[place] = cells;
+        }
+    }
+}

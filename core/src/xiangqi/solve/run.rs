@@ -1,0 +1,134 @@
+//! One colour's run over a table, and a task's visit to one of its blocks.
+
+use bytemuck::Pod;
+
+use super::list::{Entry, List};
+use super::memory::{self, slot};
+use crate::xiangqi::index::Layout;
+use crate::xiangqi::work::{Blocks, Desk, Host, Key, Room, Shelf, Stop, Tally, view};
+use crate::xiangqi::{Color, Metric};
+
+/// What all passes of a run know. Whatever changes is on the shelves.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub blocks: Blocks<'a>,
+    pub winner: Color,
+    pub metric: Metric,
+}
+
+/// A pass's work on one block.
+pub type Work<'a> = dyn Fn(&mut Visit<'_>) -> Result<Tally, Stop> + Sync + 'a;
+
+impl<'a> Run<'a> {
+    pub fn layout(&self) -> &'a Layout {
+        self.blocks.layout()
+    }
+
+    pub fn loser(&self) -> Color {
+        !self.winner
+    }
+
+    pub fn has_fouls(&self) -> bool {
+        memory::has_fouls(self.layout().material())
+    }
+
+    /// Makes a pass that follows one side's moves between sets of positions.
+    pub fn pass(
+        &self,
+        host: &mut dyn Host,
+        name: &'static str,
+        mover: Color,
+        work: &Work<'_>,
+    ) -> Result<Tally, Stop> {
+        self.pass_in(memory::room_for_sets(&self.blocks), host, name, mover, work)
+    }
+
+    /// Makes a pass whose tasks have a given room.
+    pub fn pass_in(
+        &self,
+        room: usize,
+        host: &mut dyn Host,
+        name: &'static str,
+        mover: Color,
+        work: &Work<'_>,
+    ) -> Result<Tally, Stop> {
+        host.pass(name, self.blocks.count(), room, &|task, desk, room| {
+            let block = self.blocks.in_order(mover, task);
+            let room = Room::new(room);
+            work(&mut Visit { run: *self, block, desk, room, next_slot: slot::OWN })
+        })
+    }
+}
+
+/// A task's block, and what it has to work with.
+pub struct Visit<'a> {
+    pub run: Run<'a>,
+    pub block: usize,
+    pub desk: &'a mut dyn Desk,
+    pub room: Room<'a>,
+    next_slot: usize,
+}
+
+/// One of a block's own strings of bytes, open on the desk.
+#[derive(Clone, Copy)]
+pub struct Opened {
+    slot: usize,
+    pub is_empty: bool,
+}
+
+impl<'a> Visit<'a> {
+    /// Opens what a shelf holds for this block.
+    pub fn open(&mut self, shelf: Shelf) -> Result<Opened, Stop> {
+        self.open_key(shelf.key(self.block))
+    }
+
+    pub fn open_key(&mut self, key: Key) -> Result<Opened, Stop> {
+        let slot = self.next_slot;
+        self.next_slot += 1;
+        self.desk.open(slot, key)?;
+        Ok(Opened { slot, is_empty: self.desk.bytes(slot).is_empty() })
+    }
+
+    pub fn read<T: Pod>(&self, opened: Opened) -> Result<&[T], Stop> {
+        view(self.desk.bytes(opened.slot))
+    }
+
+    pub fn list(&self, opened: Opened) -> Result<&[Entry], Stop> {
+        self.read(opened)
+    }
+
+    /// Copies an open plane, so that it can be changed, and closes it.
+    pub fn take_plane(&mut self, opened: Opened) -> Result<&'a mut [u128], Stop> {
+        let plane = self.new_plane()?;
+        match self.read(opened)? {
+            [] => plane.fill(0),
+            rows => plane.copy_from_slice(rows),
+        }
+        self.desk.close(opened.slot);
+        Ok(plane)
+    }
+
+    /// Room for a plane, with any contents.
+    pub fn new_plane(&mut self) -> Result<&'a mut [u128], Stop> {
+        self.room.take(self.run.blocks.rows())
+    }
+
+    pub fn new_list(&mut self) -> Result<List<'a>, Stop> {
+        self.room.take(self.run.blocks.rows() + 1).map(List::new)
+    }
+
+    /// Replaces what a shelf holds for this block.
+    pub fn write<T: Pod>(&self, shelf: Shelf, values: &[T]) -> Result<(), Stop> {
+        self.desk.write(shelf.key(self.block), bytemuck::cast_slice(values))
+    }
+
+    pub fn write_plane(&self, shelf: Shelf, plane: &[u128]) -> Result<(), Stop> {
+        self.write(shelf, if plane.iter().all(|&cells| cells == 0) { &[] } else { plane })
+    }
+
+    /// The number in the table of one of this block's rows.
+    #[inline(always)]
+    pub fn row_number(&self, place: usize) -> u64 {
+        self.run.blocks.rows_of(self.block).start + place as u64
+    }
+}
