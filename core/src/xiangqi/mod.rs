@@ -3,6 +3,7 @@
 mod chase;
 #[doc(hidden)]
 pub mod choice;
+pub mod codec;
 mod fen;
 mod geometry;
 #[doc(hidden)]
