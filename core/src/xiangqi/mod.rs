@@ -20,6 +20,7 @@ pub mod probe;
 #[cfg(target_has_atomic = "64")]
 #[doc(hidden)]
 pub mod old_solve;
+pub mod solve;
 mod square;
 pub mod table;
 mod value;

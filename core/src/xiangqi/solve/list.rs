@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::xiangqi::Squares;
-use crate::xiangqi::work::{Blocks, Desk, GridReader, Shelf, Stop, tuned, view};
+use crate::xiangqi::work::{Blocks, Desk, Shelf, Stop, tuned, view};
 
 /// Some cells of one row, with the row's place in its block in the top 32 bits.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -70,12 +70,38 @@ impl<'a> List<'a> {
 
     /// Makes it the cells of `list` that are not in `plane`.
     pub fn keep_outside(&mut self, list: &[Entry], plane: &[u128]) {
-        self.collect(list.iter().map(|entry| (entry.place(), entry.bits() & !plane[entry.place()])));
+        self.collect(
+            list.iter().map(|entry| (entry.place(), entry.bits() & !plane[entry.place()])),
+        );
     }
 
     /// Makes it the cells that two planes share.
     pub fn intersect(&mut self, a: &[u128], b: &[u128]) {
         self.len = intersect(self.entries, a, b);
+    }
+
+    /// Makes it the cells of `a` that are not in `b`.
+    pub fn subtract(&mut self, a: &[Entry], b: &[Entry]) {
+        let mut len = 0;
+        let mut in_a = 0;
+        let mut in_b = 0;
+        while let (Some(&x), Some(&y)) = (a.get(in_a), b.get(in_b)) {
+            let left = Entry(x.0 & !if x.place() == y.place() { y.bits() } else { 0 });
+            self.entries[len] = left;
+            len += usize::from((x.place() <= y.place()) & (left.bits() != 0));
+            in_a += usize::from(x.place() <= y.place());
+            in_b += usize::from(y.place() <= x.place());
+        }
+        let rest = &a[in_a..];
+        self.entries[len..][..rest.len()].copy_from_slice(rest);
+        self.len = len + rest.len();
+    }
+
+    /// Adds a row that comes after all that it has, if that has any cells.
+    #[inline(always)]
+    pub fn push(&mut self, place: usize, cells: Squares) {
+        self.entries[self.len] = Entry::new(place, cells.0);
+        self.len += usize::from(!cells.is_empty());
     }
 
     /// Makes it the cells of either list.
@@ -110,7 +136,10 @@ tuned! {
         let (stretches, rest) = a.as_chunks::<STRETCH>();
         for (number, (a, b)) in stretches.iter().zip(b.as_chunks::<STRETCH>().0).enumerate() {
             let words: [&[u64; 2 * STRETCH]; 2] = [a, b].map(bytemuck::cast_ref);
-            if words[0].iter().zip(words[1]).fold(0, |any, (a, b)| any | a & b) != 0 {
+            // `b` is not fetched from memory where `a` has nothing.
+            if words[0].iter().fold(0, |any, a| any | a) != 0
+                && words[0].iter().zip(words[1]).fold(0, |any, (a, b)| any | a & b) != 0
+            {
                 enter(number * STRETCH, a, b);
             }
         }
@@ -123,6 +152,11 @@ tuned! {
 /// Adds a list to a plane.
 pub fn add(plane: &mut [u128], list: &[Entry]) {
     list.iter().for_each(|entry| plane[entry.place()] |= entry.bits());
+}
+
+/// Adds one plane to another.
+pub fn add_plane(plane: &mut [u128], more: &[u128]) {
+    plane.iter_mut().zip(more).for_each(|(row, more)| *row |= more);
 }
 
 /// Takes a list from a plane.
@@ -139,20 +173,27 @@ pub fn clear_rows(plane: &mut [u128], list: &[Entry]) {
     }
 }
 
-/// Reads what a shelf holds for any row of a table. It keeps recent blocks open, in as many slots
-/// of a desk as a [`GridReader`].
+/// Reads what a shelf holds for any row of a table. It keeps recent blocks open, in some slots of a
+/// desk.
 pub struct Reader<'a> {
     blocks: Blocks<'a>,
     shelf: Shelf,
     first_slot: usize,
     /// The block in each slot, and the slot that is to be used again next.
-    open: [usize; GridReader::SLOTS],
+    open: [usize; Reader::SLOTS],
     next: usize,
 }
 
 impl<'a> Reader<'a> {
+    /// The slots that a reader uses.
+    const SLOTS: usize = 16;
+
     pub fn new(blocks: Blocks<'a>, shelf: Shelf, first_slot: usize) -> Self {
-        Self { blocks, shelf, first_slot, open: [usize::MAX; GridReader::SLOTS], next: 0 }
+        Self { blocks, shelf, first_slot, open: [usize::MAX; Self::SLOTS], next: 0 }
+    }
+
+    pub fn blocks(&self) -> &Blocks<'a> {
+        &self.blocks
     }
 
     /// What the shelf holds for a row's block, and the row's place in the block.
@@ -169,7 +210,7 @@ impl<'a> Reader<'a> {
                 let slot = self.next;
                 desk.open(self.first_slot + slot, self.shelf.key(block))?;
                 self.open[slot] = block;
-                self.next = (slot + 1) % GridReader::SLOTS;
+                self.next = (slot + 1) % Self::SLOTS;
                 slot
             }
         };

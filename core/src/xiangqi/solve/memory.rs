@@ -4,6 +4,7 @@
 //! [list](super::list) has only the rows with any of the set. A [trail](super::trail) takes about
 //! a byte for each position, and is for what is read only once.
 
+use super::values::Values;
 use crate::xiangqi::index::Layout;
 use crate::xiangqi::work::{Blocks, Grid, GridReader, Needs, Room, SLOTS, Shelf};
 use crate::xiangqi::{Color, Kind, Material, Square, codec};
@@ -12,7 +13,7 @@ use crate::xiangqi::{Color, Kind, Material, Square, codec};
 pub const PROGRESS: Shelf = Shelf::warm(0);
 /// The run's longest win and its counts, as the codec takes them.
 pub const SUMMARY: Shelf = Shelf::warm(1);
-/// What all blocks have in common: see [`Atlas`](super::moves::Atlas).
+/// What all blocks have in common: see `moves::atlas`.
 pub const ATLAS: Shelf = Shelf::warm(2);
 
 /// Plane, winner to move: legal and not yet won. An illegal move thus never saves the loser.
@@ -51,11 +52,19 @@ pub const TRAPPED_BY_ANY: Shelf = Shelf::warm(18);
 pub const PERPETUATE_BY_ANY: Shelf = Shelf::warm(19);
 /// List, loser to move: the trapped positions that must be examined one by one.
 pub const SUSPECTS: Shelf = Shelf::warm(20);
-/// The suspects' moves, and the winner's replies to them.
-pub const LOSER_MOVES: Shelf = Shelf::warm(21);
-pub const WINNER_MOVES: Shelf = Shelf::warm(22);
-/// The tie-breaks that each iteration has proposed.
+/// Logs: the nodes of the graph of suspects, and their links, by the side to move.
+pub const NODES: [Shelf; 2] = [Shelf::warm(21), Shelf::warm(22)];
+pub const LINKS: [Shelf; 2] = [Shelf::warm(34), Shelf::warm(35)];
+/// The slots, in ascending order, of the suspects that the graph holds in a trap.
+pub const CONVICTED: Shelf = Shelf::warm(36);
+/// The winner's choices in the graph, which may be needed as tie-breaks.
+pub const CHOICES: Shelf = Shelf::warm(37);
+/// Log: the tie-breaks that the iterations have proposed.
 pub const PROPOSED_GUIDES: Shelf = Shelf::cold(23);
+
+/// The shelves that are of no use once the last iteration's wins have been gathered.
+pub const OF_ITERATIONS: [Shelf; 8] =
+    [ATLAS, UNWON, OPEN, AFTER_FOUL, LEGAL, NEWLY_WON, CANDIDATES, FOULED];
 
 /// The run's tie-breaks, as the codec takes them.
 pub const GUIDES: Shelf = Shelf::cold(24);
@@ -66,6 +75,8 @@ pub const WITHOUT_INNER: Shelf = Shelf::warm(26);
 /// Planes of a smaller table, on their way to a grid.
 pub const SMALLER_RESULTS: codec::ResultPlanes =
     codec::ResultPlanes { won: Shelf::cold(27), lost: Shelf::cold(28) };
+/// The summary of a smaller table.
+pub const SMALLER_SUMMARY: Shelf = Shelf::warm(38);
 /// Grid: the losses of a table whose wins are being derived.
 pub const STORED_LOSSES: Shelf = Shelf::cold(29);
 
@@ -93,6 +104,8 @@ pub mod slot {
     pub const ATLAS: [usize; 2] = [0, 1];
     /// The block's own strings: see [`Visit::open`](crate::xiangqi::solve::run::Visit::open).
     pub const OWN: usize = 2;
+    /// The part of a [log](crate::xiangqi::solve::log) that is being read.
+    pub const LOG: usize = 15;
     const SHARED: usize = 16;
 
     /// The most blocks that one side's moves join a block to, itself included.
@@ -100,25 +113,36 @@ pub mod slot {
     /// A set of positions in each of those, and a second one.
     pub const AROUND: [usize; 2] = [SHARED, SHARED + NEIGHBOURS];
 
-    /// In place of the neighbours, a pass may have seven readers that go anywhere in a table.
+    /// In place of the neighbours, a pass may have readers that go anywhere in a table: seven of
+    /// grids, and then one of lists.
     pub const fn reader(number: usize) -> usize {
         SHARED + number * GridReader::SLOTS
     }
 }
 
-/// The most planes and lists that a task of an iteration takes from its room.
-const SETS_IN_ROOM: usize = 8;
+/// The most planes and lists that a task of an iteration takes from its room. A trail counts as six.
+const SETS_IN_ROOM: usize = 13;
 
 /// The room for a task of an iteration.
 pub fn room_for_sets(blocks: &Blocks<'_>) -> usize {
-    Room::size::<u128>(blocks.rows().saturating_add(1)).saturating_mul(SETS_IN_ROOM)
+    let sets = Room::size::<u128>(blocks.rows().saturating_add(1)).saturating_mul(SETS_IN_ROOM);
+    sets.saturating_add(2 * super::log::PART_BYTES)
 }
 
-/// The room for a task that has a number for each cell: two bytes of that, one of a trail, and
-/// the rest for three planes and two sheets.
+/// The room for a task that goes through a grid sheet by sheet, and has a number for each row.
+pub fn room_for_sheets(blocks: &Blocks<'_>) -> usize {
+    Room::size::<u16>(blocks.rows()).saturating_add(2 * Grid::SHEET_BYTES)
+}
+
+/// The room for a task that also has a number for each cell, a trail, and four sets.
 pub fn room_for_values(blocks: &Blocks<'_>) -> usize {
-    let per_row = 2 * 96 + (Square::COUNT + 2) + 3 * 16;
-    blocks.rows().saturating_mul(per_row).saturating_add(2 * Grid::SHEET_BYTES + 1024)
+    let rows = blocks.rows().saturating_add(1);
+    let parts = [
+        Room::size::<Values>(rows),
+        Room::size::<[u8; Square::COUNT]>(rows),
+        Room::size::<u128>(rows).saturating_mul(4),
+    ];
+    parts.into_iter().fold(room_for_sheets(blocks), usize::saturating_add)
 }
 
 /// Whether traps are looked for. A side with no attacker cannot check, and never needs to chase.
@@ -147,7 +171,7 @@ pub fn needs(layout: &Layout) -> Needs {
     let readers_open = (4 * GridReader::SLOTS * Grid::SHEET_BYTES / 2) as u64;
     let warm = per_row(16 * planes + lists);
     let own = Needs {
-        room: (room_for_values(&blocks) as u64).max(graph),
+        room: (room_for_values(&blocks).max(room_for_sets(&blocks)) as u64).max(graph),
         open: planes_open.max(readers_open.min(smaller_rows.saturating_mul(Square::COUNT as u64))),
         warm,
         // The history and the grid made from it, the results, and at the start the smaller tables.

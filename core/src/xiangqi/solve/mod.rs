@@ -9,14 +9,15 @@ mod captures;
 mod driver;
 mod iteration;
 mod list;
+mod log;
 mod memory;
 mod moves;
 mod passes;
+mod progress;
 mod run;
 mod trail;
 mod traps;
 mod values;
 
 pub use driver::{Solver, Step};
-#[doc(hidden)]
 pub use passes::derive::derive_wins;

@@ -108,6 +108,21 @@ impl<'a> Visit<'a> {
         Ok(plane)
     }
 
+    /// Copies this block's list from a shelf, so that the desk is free for other work.
+    pub fn take_list(&mut self, shelf: Shelf) -> Result<List<'a>, Stop> {
+        let opened = self.open(shelf)?;
+        let mut list = self.new_list()?;
+        list.unite(self.list(opened)?, &[]);
+        Ok(list)
+    }
+
+    /// Copies this block's list to another shelf, and gives its length.
+    pub fn copy(&mut self, from: Shelf, to: Shelf) -> Result<usize, Stop> {
+        let opened = self.open(from)?;
+        self.write(to, self.list(opened)?)?;
+        Ok(self.list(opened)?.len())
+    }
+
     /// Room for a plane, with any contents.
     pub fn new_plane(&mut self) -> Result<&'a mut [u128], Stop> {
         self.room.take(self.run.blocks.rows())

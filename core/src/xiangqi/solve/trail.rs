@@ -4,9 +4,10 @@
 //! order, each as its distance from the last: one byte, or [`FAR`] and four more.
 
 use super::iteration::Iteration;
-use super::list::Entry;
+use super::list::{Entry, List};
+use super::run::Visit;
 use super::values::Values;
-use crate::xiangqi::work::{Desk, Shelf, Stop, tuned};
+use crate::xiangqi::work::{Shelf, Stop, tuned};
 use crate::xiangqi::{Square, Squares};
 
 const FAR: u8 = u8::MAX;
@@ -84,49 +85,56 @@ pub fn add(plane: &mut [u128], trail: &[u8]) {
 
 /// Cells of a block that each wait for some iteration.
 pub struct Waiting<'a> {
-    /// For each row, the cells that wait.
-    pub cells: &'a [u128],
-    /// For each row with any, their iterations.
-    pub until: &'a [Values],
+    cells: List<'a>,
+    /// For each entry of that list, its cells' iterations.
+    until: &'a mut [Values],
+    latest: Values,
 }
 
 /// The iterations whose trails are made in one go.
 const BATCH: usize = 256;
 
-impl Waiting<'_> {
+impl<'a> Waiting<'a> {
+    /// No cells so far, in room from a visit.
+    pub fn new(visit: &mut Visit<'a>) -> Result<Self, Stop> {
+        let until = visit.room.take(visit.run.blocks.rows())?;
+        Ok(Self { cells: visit.new_list()?, until, latest: Values::ZERO })
+    }
+
+    /// Adds some cells of a row that comes after all that it has.
+    #[inline(always)]
+    pub fn push(&mut self, place: usize, cells: Squares, until: Values) {
+        self.latest.raise(cells, &until);
+        self.until[self.cells.entries().len()] = until;
+        self.cells.push(place, cells);
+    }
+
     /// Visits the cells that wait for one of `count` iterations from `first` on, each with its
     /// iteration's place among those, and its gap from the last cell of that iteration.
     #[inline(always)]
     fn steps(&self, first: usize, count: usize, mut visit: impl FnMut(usize, usize)) {
         let mut last = [0; BATCH];
-        for (place, (&cells, until)) in self.cells.iter().zip(self.until).enumerate() {
-            each_cell(0, cells, |square| {
+        for (entry, until) in self.cells.entries().iter().zip(&*self.until) {
+            each_cell(0, entry.bits(), |square| {
                 let bucket = usize::from(until.0[square]).wrapping_sub(first);
                 if bucket < count {
-                    let cell = place * Square::COUNT + square;
+                    let cell = entry.place() * Square::COUNT + square;
                     visit(bucket % BATCH, cell - last[bucket % BATCH]);
                     last[bucket % BATCH] = cell;
                 }
             });
         }
     }
-}
 
-tuned! {
-    /// Writes a trail for each iteration up to `latest` that any cell waits for. `bytes` has room
-    /// for the [`longest`] trail.
-    pub fn write_waiting(
-        waiting: &Waiting<'_>,
-        latest: Iteration,
-        desk: &dyn Desk,
-        shelf: Shelf,
-        block: usize,
-        bytes: &mut [u8],
-    ) -> Result<(), Stop> {
+    /// Writes a trail for each iteration that any cell waits for, and gives the latest of those.
+    #[inline(always)]
+    pub fn write(&self, visit: &mut Visit<'_>, shelf: Shelf) -> Result<Iteration, Stop> {
+        let bytes = visit.room.take(longest(visit.run.blocks.rows()))?;
+        let latest = Iteration(self.latest.greatest());
         let mut first = Iteration::FIRST.part();
         while first <= latest.part() {
             let mut lengths = [0; BATCH];
-            waiting.steps(first, BATCH, |bucket, gap| lengths[bucket] += step_bytes(gap));
+            self.steps(first, BATCH, |bucket, gap| lengths[bucket] += step_bytes(gap));
 
             // As many trails as fit are laid end to end.
             let mut ends = [0; BATCH];
@@ -137,18 +145,15 @@ tuned! {
                 used += lengths[count];
                 count += 1;
             }
-            if count == 0 {
-                return Err(Stop::Memory);
-            }
-            waiting.steps(first, count, |bucket, gap| {
-                ends[bucket] = put_step(bytes, ends[bucket], gap);
+            self.steps(first, count, |bucket, gap| {
+                ends[bucket] = put_step(bytes, ends[bucket], gap)
             });
             for bucket in (0..count).filter(|&bucket| lengths[bucket] > 0) {
                 let trail = &bytes[ends[bucket] - lengths[bucket]..ends[bucket]];
-                desk.write(shelf.part(block, first + bucket), trail)?;
+                visit.desk.write(shelf.part(visit.block, first + bucket), trail)?;
             }
             first += count;
         }
-        Ok(())
+        Ok(latest)
     }
 }

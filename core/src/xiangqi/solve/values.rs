@@ -19,7 +19,7 @@ const BITS: [u16; LANES] = {
     bits
 };
 
-/// The 90 cells of a row, and six more that are 0.
+/// The 90 cells of a row, and six more that mean nothing.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Values(pub [u16; WIDTH]);
@@ -32,6 +32,11 @@ impl Values {
         let mut values = Self::ZERO;
         values.0[..Square::COUNT].copy_from_slice(cells);
         values
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> Cells {
+        core::array::from_fn(|cell| self.0[cell])
     }
 
     #[inline(always)]

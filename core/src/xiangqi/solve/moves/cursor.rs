@@ -4,7 +4,7 @@ use super::neighbours::palace_steps;
 use super::steps::{digit_after, group_moves};
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::frame::Fold;
-use crate::xiangqi::index::{Layout, Row};
+use crate::xiangqi::index::{Layout, Row, Slot};
 use crate::xiangqi::{Color, Kind, Move, Piece, Square, Squares};
 
 /// A quiet move of an outer piece, in all cells of a row.
@@ -165,10 +165,19 @@ impl<'a> Cursor<'a> {
             let base = row.number - u64::from(group.digit(squares, false)) * group.stride;
             for (which, &from) in squares.iter().enumerate() {
                 for to in geometry::slides(Kind::Cannon, from, row.occupied) {
-                    visit(to, base + u64::from(digit_after(group, squares, which, to)) * group.stride);
+                    visit(
+                        to,
+                        base + u64::from(digit_after(group, squares, which, to)) * group.stride,
+                    );
                 }
             }
         }
+    }
+
+    /// Those of `cells` that are no copy of a position stored elsewhere, each with its slot.
+    pub fn own_slots(&self, cells: Squares) -> impl Iterator<Item = (Square, Slot)> {
+        let slots = cells.map(|cell| (cell, Slot::new(self.row.number, cell)));
+        slots.filter(|&(cell, slot)| self.row.slot(cell) == slot)
     }
 
     /// The squares to which the inner piece has a quiet move from `cell`, if it is this side's.

@@ -131,7 +131,9 @@ pub fn add_loose(
 ) {
     for group in atlas.groups.iter().filter(|group| group.piece.color == mover) {
         match (group.piece.kind, group.count) {
-            (Kind::Rook | Kind::Cannon, 1) => add_slider(reached, source, empty, group.stride as usize),
+            (Kind::Rook | Kind::Cannon, 1) => {
+                add_slider(reached, source, empty, group.stride as usize)
+            }
             (Kind::Pawn, 1) => add_pawn(reached, source, group, way),
             _ => add_group(reached, source, empty, group, way),
         }

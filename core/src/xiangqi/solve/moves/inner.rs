@@ -135,7 +135,8 @@ fn rank_slides(cells: Halves, empty: Halves) -> Halves {
 
 #[inline(always)]
 fn file_slides(cells: Halves, empty: Halves) -> Halves {
-    fill(cells, empty, |x, ranks| x.up(9 * ranks)) | fill(cells, empty, |x, ranks| x.down(9 * ranks))
+    fill(cells, empty, |x, ranks| x.up(9 * ranks))
+        | fill(cells, empty, |x, ranks| x.down(9 * ranks))
 }
 
 /// The squares that a rook or a cannon joins to `cells`.

@@ -19,7 +19,8 @@ mod reach;
 mod sparse;
 mod steps;
 
-pub use atlas::{Atlas, draw_atlas};
+pub use atlas::draw_atlas;
 pub use cursor::{Cursor, Edges, MOST_EDGES};
 pub use neighbours::{Neighbours, most_neighbours};
 pub use reach::Reach;
+pub use steps::digit_after;

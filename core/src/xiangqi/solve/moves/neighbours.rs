@@ -81,7 +81,8 @@ impl Neighbours {
         let places = Color::ALL.into_iter().map(|color| layout.palace_places(color));
         let places = places.chain(fixed_groups.iter().map(|group| group.places())).flatten();
         let fixed: Squares = places.clone().map(|place| row.placement[place]).collect();
-        let mut found = Self { mover, way, fixed, block: visit.block, others: heapless::Vec::new() };
+        let mut found =
+            Self { mover, way, fixed, block: visit.block, others: heapless::Vec::new() };
         if fixed.len() as usize != places.count() {
             // Two pieces share a square, so the block has no position.
             return found;

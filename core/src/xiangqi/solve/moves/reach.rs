@@ -86,7 +86,8 @@ impl<'a> Reach<'a> {
         let desk = &*visit.desk;
         let read = |number| -> Result<Difference<'_>, Stop> {
             let cells = Neighbours::read(desk, AROUND[0], number)?;
-            let except = except.map_or(Ok(&[][..]), |_| Neighbours::read(desk, AROUND[1], number))?;
+            let except =
+                except.map_or(Ok(&[][..]), |_| Neighbours::read(desk, AROUND[1], number))?;
             Ok(Difference { cells, except })
         };
         let atlas = Atlas::on(desk, &visit.run.blocks)?;
@@ -144,7 +145,12 @@ impl<'a> Reach<'a> {
                 dense::add_step(self.cells, source.cells, source.except);
             } else {
                 self.find_empty(atlas, around);
-                dense::add_path(self.cells, resolve(source, self.source), self.empty, neighbour.path);
+                dense::add_path(
+                    self.cells,
+                    resolve(source, self.source),
+                    self.empty,
+                    neighbour.path,
+                );
             }
         }
         if any_image {

@@ -81,7 +81,11 @@ pub fn group_moves(
             way,
             #[inline(always)]
             |to, path| {
-                visit(GroupMove { step: Move { from, to }, digit: group.ordinal(to) as usize, path })
+                visit(GroupMove {
+                    step: Move { from, to },
+                    digit: group.ordinal(to) as usize,
+                    path,
+                })
             },
         );
     }

@@ -1,0 +1,91 @@
+//! Records whose number cannot be foreseen. A block's are kept in as many parts as they need.
+
+use bytemuck::Pod;
+
+use super::memory::slot;
+use crate::xiangqi::work::{Desk, Room, Shelf, Stop, view};
+
+/// The room that a log takes while it is written.
+pub const PART_BYTES: usize = 16 << 10;
+
+/// Adds records to one block's log.
+pub struct Log<'a, T> {
+    shelf: Shelf,
+    block: usize,
+    /// No part below this one is free.
+    part: usize,
+    records: &'a mut [T],
+    len: usize,
+}
+
+impl<'a, T: Pod> Log<'a, T> {
+    pub fn new(room: &mut Room<'a>, shelf: Shelf, block: usize) -> Result<Self, Stop> {
+        Ok(Self { shelf, block, part: 0, records: room.take(PART_BYTES / size_of::<T>())?, len: 0 })
+    }
+
+    pub fn push(&mut self, desk: &mut dyn Desk, record: T) -> Result<(), Stop> {
+        if self.len == self.records.len() {
+            self.flush(desk)?;
+        }
+        self.records[self.len] = record;
+        self.len += 1;
+        Ok(())
+    }
+
+    /// Puts all that has been pushed on the shelf.
+    pub fn flush(&mut self, desk: &mut dyn Desk) -> Result<(), Stop> {
+        while self.len > 0 {
+            let key = self.shelf.part(self.block, self.part);
+            self.part += 1;
+            desk.open(slot::LOG, key)?;
+            if desk.bytes(slot::LOG).is_empty() {
+                desk.write(key, bytemuck::cast_slice(&self.records[..self.len]))?;
+                self.len = 0;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Visits the parts of a block's log, in the order in which they were written.
+fn each_part<T: Pod>(
+    desk: &mut dyn Desk,
+    shelf: Shelf,
+    block: usize,
+    mut visit: impl FnMut(&[T]) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    for part in 0.. {
+        desk.open(slot::LOG, shelf.part(block, part))?;
+        match view(desk.bytes(slot::LOG))? {
+            [] => break,
+            records => visit(records)?,
+        }
+    }
+    Ok(())
+}
+
+/// Copies a block's log to the start of `room`, and gives the number of its records.
+pub fn read_into<T: Pod>(
+    desk: &mut dyn Desk,
+    shelf: Shelf,
+    block: usize,
+    room: &mut [T],
+) -> Result<usize, Stop> {
+    let mut len = 0;
+    each_part(desk, shelf, block, |records: &[T]| {
+        room.get_mut(len..len + records.len()).ok_or(Stop::Memory)?.copy_from_slice(records);
+        len += records.len();
+        Ok(())
+    })?;
+    Ok(len)
+}
+
+/// The number of records in a block's log.
+pub fn length<T: Pod>(desk: &mut dyn Desk, shelf: Shelf, block: usize) -> Result<usize, Stop> {
+    let mut length = 0;
+    each_part(desk, shelf, block, |records: &[T]| {
+        length += records.len();
+        Ok(())
+    })?;
+    Ok(length)
+}

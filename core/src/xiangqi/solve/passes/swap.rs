@@ -1,0 +1,86 @@
+//! Black's wins in a symmetric material, which are Red's with the colours exchanged.
+
+use crate::xiangqi::index::frame::Fold;
+use crate::xiangqi::index::{Layout, Row};
+use crate::xiangqi::solve::list::Reader;
+use crate::xiangqi::solve::memory::{self, slot};
+use crate::xiangqi::solve::moves::{Cursor, digit_after};
+use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::work::{Desk, Host, Stop, Tally, tuned};
+use crate::xiangqi::{Color, Square, Squares};
+
+/// Makes the plane of Black's wins from that of Red's.
+pub fn swap_wins(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
+    run.pass(host, "swap colours", Color::Red, &in_block).map(drop)
+}
+
+tuned! {
+    fn in_block(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
+        let layout = visit.run.layout();
+        let won = visit.new_plane()?;
+        let mut red = Reader::new(visit.run.blocks, memory::results(Color::Red).won, slot::reader(0));
+        let mut cursor = Cursor::new(layout);
+        for (place, won) in won.iter_mut().enumerate() {
+            cursor.seek(visit.row_number(place));
+            *won = swapped_row(visit.desk, layout, &cursor.row, &mut red)?.0;
+        }
+        visit.write_plane(memory::results(Color::Black).won, won)?;
+        Ok(Tally::NONE)
+    }
+}
+
+/// With the colours exchanged, the inner piece becomes an outer one. So the row's cells turn into
+/// one cell of many rows, which differ in that piece's digit alone.
+#[inline(always)]
+fn swapped_row(
+    desk: &mut dyn Desk,
+    layout: &Layout,
+    row: &Row<'_>,
+    red: &mut Reader<'_>,
+) -> Result<Squares, Stop> {
+    let valid = row.valid();
+    if valid.is_empty() {
+        return Ok(valid);
+    }
+    let men = layout.pieces.len();
+    let mut image = row.placement;
+    image[..men].iter_mut().for_each(|square| *square = square.flipped());
+    image[..men].rotate_left(men / 2);
+    let (frame, fold) = layout.frame_of(&image);
+    let turned = |square: Square| if fold == Fold::Mirrored { square.mirrored() } else { square };
+    image[..men].iter_mut().for_each(|square| *square = turned(*square));
+
+    let moving = (layout.inner + men / 2) % men;
+    let mut base = u64::from(frame) * layout.frame_stride;
+    let mut moving_group = None;
+    for group in &layout.groups {
+        if group.places().contains(&moving) {
+            moving_group = Some(group);
+        } else {
+            base += u64::from(group.digit(&image[group.places()], false)) * group.stride;
+        }
+    }
+    let Some(group) = moving_group else { return Ok(Squares::EMPTY) };
+    let row_of = |cell: Square| {
+        let which = moving - group.places().start;
+        let digit = digit_after(group, &image[group.places()], which, turned(cell.flipped()));
+        u64::from(digit) * group.stride
+    };
+
+    let wanted = Squares::of(image[layout.inner]).0;
+    let mut won = 0;
+    let span = u64::from(group.radix) * group.stride;
+    if span <= red.blocks().rows() as u64 {
+        let (plane, first) = red.block_of::<u128>(desk, base)?;
+        for cell in if plane.is_empty() { Squares::EMPTY } else { valid } {
+            let is_won = plane[first + row_of(cell) as usize] & wanted != 0;
+            won |= if is_won { Squares::of(cell).0 } else { 0 };
+        }
+    } else {
+        for cell in valid {
+            let is_won = red.in_array::<u128>(desk, base + row_of(cell))? & wanted != 0;
+            won |= if is_won { Squares::of(cell).0 } else { 0 };
+        }
+    }
+    Ok(Squares(won))
+}

@@ -1,0 +1,116 @@
+//! Pass 2: closing traps, in which the loser must keep up a foul or step out into a loss.
+//!
+//! Ever more exact tests are put to ever fewer positions. [`sets`] finds those in which the loser
+//! may have to foul for ever, in any way. [`suspects`] tells checks from chases, and the [`graph`]
+//! follows each hunted piece and the winner's own fouls. docs/solver.md works through an example.
+
+mod components;
+mod describe;
+mod graph;
+mod guides;
+mod moves_into;
+mod node;
+mod sets;
+mod settle;
+mod suspects;
+pub mod threats;
+mod verdict;
+
+pub use guides::gather_guides;
+
+use super::memory::{
+    CANDIDATES, CHOICES, LOSER_NEWS, NEWLY_LOST, OPEN, PERPETUATE, PERPETUATE_BY_ANY, SUSPECTS,
+    TRAPPED, TRAPPED_BY_ANY,
+};
+use super::passes::count;
+use super::run::{Run, Visit};
+use crate::xiangqi::solve::list;
+use crate::xiangqi::work::{Host, Stop, Tally};
+
+/// The kind of foul that a trap holds the loser to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trap {
+    Check,
+    Chase,
+}
+
+/// Adds the traps that pass 1's seeds have completed to the newly lost positions, and counts them.
+pub fn close_traps(host: &mut dyn Host, run: &Run<'_>) -> Result<u64, Stop> {
+    sets::gather(host, run)?;
+    sets::clear_escapes(host, run)?;
+    let mut positions = 0;
+    if run.pass(host, "keep traps", run.loser(), &keep_for_each_kind)?.count > 0 {
+        // Both kinds close against the wins known so far, as pass 3 has yet to be made.
+        for trap in [Trap::Check, Trap::Chase] {
+            positions += close_one_kind(host, run, trap)?;
+        }
+    }
+    for shelf in [TRAPPED, PERPETUATE, TRAPPED_BY_ANY, PERPETUATE_BY_ANY] {
+        host.clear(shelf);
+    }
+    Ok(positions)
+}
+
+fn close_one_kind(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<u64, Stop> {
+    suspects::narrow(host, run, trap)?;
+    if trap == Trap::Chase {
+        suspects::clear_aimless(host, run)?;
+    }
+    loop {
+        let found = suspects::find(host, run, trap)?;
+        if !found.any_trapped {
+            return Ok(0);
+        }
+        // The graph of a check trap takes the rest of the trap on trust, and that may have leant
+        // on a suspect that is now cleared. The graph of a chase trap has all of it.
+        let any_cleared = found.any_suspect && verdict::examine(host, run, trap)?;
+        host.clear(SUSPECTS);
+        if trap == Trap::Chase || !any_cleared {
+            break;
+        }
+        host.clear(CHOICES);
+        sets::follow_cleared(host, run)?;
+    }
+    run.pass(host, "close traps", run.loser(), &find_not_yet_lost)?;
+    guides::propose(host, run, trap)?;
+    let closed = run.pass(host, "close traps", run.loser(), &make_lost)?;
+    host.clear(LOSER_NEWS);
+    Ok(closed.count)
+}
+
+/// Copies the two sets, so that each kind of trap can start from them. It counts their rows.
+fn keep_for_each_kind(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
+    visit.copy(PERPETUATE, PERPETUATE_BY_ANY)?;
+    visit.copy(TRAPPED, TRAPPED_BY_ANY).map(|rows| Tally::of(rows as u64))
+}
+
+/// Makes the loser's news the trapped positions that are not lost already, in a check trap.
+fn find_not_yet_lost(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
+    let trapped = visit.open(TRAPPED)?;
+    let lost = visit.open(NEWLY_LOST)?;
+    let mut news = visit.new_list()?;
+    news.subtract(visit.list(trapped)?, visit.list(lost)?);
+    visit.write(LOSER_NEWS, news.entries())?;
+    Ok(Tally::NONE)
+}
+
+/// Pass 2c: the loser's news are lost in this iteration.
+fn make_lost(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
+    let news = visit.open(LOSER_NEWS)?;
+    if news.is_empty {
+        return Ok(Tally::NONE);
+    }
+    let lost = visit.open(NEWLY_LOST)?;
+    let candidates = visit.open(CANDIDATES)?;
+    let open = visit.open(OPEN)?;
+    let open = visit.take_plane(open)?;
+    let mut changed = visit.new_list()?;
+    let news = visit.list(news)?;
+    changed.unite(visit.list(lost)?, news);
+    visit.write(NEWLY_LOST, changed.entries())?;
+    changed.subtract(visit.list(candidates)?, news);
+    visit.write(CANDIDATES, changed.entries())?;
+    list::remove(open, news);
+    visit.write_plane(OPEN, open)?;
+    Ok(Tally::of(count::positions(visit, news)))
+}
