@@ -55,8 +55,8 @@ pub fn put<const N: usize>(bytes: &mut [u8], at: usize, field: [u8; N]) {
     bytes[at..at + N].copy_from_slice(&field);
 }
 
-/// The header holds the seal, so it is checked without one.
-fn salt(seal: u32, number: u32) -> u32 {
+/// What is XORed into a page's CRC-32. The header holds the seal, so it is checked without one.
+pub(crate) fn salt(seal: u32, number: u32) -> u32 {
     if number == 0 { 0 } else { seal ^ number }
 }
 

@@ -1,123 +1,58 @@
-//! Whole sections of table files, to and from the host's shelves.
-#![allow(unused_variables, missing_docs)]
+//! Whole sections of table files, to and from the [`Host`](super::work::Host)'s shelves.
+//!
+//! The `decode_*` and `read_*` functions take a finished file's pages from
+//! [`Desk::page`](super::work::Desk::page), and first clear the shelves that they fill. Each
+//! `encode_*` function leaves a section on the codec's own shelves, and [`write_file`] makes a file
+//! of those. The bytes depend on the table alone: not on the host, nor on the processor.
+//!
+//! A symmetric material has results and losses only with Black to move, and only Red as a winner.
+//!
+//! A section lists its cells in an order of its own, in which neighbours lie far apart in the
+//! index. So rows travel between the two orders in two passes. The first reads its own order from
+//! start to end and posts each row to the task that needs it; the second collects its post. Memory
+//! then grows with the square root of the table, and the shelves are only used in large pieces.
 
-use bytemuck::{Pod, Zeroable};
+mod decode;
+mod encode;
+mod file;
+mod guides;
+mod memory;
+mod period;
+mod post;
+mod record;
+mod section;
+mod source;
+mod summary;
+mod tiles;
+mod train;
+mod transpose;
+mod vector;
 
-use super::table::Content;
-use super::work::{Blocks, Host, Needs, Shelf, Stop};
-use super::{Color, Material, Metric};
+pub use decode::{decode_losses, decode_results, decode_wins};
+pub use encode::{encode_losses, encode_results, encode_wins};
+pub use file::{copy_section, write_file};
+pub use guides::{GuideRecord, encode_guides, read_guides};
+pub use memory::needs;
+pub use summary::{encode_summary, read_summary};
 
+use super::work::Shelf;
+
+/// The results with one side to move, as two [planes](super::work::Blocks).
 #[derive(Clone, Copy, Debug)]
 pub struct ResultPlanes {
+    /// The cells that it wins.
     pub won: Shelf,
+    /// The cells that it loses.
     pub lost: Shelf,
 }
 
+/// Which cells are decoded in the frames that are their own mirror image, and so hold every
+/// position twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Copies {
+    /// Only those that the file stores.
     Stored,
+    /// Their mirror images too.
     All,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub struct GuideRecord {
-    pub slot: u64,
-    pub squares: [u8; 4],
-    pub unused: [u8; 4],
-}
-
-pub fn decode_results(
-    host: &mut dyn Host,
-    blocks: Blocks<'_>,
-    turn: Color,
-    copies: Copies,
-    into: ResultPlanes,
-) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn decode_losses(
-    host: &mut dyn Host,
-    blocks: Blocks<'_>,
-    metric: Metric,
-    loser: Color,
-    copies: Copies,
-    into: Shelf,
-) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn decode_wins(
-    host: &mut dyn Host,
-    blocks: Blocks<'_>,
-    metric: Metric,
-    winner: Color,
-    copies: Copies,
-    into: Shelf,
-) -> Result<bool, Stop> {
-    Err(Stop::Host)
-}
-pub fn read_summary(
-    host: &mut dyn Host,
-    material: Material,
-    metric: Metric,
-    winner: Color,
-    into: Shelf,
-) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn read_guides(
-    host: &mut dyn Host,
-    blocks: Blocks<'_>,
-    metric: Metric,
-    winner: Color,
-    into: Shelf,
-) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn encode_results(
-    host: &mut dyn Host,
-    blocks: Blocks<'_>,
-    turn: Color,
-    planes: ResultPlanes,
-) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn encode_losses(
-    host: &mut dyn Host,
-    blocks: Blocks<'_>,
-    loser: Color,
-    grid: Option<Shelf>,
-) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn encode_wins(
-    host: &mut dyn Host,
-    blocks: Blocks<'_>,
-    winner: Color,
-    grid: Shelf,
-) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn encode_guides(
-    host: &mut dyn Host,
-    blocks: Blocks<'_>,
-    winner: Color,
-    guides: Shelf,
-) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn encode_summary(host: &mut dyn Host, winner: Color, summary: Shelf) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn write_file(
-    host: &mut dyn Host,
-    material: Material,
-    content: Content,
-    sink: &mut dyn FnMut(&[u8]) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    Err(Stop::Host)
-}
-pub fn needs(blocks: Blocks<'_>) -> Needs {
-    Needs::default()
 }

@@ -142,6 +142,8 @@ pub struct Token {
     pub copies: u16,
     /// How far back each of them finds its value.
     pub offset: NonZeroU32,
+    /// Which of the section's offsets that is.
+    pub offset_place: u8,
 }
 
 /// A symbol as the decoder likes it. Most tokens are only skipped, so that takes the least work.
@@ -242,6 +244,11 @@ impl Decoder {
         self.constant
     }
 
+    /// The section's offsets.
+    pub const fn offsets(&self) -> [NonZeroU32; OFFSETS] {
+        self.offsets
+    }
+
     /// How many cells a page's lanes cover, up to and with each.
     #[inline(always)]
     pub fn lane_ends(&self, page: &Page) -> impl Iterator<Item = u32> {
@@ -289,12 +296,14 @@ impl Decoder {
     }
 
     /// The tokens of a lane, last first, and whatever follows them in the page.
+    #[inline(always)]
     pub fn tokens(&self, page: &Page, lane: usize) -> impl Iterator<Item = Token> {
         let mut at = lane * usize::from(self.lane_bits);
         core::iter::from_fn(move || {
             let (entry, bits) = self.read(page, &mut at).ok()?;
             let (value, copies) = (entry.value(bits), entry.copies(bits));
-            Some(Token { value, copies, offset: self.offset(entry) })
+            let offset_place = entry.offset_and_value_bits % OFFSETS as u8;
+            Some(Token { value, copies, offset: self.offset(entry), offset_place })
         })
     }
 }

@@ -1,0 +1,71 @@
+//! The cells around which a section is sampled.
+
+use super::fetch::fetch;
+use crate::xiangqi::codec::record::Record;
+use crate::xiangqi::codec::source::Source;
+use crate::xiangqi::work::{Host, Room, Stop};
+use crate::xiangqi::{Square, Squares};
+
+/// The most windows that are taken around one anchor.
+pub const WINDOWS: usize = 4;
+pub const MOST_ANCHORS: usize = 128;
+/// The rows that are drawn for each anchor before a section counts as sparse.
+const MOST_DRAWS: usize = 256;
+/// The rows that are drawn for each anchor at first. Mostly they are enough.
+const FIRST_DRAWS: usize = 8;
+
+/// A row, and some of its cells that matter.
+pub struct Anchor {
+    pub row: u64,
+    pub squares: [usize; WINDOWS],
+}
+
+pub type Anchors = heapless::Vec<Anchor, MOST_ANCHORS>;
+
+/// Steps by the golden ratio spread the draws more evenly than chance would.
+const fn fraction(draw: usize) -> u64 {
+    (draw as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// Up to `wanted` anchors, drawn so that all cells that matter are equally likely.
+pub fn draw<S: Source>(host: &mut dyn Host, source: &S, wanted: usize) -> Result<Anchors, Stop> {
+    let rows = source.blocks().layout().rows();
+    let row = |draw| ((u128::from(fraction(draw)) * u128::from(rows)) >> 64) as u64;
+    let all_draws = rows.div_ceil(8).min((MOST_DRAWS * wanted) as u64) as usize;
+    let first_draws = all_draws.min(FIRST_DRAWS * wanted);
+    let (mut anchors, mut state) = (Anchors::new(), 0_u64);
+    for draws in [0..first_draws, first_draws..all_draws] {
+        if draws.is_empty() || anchors.len() == wanted {
+            break;
+        }
+        let replies = fetch(host, source, 1, |_, requests| {
+            draws.clone().try_for_each(|draw| requests.ask(row(draw), draw - draws.start))
+        })?;
+        host.alone("train: anchors", Room::size::<u128>(draws.len()), &mut |desk, room| {
+            // A row that has come has the bit past the board.
+            let sets = Room::new(room).take::<u128>(draws.len())?;
+            sets.fill(0);
+            replies.collect(0, 0).for_each(desk, |record| {
+                let matters = |square: usize| u128::from(record.cell(square).into() != 0) << square;
+                let set = sets.get_mut(record.address()).ok_or(Stop::Memory)?;
+                *set =
+                    (0..Square::COUNT).map(matters).fold(1 << Square::COUNT, |set, bit| set | bit);
+                Ok(())
+            })?;
+            for (draw, &set) in draws.clone().zip(&*sets).filter(|&(_, &set)| set != 0) {
+                state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(fraction(draw));
+                let set = Squares::from_bits(set);
+                let (count, pick) = (set.len() as usize, (state >> 32) as usize % Square::COUNT);
+                if pick < count && anchors.len() < wanted {
+                    let square =
+                        |window| set.into_iter().nth((pick + window * count / WINDOWS) % count);
+                    let squares =
+                        core::array::from_fn(|window| square(window).map_or(0, Square::index));
+                    anchors.extend([Anchor { row: row(draw), squares }]);
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(anchors)
+}

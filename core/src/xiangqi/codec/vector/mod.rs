@@ -1,0 +1,151 @@
+//! The few vector instructions that the compiler does not find by itself.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+use bytemuck::Pod;
+
+#[cfg(target_arch = "x86_64")]
+pub use avx2::Avx2;
+pub use portable::Portable;
+
+/// The bytes of a vector.
+pub const VECTOR: usize = 32;
+
+/// The type of a section's cells in memory: a byte, unless some value needs two.
+pub trait Cell: Pod + Ord + Default + Into<u16> + Sync {
+    /// How many a vector holds.
+    const LANES: usize = VECTOR / size_of::<Self>();
+
+    /// The cell for a value, if it fits.
+    fn new(value: u16) -> Option<Self>;
+}
+
+impl Cell for u8 {
+    #[inline(always)]
+    fn new(value: u16) -> Option<Self> {
+        value.try_into().ok()
+    }
+}
+
+impl Cell for u16 {
+    #[inline(always)]
+    fn new(value: u16) -> Option<Self> {
+        Some(value)
+    }
+}
+
+/// 32 bytes in a register. A *mask* has all bits set in some of its cells, and none in the others.
+pub trait Vector: Pod {
+    /// The mask of the cells that are the same in both.
+    fn equal<C: Cell>(self, other: Self) -> Self;
+
+    /// The mask of the cells whose bit is set.
+    fn spread<C: Cell>(bits: u32) -> Self;
+
+    /// The highest bit of each byte.
+    fn signs(self) -> u32;
+
+    fn and(self, other: Self) -> Self;
+
+    fn or(self, other: Self) -> Self;
+
+    /// Gives each byte the value of the one that `places` names, which is among the first 16. In
+    /// the second half, a place of 128 leaves the byte as it is.
+    fn pick(self, places: Self) -> Self;
+
+    /// Takes cells from both in turn, within each half: those from the start of the halves, and
+    /// those from their middle on.
+    fn interleave<C: Cell>(self, other: Self) -> [Self; 2];
+
+    /// The vector with one value in every cell.
+    #[inline(always)]
+    fn splat<C: Cell>(cell: C) -> Self {
+        Self::load(&[cell; VECTOR], 0)
+    }
+
+    #[inline(always)]
+    fn load<C: Cell>(cells: &[C], at: usize) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&cells[at..at + C::LANES]))
+    }
+
+    #[inline(always)]
+    fn store<C: Cell>(self, cells: &mut [C], at: usize) {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut cells[at..at + C::LANES]);
+        bytes.copy_from_slice(bytemuck::bytes_of(&self));
+    }
+}
+
+/// Evaluates an expression in which a type of this name is the processor's best [`Vector`].
+///
+/// Only what is inlined into it gains, so all that it calls is `#[inline(always)]`.
+macro_rules! with_vectors {
+    ($vector:ident => $work:expr) => {
+        'done: {
+            #[cfg(target_arch = "x86_64")]
+            {
+                use $crate::xiangqi::work::{Vectors, vectors};
+
+                #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+                fn avx2<T>(work: impl FnOnce() -> T) -> T {
+                    work()
+                }
+
+                if !matches!(vectors(), Vectors::Baseline) {
+                    type $vector = $crate::xiangqi::codec::vector::Avx2;
+                    // SAFETY: the processor has just been found to have these features.
+                    #[allow(unsafe_code, clippy::macro_metavars_in_unsafe)]
+                    break 'done unsafe {
+                        avx2(
+                            #[inline(always)]
+                            || $work,
+                        )
+                    };
+                }
+            }
+            type $vector = $crate::xiangqi::codec::vector::Portable;
+            break 'done $work;
+        }
+    };
+}
+
+pub(super) use with_vectors;
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+
+    fn outputs<V: Vector, C: Cell>(seed: u32) -> ([[u8; VECTOR]; 7], u32) {
+        let noise = |salt: u32, place: usize| {
+            let mixed = (seed * 97 + salt + place as u32).pow(2).wrapping_mul(0x9e37_79b9);
+            (mixed >> 24) as u8
+        };
+        let vector =
+            |byte: &dyn Fn(usize) -> u8| V::load(&core::array::from_fn::<_, VECTOR, _>(byte), 0);
+        let first = vector(&|place| noise(0, place) & 0x81);
+        let second = vector(&|place| noise(40, place) & 0x81);
+        let any = vector(&|place| noise(80, place));
+        let stays = |place| place >= 16 && noise(0, place) < 128;
+        let places = vector(&|place| if stays(place) { 128 } else { noise(40, place) % 16 });
+        let [low, high] = any.interleave::<C>(second);
+        let vectors = [
+            first.equal::<C>(second),
+            V::spread::<C>(seed.wrapping_mul(0x9e37_79b9)),
+            any.and(first),
+            any.or(first),
+            any.pick(places),
+            low,
+            high,
+        ];
+        (vectors.map(bytemuck::cast), any.signs())
+    }
+
+    #[test]
+    fn the_best_vectors_agree_with_the_portable_ones() {
+        for seed in 0..200 {
+            assert_eq!(with_vectors!(V => outputs::<V, u8>(seed)), outputs::<Portable, u8>(seed));
+            assert_eq!(with_vectors!(V => outputs::<V, u16>(seed)), outputs::<Portable, u16>(seed));
+        }
+    }
+}
