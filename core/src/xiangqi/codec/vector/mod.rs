@@ -105,7 +105,7 @@ macro_rules! with_vectors {
                 }
             }
             type $vector = $crate::xiangqi::codec::vector::Portable;
-            break 'done $work;
+            $work
         }
     };
 }
