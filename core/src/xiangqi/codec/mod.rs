@@ -16,6 +16,7 @@ mod decode;
 mod encode;
 mod file;
 mod guides;
+mod meaning;
 mod memory;
 mod period;
 mod post;

@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::record::Record;
 use crate::xiangqi::work::{Desk, Key, Room, Shelf, Stop, view};
 
 /// The usual bytes of a piece. It is no power of two, so that the pieces that are being filled side
@@ -128,6 +129,23 @@ impl<T: Pod> Outbox<'_, T> {
 
     pub fn finish(mut self, desk: &dyn Desk) -> Result<(), Stop> {
         (0..self.post.receivers).try_for_each(|receiver| self.flush(desk, receiver))
+    }
+}
+
+impl<R: Record> Outbox<'_, R> {
+    /// Sends a row with this address.
+    #[inline(always)]
+    pub fn send_row(
+        &mut self,
+        desk: &dyn Desk,
+        receiver: usize,
+        address: usize,
+        row: &R,
+    ) -> Result<(), Stop> {
+        let posted = &mut self.reserve(desk, receiver, 1)?[0];
+        *posted = *row;
+        posted.set_address(address);
+        Ok(())
     }
 }
 

@@ -6,18 +6,12 @@ use core::ops::Range;
 use bytemuck::Zeroable;
 
 use super::ResultPlanes;
+use super::meaning::{Meaning, stored};
 use super::record::{Numbers, PADDED, Record, Results};
+use super::tiles::Coordinates;
 use super::vector::{Cell, Vector};
-use crate::xiangqi::index::Row;
 use crate::xiangqi::work::{Blocks, Desk, Grid, Stop, view};
-use crate::xiangqi::{Color, Square, Squares};
-
-/// The cells of a row that a look-up can land on.
-#[inline(always)]
-pub fn meaningful(row: &Row<'_>, turn: Color) -> Squares {
-    let stored = row.stored();
-    if stored.is_empty() { stored } else { stored & row.legal(turn) }
-}
+use crate::xiangqi::{Square, Squares};
 
 /// The bytes of a unit's strings.
 pub type Strings<'a> = [&'a [u8]; 2];
@@ -45,7 +39,7 @@ pub trait Source: Sync {
         strings: Strings<'_>,
         rows: usize,
         place: usize,
-        row: u64,
+        coordinates: &Coordinates,
     ) -> Result<Option<Self::Record>, Stop>;
 
     #[inline(always)]
@@ -75,7 +69,7 @@ pub trait Source: Sync {
 /// Results, in which a unit is a block of both planes.
 pub struct PlaneSource<'a> {
     pub blocks: Blocks<'a>,
-    pub turn: Color,
+    pub meaning: Meaning<'a>,
     pub planes: ResultPlanes,
 }
 
@@ -114,9 +108,9 @@ impl Source for PlaneSource<'_> {
         [won, lost]: Strings<'_>,
         _rows: usize,
         place: usize,
-        row: u64,
+        coordinates: &Coordinates,
     ) -> Result<Option<Results>, Stop> {
-        let kept = meaningful(&self.blocks.layout().row(row), self.turn);
+        let kept = self.meaning.cells(coordinates);
         let cells = |plane: &[u128]| Squares::from_bits(plane.get(place).copied().unwrap_or(0));
         let results = Results::new(cells(view(won)?), cells(view(lost)?), kept);
         Ok((!kept.is_empty()).then_some(results))
@@ -155,7 +149,7 @@ impl<C: Cell> Source for GridSource<'_, C> {
         [sheet, _]: Strings<'_>,
         rows: usize,
         place: usize,
-        row: u64,
+        coordinates: &Coordinates,
     ) -> Result<Option<Numbers<C>>, Stop> {
         let Some((low, high)) = sheet.split_at_checked(rows * Square::COUNT) else {
             return if sheet.is_empty() { Ok(None) } else { Err(Stop::Memory) };
@@ -177,7 +171,7 @@ impl<C: Cell> Source for GridSource<'_, C> {
         if filled.is_empty() {
             return Ok(None);
         }
-        let stored = self.grid.blocks.layout().stored(row);
+        let stored = stored(self.grid.blocks.layout(), coordinates);
         if stored != Squares::ALL {
             numbers.keep::<V>(stored);
         }

@@ -25,6 +25,44 @@ pub fn share(rows: u64, record_bytes: usize) -> usize {
     share.clamp(1, u32::MAX as u64 / 2) as usize
 }
 
+/// A row's coordinate on each axis, and then zeros.
+#[derive(Clone, Copy, Default)]
+pub struct Coordinates([u32; MAX_AXES]);
+
+impl Coordinates {
+    pub fn of(layout: &Layout, row: u64) -> Self {
+        let mut all = Self::default();
+        let coordinates = order::coordinates(layout, row);
+        all.0[..coordinates.len()].copy_from_slice(&coordinates);
+        all
+    }
+
+    #[inline(always)]
+    pub const fn palaces(&self) -> [u32; 2] {
+        [self.0[0], self.0[1]]
+    }
+
+    /// Those of the groups.
+    #[inline(always)]
+    pub fn digits(&self) -> &[u32] {
+        &self.0[2..]
+    }
+
+    /// Moves on by some rows of the index, within a frame.
+    #[inline(always)]
+    pub fn advance(&mut self, layout: &Layout, rows: u32) {
+        let mut carry = rows;
+        for (number, group) in layout.groups.iter().enumerate().rev() {
+            let digit = &mut self.0[2 + number];
+            *digit += carry;
+            if *digit < group.radix {
+                break;
+            }
+            (carry, *digit) = (*digit / group.radix, *digit % group.radix);
+        }
+    }
+}
+
 /// The tiles of a table in one order.
 pub struct Tiles<'a> {
     pub layout: &'a Layout,
@@ -77,29 +115,18 @@ impl<'a> Tiles<'a> {
         Bands { length, chunk, places: self.places }
     }
 
-    /// The place of the row with these coordinates.
+    /// The place of a row.
     #[inline(always)]
-    pub fn place_at(&self, coordinates: &[u32]) -> u64 {
-        let steps = coordinates.iter().zip(&self.strides[..self.axes.len()]);
-        steps.map(|(&coordinate, stride)| u64::from(coordinate) * stride).sum()
-    }
-
-    /// The place of one of the index's rows.
-    pub fn place(&self, row: u64) -> u64 {
-        self.place_at(&order::coordinates(self.layout, row))
-    }
-
-    /// How many rows in a run of the index differ only in their last group, and the places between
-    /// one of them and the next.
-    pub fn run(&self) -> (u64, u64) {
-        match self.layout.groups.last() {
-            Some(group) => (group.radix.into(), self.strides[self.axes.len() - 1]),
-            None => (1, 0),
+    pub fn place(&self, coordinates: &Coordinates) -> u64 {
+        let mut place = 0;
+        for axis in 0..self.axes.len().min(MAX_AXES) {
+            place += u64::from(coordinates.0[axis]) * self.strides[axis];
         }
+        place
     }
 
     pub fn cursor(&self) -> Cursor<'_> {
-        Cursor { tiles: self, place: 0, coordinates: [0; MAX_AXES] }
+        Cursor { tiles: self, place: 0, coordinates: Coordinates::default() }
     }
 }
 
@@ -140,7 +167,7 @@ impl Bands {
 pub struct Cursor<'a> {
     tiles: &'a Tiles<'a>,
     place: u64,
-    pub coordinates: [u32; MAX_AXES],
+    pub coordinates: Coordinates,
 }
 
 impl Cursor<'_> {
@@ -149,20 +176,21 @@ impl Cursor<'_> {
     pub fn row(&mut self, place: u64) -> Option<u64> {
         if place < self.place {
             self.place = 0;
-            self.coordinates = [0; MAX_AXES];
+            self.coordinates = Coordinates::default();
         }
         let mut carry = place - self.place;
         self.place = place;
         for &axis in &self.tiles.axes {
             let radix = u64::from(self.tiles.radices[axis]);
-            let sum = u64::from(self.coordinates[axis]) + carry;
+            let coordinate = &mut self.coordinates.0[axis];
+            let sum = u64::from(*coordinate) + carry;
             if sum < radix {
-                self.coordinates[axis] = sum as u32;
+                *coordinate = sum as u32;
                 break;
             }
-            self.coordinates[axis] = (sum % radix) as u32;
+            *coordinate = (sum % radix) as u32;
             carry = sum / radix;
         }
-        order::row(self.tiles.layout, &self.coordinates)
+        order::row(self.tiles.layout, &self.coordinates.0)
     }
 }

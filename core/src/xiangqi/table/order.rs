@@ -26,7 +26,7 @@ pub fn radices(layout: &Layout) -> PerAxis<u32> {
 }
 
 /// The row with these coordinates. There is none where the palaces are stored as their image.
-#[inline]
+#[inline(always)]
 pub fn row(layout: &Layout, coordinates: &[u32]) -> Option<u64> {
     let frame = layout.frames.stored([coordinates[0], coordinates[1]])?;
     let groups = layout.groups.iter().zip(&coordinates[2..]);

@@ -45,10 +45,8 @@ impl<'a, R: Record> Batches<'a, R> {
         row: u64,
         record: &R,
     ) -> Result<(), Stop> {
-        let posted = &mut outbox.reserve(desk, (row / self.rows() as u64) as usize, 1)?[0];
-        *posted = *record;
-        posted.set_address((row % self.rows() as u64) as usize);
-        Ok(())
+        let (batch, address) = (row / self.rows() as u64, row % self.rows() as u64);
+        outbox.send_row(desk, batch as usize, address as usize, record)
     }
 }
 

@@ -96,9 +96,8 @@ impl<C: Cell> DistanceBands<'_, C> {
                     let number =
                         cursor.row(first + (tile + strip + line) as u64).ok_or(Stop::Memory)?;
                     self.batches.send(desk, outbox, number, row)?;
-                    let palaces = [cursor.coordinates[0], cursor.coordinates[1]];
-                    if layout.frames.is_symmetric(palaces)
-                        && let Some(image) = image_to_fill(&layout.row(number), self.copies)
+                    if let Some(image) =
+                        image_to_fill(layout, number, &cursor.coordinates, self.copies)
                     {
                         self.batches.send(desk, outbox, image, &row.mirrored())?;
                     }

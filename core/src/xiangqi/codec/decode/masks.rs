@@ -2,11 +2,11 @@
 
 use super::decode_results;
 use super::results::ResultBands;
+use crate::xiangqi::codec::meaning::Meaning;
 use crate::xiangqi::codec::memory::{LOST, MASKS, WON};
 use crate::xiangqi::codec::post::Post;
 use crate::xiangqi::codec::record::Set;
-use crate::xiangqi::codec::source::meaningful;
-use crate::xiangqi::codec::tiles::{Bands, Tiles};
+use crate::xiangqi::codec::tiles::{Bands, Coordinates, Tiles};
 use crate::xiangqi::codec::{Copies, ResultPlanes};
 use crate::xiangqi::table::{Holds, Part};
 use crate::xiangqi::work::{Blocks, Host, Room, Stop, Tally, view};
@@ -44,7 +44,7 @@ pub fn post_masks(
             |desk, found| {
                 let cells =
                     if result == Wdl::Win { found.results.won() } else { found.results.lost() };
-                let (band, address) = bands.find(tiles.place_at(found.coordinates));
+                let (band, address) = bands.find(tiles.place(found.coordinates));
                 rows += 1;
                 outbox.send(desk, band, Set::new(cells, address))
             },
@@ -70,6 +70,7 @@ fn post_swapped_wins(
         ResultPlanes { won: WON, lost: LOST },
     )?;
     let layout = blocks.layout();
+    let meaning = Meaning::new(layout, part.turn);
     let blocks_each = blocks.count().div_ceil(bands.count());
     let post = Post::new(MASKS, blocks.count().div_ceil(blocks_each), bands.count());
     host.pass("decode: swapped masks", post.senders(), post.room(), &|sender, desk, room| {
@@ -77,9 +78,9 @@ fn post_swapped_wins(
         let mut open = [None; OPEN_BLOCKS];
         let own_blocks = (sender * blocks_each..blocks.count()).take(blocks_each);
         for number in own_blocks.flat_map(|block| blocks.rows_of(block)) {
-            let row = layout.row(number);
+            let (row, coordinates) = (layout.row(number), Coordinates::of(layout, number));
             let mut won = Squares::EMPTY;
-            for cell in meaningful(&row, part.turn) {
+            for cell in meaning.cells(&coordinates) {
                 let image = layout.locate(&row.position(cell, part.turn), true);
                 let (block, place) = blocks.find(image.row);
                 let slot = block % OPEN_BLOCKS;
@@ -92,7 +93,7 @@ fn post_swapped_wins(
                 }
             }
             if !won.is_empty() {
-                let (band, address) = bands.find(tiles.place(number));
+                let (band, address) = bands.find(tiles.place(&coordinates));
                 outbox.send(desk, band, Set::new(won, address))?;
             }
         }

@@ -12,26 +12,31 @@ use distances::DistanceBands;
 use results::{Found, ResultBands};
 
 use super::file::OpenSection;
+use super::meaning::image_distance;
 use super::memory::{ROWS, with_clear_shelves};
 use super::post::Post;
 use super::record::{Numbers, Results, Set};
-use super::tiles::{MOST_CHUNK, Tiles, share};
+use super::tiles::{Coordinates, MOST_CHUNK, Tiles, share};
 use super::vector::Cell;
 use super::{Copies, ResultPlanes};
-use crate::xiangqi::index::Row;
+use crate::xiangqi::index::Layout;
 use crate::xiangqi::table::{Content, Holds, Part};
 use crate::xiangqi::work::{Blocks, Host, Room, Shelf, Stop, TableFile, Tally};
 use crate::xiangqi::{Color, Metric, Squares, Wdl};
 
 /// The row that is to get a stored row's mirror image, if there is one.
 #[inline(always)]
-fn image_to_fill(row: &Row<'_>, copies: Copies) -> Option<u64> {
-    // Where the inner piece has twins, the file stores both images.
-    if copies == Copies::Stored || !row.is_symmetric() || !row.layout.twin_places().is_empty() {
+fn image_to_fill(
+    layout: &Layout,
+    row: u64,
+    coordinates: &Coordinates,
+    copies: Copies,
+) -> Option<u64> {
+    if copies == Copies::Stored {
         return None;
     }
-    let image = row.number() - row.rest + row.mirrored_rest();
-    (image != row.number()).then_some(image)
+    let distance = image_distance(layout, coordinates)?;
+    (distance > 0).then(|| row + distance as u64)
 }
 
 /// Decodes the results with one side to move. An illegal cell is neither won nor lost.
@@ -58,8 +63,8 @@ pub fn decode_results(
             room,
             band,
             #[inline(always)]
-            |desk, Found { row, results, .. }| {
-                if let Some(image) = image_to_fill(row, copies) {
+            |desk, Found { row, coordinates, results }| {
+                if let Some(image) = image_to_fill(blocks.layout(), row, coordinates, copies) {
                     let (won, lost) = (results.won().mirrored(), results.lost().mirrored());
                     batches.send(
                         desk,
@@ -68,7 +73,7 @@ pub fn decode_results(
                         &Results::new(won, lost, Squares::ALL),
                     )?;
                 }
-                batches.send(desk, &mut outbox, row.number(), &results)
+                batches.send(desk, &mut outbox, row, &results)
             },
         )?;
         outbox.finish(desk).map(|()| Tally::NONE)

@@ -5,12 +5,12 @@ use bytemuck::Zeroable;
 use super::cells::CellReader;
 use crate::file::Damage;
 use crate::xiangqi::codec::file::OpenSection;
+use crate::xiangqi::codec::meaning::Meaning;
 use crate::xiangqi::codec::record::{Numbers, Results};
-use crate::xiangqi::codec::source::meaningful;
-use crate::xiangqi::codec::tiles::{Bands, Tiles};
+use crate::xiangqi::codec::tiles::{Bands, Coordinates, Tiles};
 use crate::xiangqi::codec::transpose::{MOST_STRIP, gather, strip_rows};
 use crate::xiangqi::codec::vector::{Vector, with_vectors};
-use crate::xiangqi::index::{Layout, Row};
+use crate::xiangqi::index::Layout;
 use crate::xiangqi::table::{Content, Holds, Part};
 use crate::xiangqi::work::{Desk, Host, Room, Stop, TableFile};
 use crate::xiangqi::{Color, Square, Squares, Wdl};
@@ -22,8 +22,8 @@ const fn value(result: Wdl) -> u8 {
 
 /// A row in which something was found.
 pub struct Found<'a> {
-    pub row: &'a Row<'a>,
-    pub coordinates: &'a [u32],
+    pub row: u64,
+    pub coordinates: &'a Coordinates,
     pub results: Results,
 }
 
@@ -31,6 +31,7 @@ pub struct Found<'a> {
 pub struct ResultBands<'a> {
     open: OpenSection,
     tiles: Tiles<'a>,
+    meaning: Meaning<'a>,
     pub bands: Bands,
     /// The rows that have neither of these are skipped.
     wanted: [Wdl; 2],
@@ -55,7 +56,13 @@ impl<'a> ResultBands<'a> {
             return Ok(None);
         }
         let tiles = Tiles::new(layout, &open.head.axes);
-        Ok(Some(Self { bands: tiles.bands(size_of::<Results>()), open, tiles, wanted }))
+        Ok(Some(Self {
+            bands: tiles.bands(size_of::<Results>()),
+            open,
+            tiles,
+            meaning: Meaning::new(layout, turn),
+            wanted,
+        }))
     }
 
     /// The room that [`visit`](Self::visit) takes.
@@ -114,11 +121,10 @@ impl<'a> ResultBands<'a> {
                     if of_interest.is_empty() {
                         continue;
                     }
-                    let Some(number) = cursor.row(first + (tile + strip + line) as u64) else {
+                    let Some(row) = cursor.row(first + (tile + strip + line) as u64) else {
                         continue;
                     };
-                    let row = self.tiles.layout.row(number);
-                    let kept = meaningful(&row, self.open.head.part.turn);
+                    let kept = self.meaning.cells(&cursor.coordinates);
                     if !(kept & senseless).is_empty() {
                         return Err(Stop::Damaged(
                             self.open.file,
@@ -126,10 +132,7 @@ impl<'a> ResultBands<'a> {
                         ));
                     } else if !(kept & of_interest).is_empty() {
                         let results = Results::new(won, lost, kept);
-                        visit(
-                            desk,
-                            Found { row: &row, coordinates: &cursor.coordinates, results },
-                        )?;
+                        visit(desk, Found { row, coordinates: &cursor.coordinates, results })?;
                     }
                 }
             }

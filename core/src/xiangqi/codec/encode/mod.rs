@@ -5,12 +5,13 @@ pub(super) mod parse;
 
 use core::marker::PhantomData;
 
+use super::meaning::Meaning;
 use super::memory::{EXTREMES, LANES, ROWS};
 use super::post::Post;
 use super::record::{Extremes, Record};
 use super::section::SectionWriter;
 use super::source::{GridSource, PlaneSource, Source};
-use super::tiles::{Bands, Tiles};
+use super::tiles::{Bands, Coordinates, Tiles};
 use super::train::{self, Plan};
 use super::vector::{Vector, with_vectors};
 use super::{ResultPlanes, memory};
@@ -36,7 +37,8 @@ pub fn encode_results(
     turn: Color,
     planes: ResultPlanes,
 ) -> Result<(), Stop> {
-    encode(host, &PlaneSource { blocks, turn, planes }, Part { holds: Holds::Results, turn })
+    let source = PlaneSource { blocks, meaning: Meaning::new(blocks.layout(), turn), planes };
+    encode(host, &source, Part { holds: Holds::Results, turn })
 }
 
 /// Encodes the distances with the loser to move. The [`Grid`] has plies / 2 + 1, and 0 where it is
@@ -135,7 +137,6 @@ fn post_units<V: Vector, S: Source>(
 ) -> Result<Extremes, Stop> {
     let mut outbox = post.outbox(sender, room)?;
     let mut values = Extremes::NONE;
-    let (run_rows, run_stride) = tiles.run();
     let first_unit =
         |sender| (source.units() as u64 * sender as u64 / post.senders() as u64) as usize;
     for unit in first_unit(sender)..first_unit(sender + 1) {
@@ -146,22 +147,16 @@ fn post_units<V: Vector, S: Source>(
         }
         let rows = source.rows_of(unit);
         let count = (rows.end - rows.start) as usize;
-        // Within a run, a row's place follows from that of the run's first.
-        let (mut run, mut run_place) = (0..0, 0);
-        for (within, row) in rows.enumerate() {
-            let Some(mut record) = source.record::<V>(strings, count, within, row)? else {
-                continue;
-            };
-            if row >= run.end {
-                run = row - row % run_rows..row - row % run_rows + run_rows;
-                run_place = tiles.place(run.start);
+        let mut coordinates = Coordinates::of(tiles.layout, rows.start);
+        for within in 0..count {
+            if let Some(record) = source.record::<V>(strings, count, within, &coordinates)? {
+                if !values.differ() {
+                    values = values.merge(record.extremes());
+                }
+                let (band, address) = bands.find(tiles.place(&coordinates));
+                outbox.send_row(desk, band, address, &record)?;
             }
-            if !values.differ() {
-                values = values.merge(record.extremes());
-            }
-            let (band, address) = bands.find(run_place + (row - run.start) * run_stride);
-            record.set_address(address);
-            outbox.send(desk, band, record)?;
+            coordinates.advance(tiles.layout, 1);
         }
     }
     outbox.finish(desk).map(|()| values)

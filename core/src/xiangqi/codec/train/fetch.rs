@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::xiangqi::codec::memory::{REPLIES, REQUESTS};
 use crate::xiangqi::codec::post::{Outbox, Post};
-use crate::xiangqi::codec::record::Record;
 use crate::xiangqi::codec::source::Source;
+use crate::xiangqi::codec::tiles::Coordinates;
 use crate::xiangqi::codec::vector::{Vector, with_vectors};
 use crate::xiangqi::work::{Desk, Host, Room, Stop, Tally};
 
@@ -99,6 +99,7 @@ struct OpenUnit {
     unit: u16,
     first_row: u64,
     rows: usize,
+    first_coordinates: Coordinates,
 }
 
 impl<S: Source> Clerk<'_, S> {
@@ -116,15 +117,16 @@ impl<S: Source> Clerk<'_, S> {
             for &mut Request { row, address, asker, unit } in copy {
                 let place = usize::from(unit) % OPEN_UNITS;
                 let slot = place * S::SLOTS;
-                let OpenUnit { first_row, rows, .. } = match open[place] {
-                    Some(open) if open.unit == unit => open,
-                    _ => *open[place].insert(self.open(desk, slot, unit)?),
-                };
+                let OpenUnit { first_row, rows, first_coordinates: mut coordinates, .. } =
+                    match open[place] {
+                        Some(open) if open.unit == unit => open,
+                        _ => *open[place].insert(self.open(desk, slot, unit)?),
+                    };
                 let strings = [desk.bytes(slot), desk.bytes(slot + 1)];
                 let within = (row - first_row) as usize;
-                if let Some(mut record) = self.source.record::<V>(strings, rows, within, row)? {
-                    record.set_address(address as usize);
-                    outbox.send(desk, asker.into(), record)?;
+                coordinates.advance(self.source.blocks().layout(), within as u32);
+                if let Some(row) = self.source.record::<V>(strings, rows, within, &coordinates)? {
+                    outbox.send_row(desk, asker.into(), address as usize, &row)?;
                 }
             }
         }
@@ -135,6 +137,11 @@ impl<S: Source> Clerk<'_, S> {
         let number = self.first_unit + usize::from(unit);
         self.source.open(desk, slot, number)?;
         let rows = self.source.rows_of(number);
-        Ok(OpenUnit { unit, first_row: rows.start, rows: (rows.end - rows.start) as usize })
+        Ok(OpenUnit {
+            unit,
+            first_row: rows.start,
+            rows: (rows.end - rows.start) as usize,
+            first_coordinates: Coordinates::of(self.source.blocks().layout(), rows.start),
+        })
     }
 }

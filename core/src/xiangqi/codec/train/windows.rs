@@ -10,7 +10,7 @@ use crate::xiangqi::codec::encode::parse::{Match, Parser, Periods, periods};
 use crate::xiangqi::codec::post::Inbox;
 use crate::xiangqi::codec::record::Record;
 use crate::xiangqi::codec::source::Source;
-use crate::xiangqi::codec::tiles::Tiles;
+use crate::xiangqi::codec::tiles::{Coordinates, Tiles};
 use crate::xiangqi::codec::transpose::SLACK;
 use crate::xiangqi::codec::vector::{Cell, with_vectors};
 use crate::xiangqi::table::codec::OFFSETS;
@@ -76,7 +76,7 @@ impl<'a> Windows<'a> {
     ) -> Result<(), Stop> {
         let (mut cursor, count) = (self.tiles.cursor(), self.places as u64);
         for (number, anchor) in anchors.iter().enumerate() {
-            let own = self.tiles.place(anchor.row);
+            let own = self.tiles.place(&Coordinates::of(self.tiles.layout, anchor.row));
             let mut place =
                 own - own % self.span + (own % self.span / count * count).min(self.span - count);
             for tile in (0..self.window_cells()).step_by(self.width * self.squares) {
