@@ -16,16 +16,36 @@ const GROUP_PIECES: usize = 5;
 
 #[inline(always)]
 fn pieces_of(group: &Group, digit: u32) -> Squares {
-    let mut squares = [Square(0); GROUP_PIECES];
-    match group.count {
-        1 => group.place(digit, &mut squares[..1]),
-        2 => group.place(digit, &mut squares[..2]),
-        count => {
-            group.place(digit, &mut squares[..count.into()]);
-            return squares[..count.into()].iter().copied().collect();
-        }
+    let (mut one, mut two) = ([Square(0)], [Square(0); 2]);
+    if group.count == 1 {
+        group.place(digit, &mut one);
+        Squares::of(one[0])
+    } else if group.count == 2 {
+        group.place(digit, &mut two);
+        Squares::of(two[0]) | Squares::of(two[1])
+    } else {
+        many_pieces(group, digit).iter().copied().collect()
     }
-    Squares::of(squares[0]) | Squares::of(squares[usize::from(group.count) - 1])
+}
+
+#[inline(always)]
+fn mirrored_digit(group: &Group, digit: u32) -> u32 {
+    let (mut one, mut two) = ([Square(0)], [Square(0); 2]);
+    if group.count == 1 {
+        group.place(digit, &mut one);
+        group.digit(&one, true)
+    } else if group.count == 2 {
+        group.place(digit, &mut two);
+        group.digit(&two, true)
+    } else {
+        group.digit(&many_pieces(group, digit), true)
+    }
+}
+
+fn many_pieces(group: &Group, digit: u32) -> heapless::Vec<Square, GROUP_PIECES> {
+    let mut squares: heapless::Vec<_, _> = (0..group.count).map(Square).collect();
+    group.place(digit, &mut squares);
+    squares
 }
 
 /// In a frame that is its own mirror image: how many rows after this one its image comes. There is
@@ -37,10 +57,7 @@ pub fn image_distance(layout: &Layout, coordinates: &Coordinates) -> Option<i64>
     }
     let mut distance = 0;
     for (group, &digit) in layout.groups.iter().zip(coordinates.digits()) {
-        let mut squares = [Square(0); GROUP_PIECES];
-        let squares = &mut squares[..group.count.into()];
-        group.place(digit, squares);
-        let image = group.digit(squares, true);
+        let image = mirrored_digit(group, digit);
         distance += (i64::from(image) - i64::from(digit)) * group.stride as i64;
     }
     Some(distance)
@@ -103,6 +120,17 @@ struct Palace {
     point: u8,
 }
 
+/// What holds for all rows that differ only in their last group.
+#[derive(Clone, Copy)]
+pub struct Run {
+    /// The cells that would be legal without that group.
+    legal: Squares,
+    /// The squares of the other pieces.
+    taken: Squares,
+    /// The squares on which its pieces do more than take up a cell.
+    telling: Squares,
+}
+
 /// Finds the cells that are stored, and legal with one side to move.
 pub struct Meaning<'a> {
     layout: &'a Layout,
@@ -130,11 +158,57 @@ impl<'a> Meaning<'a> {
 
     #[inline(always)]
     pub fn cells(&self, coordinates: &Coordinates) -> Squares {
-        let (layout, inner) = (self.layout, self.layout.inner());
-        let mut cells = stored(layout, coordinates) & inner.domain();
-        if cells.is_empty() {
-            return cells;
+        let stored = stored(self.layout, coordinates);
+        if stored.is_empty() {
+            return stored;
         }
+        stored & self.legal(coordinates, self.layout.groups.len())
+    }
+
+    /// What the rows of a run have in common.
+    #[inline(always)]
+    pub fn run(&self, coordinates: &Coordinates) -> Run {
+        let layout = self.layout;
+        let Some((last, others)) = layout.groups.split_last() else {
+            return Run { legal: Squares::EMPTY, taken: Squares::EMPTY, telling: Squares::ALL };
+        };
+        let palace = |color: usize| &self.palaces[color][coordinates.palaces()[color] as usize];
+        let mut taken = palace(0).pieces | palace(1).pieces;
+        for (group, &digit) in others.iter().zip(coordinates.digits()) {
+            taken |= pieces_of(group, digit);
+        }
+        let near = &self.approaches[usize::from(palace(!self.turn as usize).point)];
+        let mut telling = near.legs.iter().fold(near.file | near.rank, |all, &[leg, _]| all | leg);
+        match last.piece.kind {
+            Kind::Pawn if layout.material().count(last.piece) > 1 => telling = Squares::ALL,
+            Kind::Horse if last.piece.color == self.turn => telling |= near.horses,
+            _ => {}
+        }
+        Run { legal: self.legal(coordinates, others.len()), taken, telling }
+    }
+
+    /// [`cells`](Self::cells), for a row of a run.
+    #[inline(always)]
+    pub fn cells_in_run(&self, run: &Run, coordinates: &Coordinates) -> Squares {
+        let groups = &self.layout.groups;
+        let pieces = match groups.last() {
+            Some(last) => pieces_of(last, coordinates.digits()[groups.len() - 1]),
+            None => Squares::ALL,
+        };
+        if !(pieces & run.taken).is_empty() {
+            Squares::EMPTY
+        } else if (pieces & run.telling).is_empty() {
+            run.legal.without(pieces) & stored(self.layout, coordinates)
+        } else {
+            self.cells(coordinates)
+        }
+    }
+
+    /// The cells that would be legal with only the first few groups on the board.
+    #[inline(always)]
+    fn legal(&self, coordinates: &Coordinates, groups: usize) -> Squares {
+        let (layout, inner) = (self.layout, self.layout.inner());
+        let mut cells = inner.domain();
         let palace = |color: Color| {
             &self.palaces[color as usize][coordinates.palaces()[color as usize] as usize]
         };
@@ -145,7 +219,7 @@ impl<'a> Meaning<'a> {
         let mut occupied = mover.pieces | target.pieces;
         let mut rooks = Squares::of(mover.king) & near.file;
         let (mut cannons, mut horses) = (Squares::EMPTY, Squares::EMPTY);
-        for (group, &digit) in layout.groups.iter().zip(coordinates.digits()) {
+        for (group, &digit) in layout.groups[..groups].iter().zip(coordinates.digits()) {
             let pieces = pieces_of(group, digit);
             if !(occupied & pieces).is_empty() {
                 return Squares::EMPTY;
@@ -233,6 +307,8 @@ mod tests {
                     let (row, coordinates) = (layout.row(number), Coordinates::of(&layout, number));
                     assert_eq!(stored(&layout, &coordinates), row.stored(), "{material} {number}");
                     let expected = row.stored() & row.legal(turn);
+                    let in_run = meaning.cells_in_run(&meaning.run(&coordinates), &coordinates);
+                    assert_eq!(in_run, expected, "{material} {turn} {number}");
                     assert_eq!(meaning.cells(&coordinates), expected, "{material} {turn} {number}");
                 }
             }

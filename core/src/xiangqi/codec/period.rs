@@ -43,8 +43,20 @@ impl Period {
     /// Fills `count` cells from `start` on, and spoils up to a vector more.
     #[inline(always)]
     pub fn copy<V: Vector, C: Cell>(&self, lane: &mut [C], start: usize, count: usize) {
+        let first = self.first::<V, C>(lane, start - self.offset);
+        self.copy_from::<V, C>(first, lane, start, count);
+    }
+
+    /// The same, where the [`first`](Self::first) vector is at hand.
+    #[inline(always)]
+    pub fn copy_from<V: Vector, C: Cell>(
+        &self,
+        first: V,
+        lane: &mut [C],
+        start: usize,
+        count: usize,
+    ) {
         let source = start - self.offset;
-        let first = self.first::<V, C>(lane, source);
         first.store(lane, start);
         if count <= C::LANES {
             return;
@@ -66,7 +78,7 @@ impl Period {
         }
     }
 
-    /// How many copies from `start` on agree with `cells`, up to `most`.
+    /// How many copies from `start` on agree with the first `most` of `cells`.
     #[inline(always)]
     pub fn reach<V: Vector, C: Cell>(
         &self,
@@ -80,7 +92,7 @@ impl Period {
         if self.cycle <= C::LANES {
             let copies = self.first::<V, C>(lane, source);
             loop {
-                let agreeing = agreeing::<V, C>(copies, V::load(cells, start + done));
+                let agreeing = agreeing::<V, C>(copies, V::load(cells, done));
                 if agreeing < C::LANES || done + C::LANES >= most {
                     return most.min(done + agreeing);
                 }
@@ -90,7 +102,7 @@ impl Period {
         let mut phase = 0;
         loop {
             let copies = V::load(lane, source + phase);
-            let agreeing = agreeing::<V, C>(copies, V::load(cells, start + done));
+            let agreeing = agreeing::<V, C>(copies, V::load(cells, done));
             let step = C::LANES.min(self.cycle - phase);
             if agreeing < step || done + step >= most {
                 return most.min(done + agreeing);

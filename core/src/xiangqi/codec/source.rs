@@ -6,7 +6,7 @@ use core::ops::Range;
 use bytemuck::Zeroable;
 
 use super::ResultPlanes;
-use super::meaning::{Meaning, stored};
+use super::meaning::{Meaning, Run, stored};
 use super::record::{Numbers, PADDED, Record, Results};
 use super::tiles::Coordinates;
 use super::vector::{Cell, Vector};
@@ -19,6 +19,9 @@ pub type Strings<'a> = [&'a [u8]; 2];
 /// A table's rows, in *units*: runs of rows that lie in the same one or two strings.
 pub trait Source: Sync {
     type Record: Record;
+
+    /// What the rows that differ only in their last group have in common.
+    type Run;
 
     /// The slots that an open unit takes.
     const SLOTS: usize = 2;
@@ -33,6 +36,11 @@ pub trait Source: Sync {
     /// Opens a unit in the slots from `slot` on.
     fn open(&self, desk: &mut dyn Desk, slot: usize, unit: usize) -> Result<(), Stop>;
 
+    fn run(&self, coordinates: &Coordinates) -> Self::Run;
+
+    /// Starts to bring a unit's row into the processor's cache.
+    fn prefetch<V: Vector>(strings: Strings<'_>, place: usize);
+
     /// A row, unless none of its cells matters. It is at some place among a unit's `rows`.
     fn record<V: Vector>(
         &self,
@@ -40,6 +48,7 @@ pub trait Source: Sync {
         rows: usize,
         place: usize,
         coordinates: &Coordinates,
+        run: Option<&Self::Run>,
     ) -> Result<Option<Self::Record>, Stop>;
 
     #[inline(always)]
@@ -75,6 +84,7 @@ pub struct PlaneSource<'a> {
 
 impl Source for PlaneSource<'_> {
     type Record = Results;
+    type Run = Run;
     const SPARSE: bool = false;
 
     #[inline(always)]
@@ -103,14 +113,30 @@ impl Source for PlaneSource<'_> {
     }
 
     #[inline(always)]
+    fn run(&self, coordinates: &Coordinates) -> Run {
+        self.meaning.run(coordinates)
+    }
+
+    #[inline(always)]
+    fn prefetch<V: Vector>(strings: Strings<'_>, place: usize) {
+        for plane in strings {
+            plane.get(place * size_of::<u128>()).map(V::prefetch);
+        }
+    }
+
+    #[inline(always)]
     fn record<V: Vector>(
         &self,
         [won, lost]: Strings<'_>,
         _rows: usize,
         place: usize,
         coordinates: &Coordinates,
+        run: Option<&Self::Run>,
     ) -> Result<Option<Results>, Stop> {
-        let kept = self.meaning.cells(coordinates);
+        let kept = match run {
+            Some(run) => self.meaning.cells_in_run(run, coordinates),
+            None => self.meaning.cells(coordinates),
+        };
         let cells = |plane: &[u128]| Squares::from_bits(plane.get(place).copied().unwrap_or(0));
         let results = Results::new(cells(view(won)?), cells(view(lost)?), kept);
         Ok((!kept.is_empty()).then_some(results))
@@ -126,6 +152,7 @@ pub struct GridSource<'a, C> {
 
 impl<C: Cell> Source for GridSource<'_, C> {
     type Record = Numbers<C>;
+    type Run = ();
     const SPARSE: bool = true;
 
     #[inline(always)]
@@ -144,12 +171,23 @@ impl<C: Cell> Source for GridSource<'_, C> {
     }
 
     #[inline(always)]
+    fn run(&self, _: &Coordinates) {}
+
+    #[inline(always)]
+    fn prefetch<V: Vector>([sheet, _]: Strings<'_>, place: usize) {
+        for byte in [0, PADDED / 2, PADDED - 1] {
+            sheet.get(place * Square::COUNT + byte).map(V::prefetch);
+        }
+    }
+
+    #[inline(always)]
     fn record<V: Vector>(
         &self,
         [sheet, _]: Strings<'_>,
         rows: usize,
         place: usize,
         coordinates: &Coordinates,
+        _run: Option<&()>,
     ) -> Result<Option<Numbers<C>>, Stop> {
         let Some((low, high)) = sheet.split_at_checked(rows * Square::COUNT) else {
             return if sheet.is_empty() { Ok(None) } else { Err(Stop::Memory) };

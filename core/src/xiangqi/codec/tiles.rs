@@ -48,6 +48,13 @@ impl Coordinates {
         &self.0[2..]
     }
 
+    /// The rows from this one on that differ only in their last group.
+    #[inline(always)]
+    pub fn left_in_run(&self, layout: &Layout) -> usize {
+        let digit = self.0[1 + layout.groups.len()];
+        layout.groups.last().map_or(1, |last| last.radix - digit) as usize
+    }
+
     /// Moves on by some rows of the index, within a frame.
     #[inline(always)]
     pub fn advance(&mut self, layout: &Layout, rows: u32) {
@@ -119,10 +126,15 @@ impl<'a> Tiles<'a> {
     #[inline(always)]
     pub fn place(&self, coordinates: &Coordinates) -> u64 {
         let mut place = 0;
-        for axis in 0..self.axes.len().min(MAX_AXES) {
+        for &axis in &self.axes {
             place += u64::from(coordinates.0[axis]) * self.strides[axis];
         }
         place
+    }
+
+    /// The places between the rows of a *run*: those that differ only in their last group.
+    pub fn run_stride(&self) -> u64 {
+        self.strides[self.axes.len() - 1]
     }
 
     pub fn cursor(&self) -> Cursor<'_> {

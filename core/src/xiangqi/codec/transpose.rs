@@ -3,7 +3,7 @@
 //! Both ways work on a *strip*: as many neighbouring rows of a tile as half a vector has cells.
 
 use super::record::{Numbers, PADDED, Record};
-use super::vector::{Cell, VECTOR, Vector};
+use super::vector::{Cell, Half, VECTOR, Vector};
 use crate::xiangqi::Square;
 
 /// The most rows of a strip.
@@ -55,10 +55,19 @@ pub fn scatter<V: Vector, R: Record>(rows: &[&R; MOST_STRIP], cells: &mut [R::Ce
             lines[line] = rows[line].vector(number);
         }
         let lines = transpose::<V, R::Cell>(lines);
-        for lane in 0..lanes.min(Square::COUNT - number * lanes) {
-            let halves: &[[u8; VECTOR / 2]; 2] = bytemuck::cast_ref(&lines[lane % side]);
-            let into = &mut cells[(number * lanes + lane) * width..][..side];
-            bytemuck::cast_slice_mut(into).copy_from_slice(&halves[lane / side]);
+        let mut write = |lane: usize, half: Half| {
+            let square = number * lanes + lane;
+            if square < Square::COUNT {
+                let into: &mut [u8] =
+                    bytemuck::cast_slice_mut(&mut cells[square * width..][..side]);
+                into.copy_from_slice(bytemuck::bytes_of(&half));
+            }
+        };
+        for line in 0..side {
+            write(line, lines[line].halves()[0]);
+        }
+        for line in 0..side {
+            write(side + line, lines[line].halves()[1]);
         }
     }
 }
@@ -73,11 +82,11 @@ pub fn gather<V: Vector, C: Cell>(cells: &[C], width: usize, rows: &mut [Numbers
     for number in 0..Numbers::<C>::VECTORS {
         let mut lines = [V::zeroed(); MOST_STRIP];
         for line in 0..side {
-            let half = |lane: usize| -> [u8; VECTOR / 2] {
+            let half = |lane: usize| -> Half {
                 let square = (number * C::LANES + lane).min(Square::COUNT - 1);
                 bytemuck::pod_read_unaligned(bytemuck::cast_slice(&cells[square * width..][..side]))
             };
-            lines[line] = bytemuck::cast([half(line), half(line + side)]);
+            lines[line] = V::from_halves([half(line), half(line + side)]);
         }
         let lines = transpose::<V, C>(lines);
         for line in 0..side {

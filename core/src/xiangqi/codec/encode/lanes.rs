@@ -4,7 +4,7 @@
 
 use bytemuck::Zeroable;
 
-use super::parse::{Parser, periods};
+use super::parse::{BEFORE_LANE, Parser, periods};
 use crate::file::page::{PAYLOAD, u32_at};
 use crate::file::{PAGE_SIZE, Page};
 use crate::xiangqi::Square;
@@ -26,9 +26,12 @@ const COUNT_SHIFT: u32 = 56;
 
 /// The room for coding a band and chunks of so many places.
 pub fn band_room<R: Record>(band: usize, chunk: usize) -> usize {
-    let rows = Room::size::<R>(band + 1) + Room::size::<u32>(band);
+    let rows = Room::size::<R>(band) + Room::size::<u8>(band);
     let cells = Room::size::<R::Cell>(chunk * Square::COUNT + SLACK);
-    rows + 2 * cells + Room::size::<u64>(MOST_TOKENS) + 2 * PIECE_BYTES
+    rows + 2 * cells
+        + Room::size::<R::Cell>(BEFORE_LANE)
+        + Room::size::<u64>(MOST_TOKENS)
+        + 2 * PIECE_BYTES
 }
 
 /// The pass that codes a section's bands.
@@ -51,30 +54,24 @@ impl<R: Record> Coder<'_, R> {
     }
 
     fn code_band(&self, desk: &mut dyn Desk, room: &mut Room<'_>, band: usize) -> Result<(), Stop> {
-        // The rows stay in the order in which they arrive, after an empty one for all that do not.
-        let rows = room.take::<R>(self.bands.length + 1)?;
-        let by_address = room.take::<u32>(self.bands.length)?;
-        rows[0] = R::zeroed();
-        by_address.fill(0);
-        let (mut inbox, mut count) = (self.rows.collect(band, 0), 1);
-        while inbox.advance(desk)? {
-            let piece = inbox.records(desk)?;
-            rows.get_mut(count..count + piece.len()).ok_or(Stop::Memory)?.copy_from_slice(piece);
-            for row in piece {
-                *by_address.get_mut(row.address()).ok_or(Stop::Memory)? = count as u32;
-                count += 1;
-            }
-        }
+        let rows = room.take::<R>(self.bands.length)?;
+        let has_come = room.take::<u8>(self.bands.length)?;
+        has_come.fill(0);
+        self.rows.collect(band, 0).for_each(desk, |row| {
+            *rows.get_mut(row.address()).ok_or(Stop::Memory)? = *row;
+            has_come[row.address()] = 1;
+            Ok(())
+        })?;
 
         let most_cells = self.tiles.chunk_places() * Square::COUNT + SLACK;
         let cells = room.take(most_cells)?;
         let periods = periods::<R::Cell>(&self.plan.offsets).next().ok_or(Stop::Memory)?;
-        let lane = room.take(most_cells)?;
+        let lane = room.take(BEFORE_LANE + most_cells)?;
         let tokens = room.take(MOST_TOKENS)?;
         let mut outbox = self.coded.outbox(band, room)?;
         for chunk in self.bands.chunks(band) {
             let cells = &mut cells[..chunk.len() * Square::COUNT + SLACK];
-            fill_chunk(rows, &by_address[chunk], self.tiles.width, cells);
+            fill_chunk(&rows[chunk.clone()], &has_come[chunk], self.tiles.width, cells);
             with_vectors!(V => {
                 let parser = Parser { lane, periods: core::slice::from_ref(&periods) };
                 self.code_chunk::<V>(desk, cells, parser, tokens, &mut outbox)
@@ -114,24 +111,36 @@ impl<R: Record> Coder<'_, R> {
     }
 }
 
-/// Lays out a chunk's cells, from the place in `rows` of each of its rows.
-fn fill_chunk<R: Record>(rows: &[R], places: &[u32], width: usize, cells: &mut [R::Cell]) {
+/// Lays out a chunk's cells. In the rows that have not come, none matters.
+fn fill_chunk<R: Record>(rows: &[R], has_come: &[u8], width: usize, cells: &mut [R::Cell]) {
     cells.fill(R::Cell::default());
-    with_vectors!(V => {
-        for (tile, places) in places.chunks(width).enumerate() {
-            let side = strip_rows::<R::Cell>(width);
-            for (strip, places) in places.chunks(side).enumerate().rev() {
-                if places.iter().any(|&place| place != 0) {
-                    let mut strip_rows = [&rows[0]; MOST_STRIP];
-                    for (row, &place) in strip_rows.iter_mut().zip(places) {
-                        *row = &rows[place as usize];
-                    }
-                    let first = tile * width * Square::COUNT + strip * side;
-                    scatter::<V, R>(&strip_rows, &mut cells[first..], width);
-                }
+    with_vectors!(V => scatter_strips::<V, R>(rows, has_come, width, cells));
+}
+
+#[inline(always)]
+fn scatter_strips<V: Vector, R: Record>(
+    rows: &[R],
+    has_come: &[u8],
+    width: usize,
+    cells: &mut [R::Cell],
+) {
+    let side = strip_rows::<R::Cell>(width);
+    let empty = R::zeroed();
+    for tile in (0..rows.len()).step_by(width) {
+        for strip in (0..width.div_ceil(side)).rev().map(|strip| strip * side) {
+            let places = tile + strip..tile + width.min(strip + side);
+            let mut lines = [&empty; MOST_STRIP];
+            let mut any = 0;
+            for (line, place) in lines.iter_mut().zip(places) {
+                *line =
+                    core::hint::select_unpredictable(has_come[place] != 0, &rows[place], &empty);
+                any |= has_come[place];
+            }
+            if any != 0 {
+                scatter::<V, R>(&lines, &mut cells[tile * Square::COUNT + strip..], width);
             }
         }
-    });
+    }
 }
 
 /// The bits of a lane's tokens, last first, and then zeros.

@@ -148,15 +148,24 @@ fn post_units<V: Vector, S: Source>(
         let rows = source.rows_of(unit);
         let count = (rows.end - rows.start) as usize;
         let mut coordinates = Coordinates::of(tiles.layout, rows.start);
-        for within in 0..count {
-            if let Some(record) = source.record::<V>(strings, count, within, &coordinates)? {
-                if !values.differ() {
-                    values = values.merge(record.extremes());
+        let mut within = 0;
+        while within < count {
+            let run = source.run(&coordinates);
+            let mut place = tiles.place(&coordinates);
+            for _ in 0..coordinates.left_in_run(tiles.layout).min(count - within) {
+                if let Some(record) =
+                    source.record::<V>(strings, count, within, &coordinates, Some(&run))?
+                {
+                    if !values.differ() {
+                        values = values.merge(record.extremes());
+                    }
+                    let (band, address) = bands.find(place);
+                    outbox.send_row(desk, band, address, &record)?;
                 }
-                let (band, address) = bands.find(tiles.place(&coordinates));
-                outbox.send_row(desk, band, address, &record)?;
+                coordinates.advance(tiles.layout, 1);
+                place += tiles.run_stride();
+                within += 1;
             }
-            coordinates.advance(tiles.layout, 1);
         }
     }
     outbox.finish(desk).map(|()| values)

@@ -3,6 +3,8 @@
 //! A cell that does not matter matches anything. It takes whatever value the token gives it, and
 //! later tokens copy that, so the parser keeps the lane as a reader will see it.
 
+use core::hint::select_unpredictable;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::xiangqi::codec::period::{Period, agreeing};
@@ -25,18 +27,21 @@ impl Match {
     }
 }
 
+/// The cells of room before a lane. All offsets are smaller, so any can be read with no test.
+pub const BEFORE_LANE: usize = 4096;
+
 /// Offsets that are tried together.
 pub type Periods = [Period; OFFSETS];
 
-/// Some offsets in sets, the last of which is filled up with one that never applies.
+/// Some offsets in sets. The last is filled up with 1, which as a repetition never wins.
 pub fn periods<C: Cell>(offsets: &[u32]) -> impl Iterator<Item = Periods> {
-    let period = |offset: Option<&u32>| Period::new::<C>(offset.copied().unwrap_or(u32::MAX));
+    let period = |offset: Option<&u32>| Period::new::<C>(offset.copied().unwrap_or(1));
     offsets.chunks(OFFSETS).map(move |set| core::array::from_fn(|place| period(set.get(place))))
 }
 
 /// A greedy parser: each token is the longest that any offset gives.
 pub struct Parser<'a, C> {
-    /// The lane so far, as a reader will see it, and then scraps. It is as long as the cells.
+    /// From [`BEFORE_LANE`] on: the lane so far, as a reader will see it, and then scraps.
     pub lane: &'a mut [C],
     /// The first offset is 1. Among equals the first wins.
     pub periods: &'a [Periods],
@@ -51,48 +56,56 @@ impl<C: Cell> Parser<'_, C> {
         let start = at + 1;
         let most = end - start;
         let value = first_value::<V, C>(cells, at, end);
-        self.lane[at] = value;
+        self.lane[BEFORE_LANE + at] = value;
 
-        let wanted = V::load(cells, start);
-        let (mut copies, mut best) = (0, 0);
+        let cells = &cells[start..];
+        let wanted = V::load(cells, 0);
+        let lane_start = BEFORE_LANE + start;
+        let recent = &self.lane[start..][..BEFORE_LANE + C::LANES];
+        let (mut copies, mut best, mut best_first) = (0, 0, V::zeroed());
         for (set, periods) in self.periods.iter().enumerate() {
             // Most tokens end within a vector, so that is tried for all offsets with no branch.
-            let mut lengths = [0; OFFSETS];
-            let mut best_key = 0;
+            // The greatest key has the greatest length, and the first place.
+            let mut firsts = [V::zeroed(); OFFSETS];
+            let mut keys = [0; OFFSETS];
             for (place, period) in periods.iter().enumerate() {
-                let first = period.first::<V, C>(self.lane, start.saturating_sub(period.offset));
-                let length = agreeing::<V, C>(first, wanted).min(most);
-                lengths[place] = if period.offset <= start { length } else { 0 };
-                best_key = best_key.max(lengths[place] * OFFSETS + (OFFSETS - 1 - place));
+                firsts[place] =
+                    period.first::<V, C>(recent, period.offset.wrapping_neg() % BEFORE_LANE);
+                let key = agreeing::<V, C>(firsts[place], wanted) * OFFSETS + (OFFSETS - 1 - place);
+                keys[place] = select_unpredictable(period.offset <= start, key, 0);
             }
-            let (length, place) = (best_key / OFFSETS, OFFSETS - 1 - best_key % OFFSETS);
-            if length < C::LANES {
-                if length > copies {
-                    (copies, best) = (length, set * OFFSETS + place);
+            let [a, b, c, d, e, f, g, h] = keys;
+            let key = a.max(b).max(c.max(d)).max(e.max(f).max(g.max(h)));
+            let (length, place) = (key / OFFSETS, OFFSETS - 1 - key % OFFSETS);
+            if length < C::LANES.min(most) {
+                if set == 0 || length > copies {
+                    (copies, best, best_first) = (length, set * OFFSETS + place, firsts[place]);
                 }
                 continue;
             }
+
+            // The others are followed to their end.
             let mut rivals = 0_u32;
-            for (place, &length) in lengths.iter().enumerate() {
-                rivals |= u32::from(length == C::LANES) << place;
+            for (place, &key) in keys.iter().enumerate() {
+                rivals |= u32::from(key / OFFSETS >= C::LANES.min(most)) << place;
             }
             while rivals != 0 && copies < most {
-                let place = rivals.trailing_zeros() as usize;
+                let place = rivals.trailing_zeros() as usize % OFFSETS;
                 rivals &= rivals - 1;
-                let period = &periods[place % OFFSETS];
+                let period = &periods[place];
                 // A longer match must have the cell that stopped the best so far, and few do.
-                let phase = (copies as u32 % period.offset as u32) as usize;
-                if copies < C::LANES
-                    || self.lane[start - period.offset + phase] == cells[start + copies]
-                {
-                    let length = period.reach::<V, C>(self.lane, cells, start, most);
+                let repeated =
+                    || lane_start - period.offset + (copies as u32 % period.offset as u32) as usize;
+                if copies < C::LANES || self.lane[repeated()] == cells[copies] {
+                    let length = period.reach::<V, C>(self.lane, cells, lane_start, most);
                     if length > copies {
-                        (copies, best) = (length, set * OFFSETS + place);
+                        (copies, best, best_first) = (length, set * OFFSETS + place, firsts[place]);
                     }
                 }
             }
         }
-        self.periods[best / OFFSETS][best % OFFSETS].copy::<V, C>(self.lane, start, copies);
+        let period = &self.periods[best / OFFSETS][best % OFFSETS];
+        period.copy_from::<V, C>(best_first, self.lane, lane_start, copies);
         Match { value: value.into(), copies: copies as u16, offset: best as u16 }
     }
 }

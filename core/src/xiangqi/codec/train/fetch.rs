@@ -18,6 +18,8 @@ const CLERK_ROWS: usize = 30_000;
 const MOST_CLERKS: usize = 4096;
 /// The bytes that a task keeps for the pieces of all its receivers, roughly.
 pub const OUTBOX_BYTES: usize = 1 << 20;
+/// The rows that a clerk has on their way into the processor's cache.
+const AHEAD: usize = 12;
 /// The most requests of a piece.
 const MOST_REQUESTS: usize = 1024;
 
@@ -114,23 +116,45 @@ impl<S: Source> Clerk<'_, S> {
             let piece = inbox.records(desk)?;
             let copy = copy.get_mut(..piece.len()).ok_or(Stop::Memory)?;
             copy.copy_from_slice(piece);
-            for &mut Request { row, address, asker, unit } in copy {
-                let place = usize::from(unit) % OPEN_UNITS;
-                let slot = place * S::SLOTS;
-                let OpenUnit { first_row, rows, first_coordinates: mut coordinates, .. } =
-                    match open[place] {
-                        Some(open) if open.unit == unit => open,
-                        _ => *open[place].insert(self.open(desk, slot, unit)?),
-                    };
+            for (number, &Request { row, address, asker, unit }) in copy.iter().enumerate() {
+                // The rows lie far apart in memory, so several are on their way at any time.
+                let ahead = if number == 0 { 0..AHEAD } else { number + AHEAD - 1..number + AHEAD };
+                for later in copy.iter().take(ahead.end).skip(ahead.start) {
+                    let (slot, unit) = self.find(desk, &mut open, later.unit)?;
+                    S::prefetch::<V>(
+                        [desk.bytes(slot), desk.bytes(slot + 1)],
+                        (later.row - unit.first_row) as usize,
+                    );
+                }
+                let (slot, &OpenUnit { first_row, rows, first_coordinates: mut coordinates, .. }) =
+                    self.find(desk, &mut open, unit)?;
                 let strings = [desk.bytes(slot), desk.bytes(slot + 1)];
                 let within = (row - first_row) as usize;
                 coordinates.advance(self.source.blocks().layout(), within as u32);
-                if let Some(row) = self.source.record::<V>(strings, rows, within, &coordinates)? {
+                if let Some(row) =
+                    self.source.record::<V>(strings, rows, within, &coordinates, None)?
+                {
                     outbox.send_row(desk, asker.into(), address as usize, &row)?;
                 }
             }
         }
         outbox.finish(desk)
+    }
+
+    /// Opens a unit unless it is open, and gives its first slot.
+    #[inline(always)]
+    fn find<'o>(
+        &self,
+        desk: &mut dyn Desk,
+        open: &'o mut [Option<OpenUnit>; OPEN_UNITS],
+        unit: u16,
+    ) -> Result<(usize, &'o OpenUnit), Stop> {
+        let place = usize::from(unit) % OPEN_UNITS;
+        let slot = place * S::SLOTS;
+        if open[place].as_ref().is_none_or(|open| open.unit != unit) {
+            open[place] = Some(self.open(desk, slot, unit)?);
+        }
+        Ok((slot, open[place].as_ref().ok_or(Stop::Memory)?))
     }
 
     fn open(&self, desk: &mut dyn Desk, slot: usize, unit: u16) -> Result<OpenUnit, Stop> {

@@ -19,6 +19,7 @@ use fetch::fetch;
 use orders::{Axes, MOST_OFFSETS, MOST_ORDERS, Offsets, Orders, Steps};
 use windows::{Weighted, Windows};
 
+use super::encode::parse::BEFORE_LANE;
 use super::memory::{FINDINGS, WINDOWS};
 use super::post::{PIECE_BYTES, Post};
 use super::record::Record;
@@ -42,9 +43,13 @@ const TASK_ANCHORS: usize = 8;
 /// The most cells of a task's windows.
 const TASK_CELLS: usize = TASK_ANCHORS * anchors::WINDOWS * SAMPLE_WINDOW + SLACK;
 
+/// The cells that parsing a window takes.
+const LANE_CELLS: usize = BEFORE_LANE + SAMPLE_WINDOW + SLACK;
+const _: () = assert!(SAMPLE_WINDOW <= BEFORE_LANE, "an offset is below a window's length");
+
 /// The room of a task that lays out or parses windows.
 const TASK_ROOM: usize =
-    Room::size::<u16>(TASK_CELLS) + Room::size::<u16>(SAMPLE_WINDOW + SLACK) + 2 * PIECE_BYTES;
+    Room::size::<u16>(TASK_CELLS) + Room::size::<u16>(LANE_CELLS) + 2 * PIECE_BYTES;
 /// No task of the training takes more room.
 pub const MOST_ROOM: usize = fetch::OUTBOX_BYTES + TASK_ROOM;
 
@@ -181,7 +186,7 @@ impl<S: Source> Trainer<'_, S> {
             let cells = room.take(windows.cells(anchors.len()))?;
             windows.fill(desk, anchors, replies.collect(task, 0), cells)?;
             let offsets = self.orders.offsets(axes, TRIAL_WINDOW, Steps::OfOnePiece);
-            let (lane, mut cost) = (room.take(TRIAL_WINDOW + SLACK)?, 0_u64);
+            let (lane, mut cost) = (room.take(LANE_CELLS)?, 0_u64);
             windows.parse(cells, anchors.len(), &offsets, self.lane_tokens, lane, |token| {
                 cost += u64::from(token.weight);
                 Ok(())
@@ -231,7 +236,7 @@ impl<S: Source> Trainer<'_, S> {
             desk.open(0, WINDOWS.key(task))?;
             let cells = view::<<S::Record as Record>::Cell>(desk.bytes(0))?;
             let anchors = TASK_ANCHORS.min(anchors - task * TASK_ANCHORS);
-            let lane = room.take(SAMPLE_WINDOW + SLACK)?;
+            let lane = room.take(LANE_CELLS)?;
             let mut outbox = sample.outbox(task, room)?;
             let send = |token| outbox.send(desk, 0, token);
             windows.parse(cells, anchors, offsets, self.lane_tokens, lane, send)?;

@@ -117,8 +117,8 @@ impl<'a> Windows<'a> {
         })
     }
 
-    /// Visits the tokens in the windows of some anchors, in lanes of `lane_tokens`. `lane` is room
-    /// for one window and the slack.
+    /// Visits the tokens in the windows of some anchors, in lanes of `lane_tokens`. `lane` is the
+    /// parser's.
     pub fn parse<C: Cell>(
         &self,
         cells: &[C],

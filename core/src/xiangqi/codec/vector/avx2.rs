@@ -5,7 +5,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Cell, Vector};
+use super::{Cell, Half, Vector};
 
 /// Only `with_vectors!` may name this type, since it tests the processor first.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -14,7 +14,7 @@ pub struct Avx2(__m256i);
 
 macro_rules! avx2 {
     ($instructions:expr) => {
-        // SAFETY: these touch no memory, and the type is used only where the processor has AVX2.
+        // SAFETY: these change no memory, and the type is used only where the processor has AVX2.
         unsafe { $instructions }
     };
 }
@@ -62,6 +62,23 @@ impl Vector for Avx2 {
     fn pick(self, places: Self) -> Self {
         let first_half = avx2!(_mm256_broadcastsi128_si256(_mm256_castsi256_si128(self.0)));
         Self(avx2!(_mm256_blendv_epi8(_mm256_shuffle_epi8(first_half, places.0), self.0, places.0)))
+    }
+
+    #[inline(always)]
+    fn from_halves([low, high]: [Half; 2]) -> Self {
+        Self(avx2!(_mm256_set_m128i(bytemuck::cast(high), bytemuck::cast(low))))
+    }
+
+    #[inline(always)]
+    fn halves(self) -> [Half; 2] {
+        let low = avx2!(_mm256_castsi256_si128(self.0));
+        let high = avx2!(_mm256_extracti128_si256::<1>(self.0));
+        [bytemuck::cast(low), bytemuck::cast(high)]
+    }
+
+    #[inline(always)]
+    fn prefetch(byte: &u8) {
+        avx2!(_mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(byte).cast()));
     }
 
     #[inline(always)]

@@ -13,6 +13,9 @@ pub use portable::Portable;
 /// The bytes of a vector.
 pub const VECTOR: usize = 32;
 
+/// Half of a vector.
+pub type Half = wide::u8x16;
+
 /// The type of a section's cells in memory: a byte, unless some value needs two.
 pub trait Cell: Pod + Ord + Default + Into<u16> + Sync {
     /// How many a vector holds.
@@ -58,6 +61,14 @@ pub trait Vector: Pod {
     /// Takes cells from both in turn, within each half: those from the start of the halves, and
     /// those from their middle on.
     fn interleave<C: Cell>(self, other: Self) -> [Self; 2];
+
+    fn from_halves(halves: [Half; 2]) -> Self;
+
+    fn halves(self) -> [Half; 2];
+
+    /// Starts to bring a byte into the processor's cache, where there is a way to.
+    #[inline(always)]
+    fn prefetch(_byte: &u8) {}
 
     /// The vector with one value in every cell.
     #[inline(always)]
@@ -116,7 +127,7 @@ pub(super) use with_vectors;
 mod tests {
     use super::*;
 
-    fn outputs<V: Vector, C: Cell>(seed: u32) -> ([[u8; VECTOR]; 7], u32) {
+    fn outputs<V: Vector, C: Cell>(seed: u32) -> ([[u8; VECTOR]; 8], u32) {
         let noise = |salt: u32, place: usize| {
             let mixed = (seed * 97 + salt + place as u32).pow(2).wrapping_mul(0x9e37_79b9);
             (mixed >> 24) as u8
@@ -137,6 +148,7 @@ mod tests {
             any.pick(places),
             low,
             high,
+            V::from_halves([any.halves()[1], first.halves()[0]]),
         ];
         (vectors.map(bytemuck::cast), any.signs())
     }

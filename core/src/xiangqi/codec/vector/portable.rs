@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{u8x16, u16x8};
 
-use super::{Cell, VECTOR, Vector};
+use super::{Cell, Half, VECTOR, Vector};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -60,6 +60,16 @@ impl Vector for Portable {
         let [first, second] = self.0;
         let stays = places[1].simd_eq(u8x16::splat(128));
         Self([first.shuffle(places[0]), stays.bitselect(second, first.shuffle(places[1]))])
+    }
+
+    #[inline(always)]
+    fn from_halves(halves: [Half; 2]) -> Self {
+        Self(halves)
+    }
+
+    #[inline(always)]
+    fn halves(self) -> [Half; 2] {
+        self.0
     }
 
     #[inline(always)]
