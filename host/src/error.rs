@@ -68,19 +68,49 @@ pub enum Error {
         /// What is wrong with that position.
         reason: String,
     },
-    /// A table needs more memory than the machine has free, or than the caller allows.
-    #[error("{material} needs about {} of memory, but {} {}", BinaryBytes(*needed), if *asked { "the limit (--memory) is" } else { "this machine has only" }, BinaryBytes(*limit))]
+    /// Even with the rest on disk, a table needs more memory than the machine has free, or than
+    /// the caller allows.
+    #[error(
+        "{material} needs at least {} of memory, with about {} of scratch space, but {} {}",
+        BinaryBytes(*needed),
+        BinaryBytes(*scratch),
+        if *asked { "the limit (--memory) is" } else { "this machine has only" },
+        BinaryBytes(*limit)
+    )]
     #[non_exhaustive]
     TooLarge {
         /// The table.
         material: Material,
-        /// The estimate, in bytes.
+        /// The least memory that works, in bytes.
         needed: u64,
+        /// An estimate of the scratch space that it then takes, in bytes.
+        scratch: u64,
         /// What it may have, in bytes.
         limit: u64,
         /// Whether that limit is the caller's.
         asked: bool,
     },
+    /// A table needs more disk than a folder has free.
+    #[error(
+        "{material} needs about {} of disk in {}, which has only {} free",
+        BinaryBytes(*needed),
+        dir.display(),
+        BinaryBytes(*free)
+    )]
+    #[non_exhaustive]
+    NoSpace {
+        /// The table.
+        material: Material,
+        /// The folder of the tables, or that for scratch files.
+        dir: PathBuf,
+        /// An estimate of what would be written there, in bytes.
+        needed: u64,
+        /// What can be written there, in bytes.
+        free: u64,
+    },
+    /// The caller [cancelled](crate::Generator::cancel_on) the work.
+    #[error("the work was cancelled")]
+    Cancelled,
     /// The system refused memory or threads.
     #[error("cannot get the memory or the threads to build {material}: {source}")]
     #[non_exhaustive]

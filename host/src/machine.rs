@@ -21,7 +21,6 @@ pub(crate) fn installed_memory() -> Option<u64> {
 
 /// The bytes that can be written in a folder, which need not exist yet, or `None` if the system
 /// does not say.
-#[allow(dead_code)]
 pub(crate) fn free_disk(path: &Path) -> Option<u64> {
     let path = std::path::absolute(path).ok()?;
     let nearest = path.ancestors().find(|folder| folder.exists())?;

@@ -72,6 +72,7 @@ impl Limit {
         Err(Error::TooLarge {
             material: job.material(),
             needed: job.memory(),
+            scratch: 0,
             limit: self.bytes(),
             asked,
         })

@@ -86,8 +86,8 @@ impl Tablebase {
 
     /// A host for work on a whole table, within the budget. Work that cannot fit is refused.
     #[doc(hidden)]
-    pub fn workshop(&self, _material: Material, _needs: Needs) -> Result<Workshop<'_>, Error> {
-        Ok(Workshop::new(self, self.budget.clone()))
+    pub fn workshop(&self, material: Material, needs: Needs) -> Result<Workshop<'_>, Error> {
+        Workshop::admit(self, &self.budget, material, needs)
     }
 
     /// The path that was opened.

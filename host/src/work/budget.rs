@@ -1,6 +1,10 @@
 //! How much memory whole-table work may take, and where the rest goes.
 
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::estimate::{Estimate, PROGRAM};
+use crate::{Error, Material, machine};
 
 /// The limits of a piece of work. The default fits the machine.
 #[derive(Clone, Debug, Default)]
@@ -9,4 +13,109 @@ pub struct Budget {
     pub memory: Option<u64>,
     /// The folder for what does not fit. The default is that of the tables.
     pub scratch: Option<PathBuf>,
+}
+
+/// The folder of the scratch files.
+#[derive(Clone, Debug)]
+pub struct ScratchFolder {
+    pub path: PathBuf,
+    is_chosen: bool,
+}
+
+impl ScratchFolder {
+    /// A file with no name, which the system removes however the process ends.
+    pub fn create_file(&self) -> Result<File, Error> {
+        let created =
+            fs::create_dir_all(&self.path).and_then(|()| tempfile::tempfile_in(&self.path));
+        // Tables that are only read may lie in a folder that cannot be written.
+        let created = match created {
+            Err(error) if !self.is_chosen => tempfile::tempfile().or(Err(error)),
+            created => created,
+        };
+        created.map_err(Error::io("create a scratch file in", &self.path))
+    }
+}
+
+/// What one workshop may use.
+#[derive(Clone, Debug)]
+pub struct Grant {
+    /// The most bytes of memory, apart from the program's own.
+    pub memory: u64,
+    /// Whether cold data is paged out early, although there is memory for it.
+    pub is_thrifty: bool,
+    /// The machine's memory beyond the budget, in which the system caches the scratch file.
+    pub system_cache: u64,
+    pub scratch: ScratchFolder,
+}
+
+/// A budget, held against what this machine has now.
+pub struct Limits {
+    asked: Option<u64>,
+    free_memory: u64,
+    free_scratch: u64,
+    scratch: ScratchFolder,
+}
+
+impl Limits {
+    /// The limits of work on the tables in a folder or a pack.
+    pub fn new(budget: &Budget, tables: &Path) -> Self {
+        let beside_tables = if tables.is_file() { tables.with_file_name(".") } else { tables.into() };
+        let scratch = ScratchFolder {
+            path: budget.scratch.clone().unwrap_or(beside_tables),
+            is_chosen: budget.scratch.is_some(),
+        };
+        // A system that does not say gets the benefit of the doubt.
+        Self {
+            asked: budget.memory,
+            free_memory: machine::memory_at_hand().unwrap_or(u64::MAX),
+            free_scratch: machine::free_disk(&scratch.path).unwrap_or(u64::MAX),
+            scratch,
+        }
+    }
+
+    /// The most bytes for the whole process. An eighth of what is free is left to the system, which
+    /// needs it to write the scratch file.
+    pub fn memory(&self) -> u64 {
+        (self.free_memory - self.free_memory / 8).min(self.asked.unwrap_or(u64::MAX))
+    }
+
+    /// The most bytes for all workshops together.
+    pub fn workshop_memory(&self) -> u64 {
+        self.memory().saturating_sub(PROGRAM)
+    }
+
+    /// Refuses work that cannot fit. It is to leave `files` bytes in the tables' folder.
+    pub fn admit(&self, material: Material, estimate: &Estimate, files: u64) -> Result<(), Error> {
+        if estimate.least_memory() > self.memory() {
+            return Err(Error::TooLarge {
+                material,
+                needed: estimate.least_memory(),
+                scratch: estimate.scratch(Some(estimate.least_memory())),
+                limit: self.memory(),
+                asked: self.asked == Some(self.memory()),
+            });
+        }
+        let beside_scratch = if self.scratch.is_chosen { 0 } else { files };
+        let needed = estimate.scratch(Some(self.memory())).saturating_add(beside_scratch);
+        if needed > self.free_scratch {
+            let dir = self.scratch.path.clone();
+            return Err(Error::NoSpace { material, dir, needed, free: self.free_scratch });
+        }
+        Ok(())
+    }
+
+    /// Fails now, rather than hours into the work, if a folder named for scratch takes no files.
+    pub fn try_scratch(&self) -> Result<(), Error> {
+        if self.scratch.is_chosen { self.scratch.create_file().map(drop) } else { Ok(()) }
+    }
+
+    /// Gives some of the [memory](Self::workshop_memory) to one piece of work.
+    pub fn grant(&self, memory: u64, estimate: &Estimate) -> Grant {
+        Grant {
+            memory,
+            is_thrifty: self.asked.is_none() && estimate.scratch(None) <= self.free_scratch,
+            system_cache: self.free_memory - self.memory(),
+            scratch: self.scratch.clone(),
+        }
+    }
 }

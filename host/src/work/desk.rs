@@ -1,43 +1,149 @@
 //! One thread's access to the shelves and the finished tables.
 
-use std::sync::Arc;
+use std::cell::RefCell;
+use std::sync::Mutex;
+use std::time::Duration;
 
 use canju_core::file::Page;
-use canju_core::xiangqi::work::{Desk, Key, Stop, TableFile};
+use canju_core::xiangqi::work::{Desk, Key, SLOTS, Stop, TableFile};
+use memmap2::MmapMut;
 
+use super::lock;
 use super::pages::ReadAhead;
-use super::shelves::Bytes;
-use super::workshop::Shared;
+use super::shelves::{Bytes, Fault, Shelves, Tools};
+use crate::{Error, Tablebase};
+
+/// What all threads of a workshop use.
+pub struct Shared<'a> {
+    pub tables: &'a Tablebase,
+    pub shelves: Shelves,
+    /// The first reason for a [`Stop::Host`].
+    pub fault: Mutex<Option<Fault>>,
+}
+
+impl Shared<'_> {
+    #[cold]
+    pub fn fail(&self, fault: impl Into<Fault>) -> Stop {
+        lock(&self.fault).get_or_insert(fault.into());
+        Stop::Host
+    }
+}
+
+/// The strings that one task holds open.
+struct Slots {
+    open: [Option<Bytes>; SLOTS],
+    /// A bit for each slot that may be full, so that the others need not be looked at.
+    filled: [u64; SLOTS / 64],
+}
+
+impl Default for Slots {
+    fn default() -> Self {
+        Self { open: [const { None }; SLOTS], filled: Default::default() }
+    }
+}
+
+/// What one thread keeps from pass to pass. No two share a cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Bench {
+    room: Option<MmapMut>,
+    pages: ReadAhead,
+    slots: Slots,
+    pub tools: RefCell<Tools>,
+    /// How long it has worked in this pass.
+    pub busy: Duration,
+}
+
+impl Bench {
+    /// The bytes of its room.
+    pub fn room(&self) -> usize {
+        self.room.as_ref().map_or(0, |room| room.len())
+    }
+
+    /// Gives the room back to the system.
+    pub fn free_room(&mut self) {
+        self.room = None;
+    }
+
+    /// A desk with no slot open, and `room` bytes.
+    pub fn prepare<'a>(
+        &'a mut self,
+        shared: &'a Shared<'a>,
+        room: usize,
+    ) -> Result<(ThreadDesk<'a>, &'a mut [u8]), Stop> {
+        let map = match self.room.take().filter(|map| map.len() >= room) {
+            Some(map) => map,
+            None => MmapMut::map_anon(room).map_err(|error| shared.fail(Fault::NoMemory(error)))?,
+        };
+        let Self { slots, pages, tools, .. } = self;
+        Ok((ThreadDesk { shared, slots, pages, tools }, &mut self.room.insert(map)[..room]))
+    }
+}
 
 pub struct ThreadDesk<'a> {
-    pub shared: &'a Shared<'a>,
-    pub slots: Vec<Option<Arc<Bytes>>>,
-    pub pages: &'a mut ReadAhead,
+    shared: &'a Shared<'a>,
+    slots: &'a mut Slots,
+    pages: &'a mut ReadAhead,
+    tools: &'a RefCell<Tools>,
+}
+
+impl ThreadDesk<'_> {
+    #[inline]
+    pub fn close_all(&mut self) {
+        for (word, filled) in self.slots.filled.iter_mut().enumerate() {
+            while *filled != 0 {
+                self.slots.open[64 * word + filled.trailing_zeros() as usize] = None;
+                *filled &= *filled - 1;
+            }
+        }
+    }
+
+    /// The slow half of [`Desk::open`], apart so that the quick half saves no registers.
+    #[inline(never)]
+    fn fill(&mut self, slot: usize, key: Key) -> Result<(), Stop> {
+        let opened = self.shared.shelves.open(&mut self.tools.borrow_mut(), key);
+        self.slots.open[slot] = opened.map_err(|fault| self.shared.fail(fault))?;
+        self.slots.filled[slot / 64] |= 1 << (slot % 64);
+        Ok(())
+    }
+}
+
+impl Drop for ThreadDesk<'_> {
+    fn drop(&mut self) {
+        self.close_all();
+    }
 }
 
 impl Desk for ThreadDesk<'_> {
     fn open(&mut self, slot: usize, key: Key) -> Result<(), Stop> {
-        if self.slots.len() <= slot {
-            self.slots.resize(slot + 1, None);
-        }
-        self.slots[slot] = self.shared.shelves.open(key);
-        Ok(())
+        // What was there goes first, since its memory may be needed for what comes.
+        *self.slots.open.get_mut(slot).ok_or(Stop::Memory)? = None;
+        if self.shared.shelves.may_hold(key) { self.fill(slot, key) } else { Ok(()) }
     }
 
     fn bytes(&self, slot: usize) -> &[u8] {
-        self.slots.get(slot).and_then(Option::as_ref).map_or(&[], |bytes| bytes.get())
+        match self.slots.open.get(slot) {
+            Some(Some(bytes)) => bytes.get(),
+            _ => bytemuck::cast_slice::<u128, u8>(&[]),
+        }
     }
 
     fn close(&mut self, slot: usize) {
-        self.slots.get_mut(slot).map(Option::take);
+        if let Some(open) = self.slots.open.get_mut(slot) {
+            *open = None;
+        }
     }
 
     fn write(&self, key: Key, bytes: &[u8]) -> Result<(), Stop> {
-        self.shared.shelves.write(key, bytes);
-        Ok(())
+        if bytes.is_empty() && !self.shared.shelves.may_hold(key) {
+            return Ok(());
+        }
+        let written = self.shared.shelves.write(&mut self.tools.borrow_mut(), key, bytes);
+        written.map_err(|fault| self.shared.fail(fault))
     }
 
     fn page(&mut self, file: TableFile, number: u32) -> Result<&Page, Stop> {
-        self.pages.page(self.shared.tables, file, number).map_err(|error| self.shared.fail(error))
+        let page = self.pages.page(self.shared.tables, file, number);
+        page.map_err(|error: Error| self.shared.fail(error))
     }
 }

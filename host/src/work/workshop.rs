@@ -1,130 +1,181 @@
-//! Running passes on the current thread pool.
+//! Running passes on the current thread pool, within a grant of memory.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+mod pass;
 
-use canju_core::xiangqi::work::{Desk, Host, Shelf, Stop, Tally, Task};
-use memmap2::MmapMut;
+use std::io::{self, Read, Write};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
-use super::Budget;
-use super::desk::ThreadDesk;
-use super::pages::ReadAhead;
-use super::shelves::Shelves;
-use crate::{Error, Tablebase};
+use canju_core::xiangqi::work::{Desk, Host, Needs, Shelf, Stop, Tally, Task};
 
-pub struct Shared<'a> {
-    pub tables: &'a Tablebase,
-    pub shelves: Shelves,
-    failure: Mutex<Option<Error>>,
-}
-
-impl Shared<'_> {
-    pub fn fail(&self, error: Error) -> Stop {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
-        Stop::Host
-    }
-}
-
-#[derive(Default)]
-struct Bench {
-    room: Option<MmapMut>,
-    pages: ReadAhead,
-}
-
-impl Bench {
-    fn fit<'a>(
-        &'a mut self,
-        shared: &'a Shared<'a>,
-        room: usize,
-    ) -> Result<(ThreadDesk<'a>, &'a mut [u8]), Stop> {
-        let map = match self.room.take() {
-            Some(map) if map.len() >= room => map,
-            _ => MmapMut::map_anon(room).or(Err(Stop::Memory))?,
-        };
-        let desk = ThreadDesk { shared, slots: Vec::new(), pages: &mut self.pages };
-        Ok((desk, &mut self.room.insert(map)[..room]))
-    }
-}
+use super::desk::{Bench, Shared};
+use super::estimate::Division;
+use super::profile::Profile;
+use super::shelves::{Fault, Shelves};
+use super::{Budget, Estimate, Grant, Limits, lock};
+use crate::{Error, Material, Tablebase};
+use pass::Pass;
 
 /// The [`Host`] of work on one table. It runs passes on the current rayon pool.
+///
+/// If the environment variable `CANJU_PROFILE` is set, it prints at its end where the time and the
+/// memory went.
 pub struct Workshop<'a> {
     shared: Shared<'a>,
+    /// One for each thread. The first is the caller's.
     benches: Vec<Bench>,
+    division: Division,
+    material: Option<Material>,
+    cancelled: Option<&'a AtomicBool>,
+    profile: Profile,
 }
 
 impl<'a> Workshop<'a> {
-    /// A workshop with empty shelves, which reads finished tables from `tables`.
-    pub fn new(tables: &'a Tablebase, _budget: Budget) -> Self {
-        let shared = Shared { tables, shelves: Shelves::default(), failure: Mutex::default() };
-        Self { shared, benches: vec![Bench::default()] }
+    /// A workshop with empty shelves, which reads finished tables from `tables`. It does not know
+    /// what the work needs, so it refuses none: [`Tablebase::workshop`] does.
+    pub fn new(tables: &'a Tablebase, budget: Budget) -> Self {
+        let limits = Limits::new(&budget, tables.path());
+        let estimate = Estimate::new(Needs::default());
+        Self::within(tables, None, &estimate, &limits.grant(limits.workshop_memory(), &estimate))
+    }
+
+    /// A workshop that has the whole budget, or the reason why the work does not fit in that.
+    pub(crate) fn admit(
+        tables: &'a Tablebase,
+        budget: &Budget,
+        material: Material,
+        needs: Needs,
+    ) -> Result<Self, Error> {
+        let limits = Limits::new(budget, tables.path());
+        let estimate = Estimate::new(needs);
+        limits.admit(material, &estimate, 0)?;
+        limits.try_scratch()?;
+        let grant = limits.grant(limits.workshop_memory(), &estimate);
+        Ok(Self::within(tables, Some(material), &estimate, &grant))
+    }
+
+    pub(crate) fn within(
+        tables: &'a Tablebase,
+        material: Option<Material>,
+        estimate: &Estimate,
+        grant: &Grant,
+    ) -> Self {
+        let division = estimate.divide(grant, rayon::current_num_threads());
+        let shelves = Shelves::new(&division, grant.scratch.clone());
+        Self {
+            shared: Shared { tables, shelves, fault: Mutex::default() },
+            benches: (0..division.threads).map(|_| Bench::default()).collect(),
+            division,
+            material,
+            cancelled: None,
+            profile: Profile::new(),
+        }
+    }
+
+    /// Has every pass stop soon after the flag is set.
+    pub(crate) fn cancel_on(&mut self, flag: Option<&'a AtomicBool>) {
+        self.cancelled = flag;
     }
 
     /// The error for work that ended early.
     pub fn error(&self, stop: Stop) -> Error {
-        let failure = self.shared.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
-        match (stop, failure) {
-            (Stop::Damaged(file, damage), _) => {
-                match self.shared.tables.file(file.material, file.content) {
-                    Ok(file) => file.blame(damage),
-                    Err(error) => error,
-                }
-            }
-            (_, Some(error)) => error,
-            (_, None) => Error::NoSuchTable(stop.to_string()),
+        if let Stop::Damaged(file, damage) = stop {
+            let opened = self.shared.tables.file(file.material, file.content);
+            return opened.map_or_else(|error| error, |file| file.blame(damage));
         }
+        match (lock(&self.shared.fault).take(), self.material) {
+            (Some(fault), _) => self.explain(fault),
+            (None, Some(material)) => Error::NoSuchTable(format!("{material}: {stop}")),
+            (None, None) => Error::NoSuchTable(stop.to_string()),
+        }
+    }
+
+    fn explain(&self, fault: Fault) -> Error {
+        match (fault, self.material) {
+            (Fault::Other(error), _) => *error,
+            (Fault::NoMemory(source), Some(material)) => Error::NoResources { material, source },
+            (Fault::NoMemory(source), None) => {
+                Error::io("get the memory to work on", self.shared.tables.path())(source)
+            }
+        }
+    }
+
+    /// Writes out all that lies on the shelves.
+    pub(crate) fn save(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let saved = self.shared.shelves.save(self.benches[0].tools.get_mut(), out);
+        saved.unwrap_or_else(|fault| Err(io::Error::other(self.explain(fault))))
+    }
+
+    /// Fills empty shelves with what was [saved](Self::save). The inner error is the input's.
+    pub(crate) fn restore(&mut self, input: &mut dyn Read) -> Result<io::Result<()>, Error> {
+        let restored = self.shared.shelves.restore(self.benches[0].tools.get_mut(), input);
+        restored.map_err(|fault| self.explain(fault))
+    }
+
+    /// Leaves the heap what is not taken by the rooms, once `threads` of them have `room` bytes.
+    fn make_way(&mut self, threads: usize, room: usize) -> Result<(), Stop> {
+        let mut rooms = 0;
+        for (number, bench) in self.benches.iter_mut().enumerate() {
+            let wanted = if number < threads { room } else { 0 };
+            if self.profile.has_outlived(bench.room(), wanted) {
+                bench.free_room();
+            }
+            rooms += bench.room().max(wanted) as u64;
+        }
+        let for_shelves = self.division.rest.saturating_sub(rooms);
+        let tidied = self.shared.shelves.tidy(self.benches[0].tools.get_mut(), for_shelves);
+        tidied.map_err(|fault| self.shared.fail(fault))
+    }
+
+    /// Notes how long the threads have worked.
+    fn record(&mut self, name: &'static str, room: usize, start: Instant) {
+        let busy = self.benches.iter_mut().map(|bench| std::mem::take(&mut bench.busy)).sum();
+        self.profile.record(name, room, busy, start.elapsed(), &self.shared.shelves);
     }
 }
 
 impl Host for Workshop<'_> {
     fn pass(
         &mut self,
-        _name: &'static str,
+        name: &'static str,
         tasks: usize,
         room: usize,
         task: &Task<'_>,
     ) -> Result<Tally, Stop> {
-        let threads = if tasks <= 2 { 1 } else { rayon::current_num_threads().min(tasks) };
-        self.benches.resize_with(threads.max(self.benches.len()), Bench::default);
-        let next = AtomicUsize::new(0);
-        let shared = &self.shared;
-        let work = |bench: &mut Bench| {
-            let (mut desk, room) = bench.fit(shared, room)?;
-            let mut tally = Tally::NONE;
-            loop {
-                let number = next.fetch_add(1, Ordering::Relaxed);
-                if number >= tasks {
-                    return Ok(tally);
-                }
-                let report = task(number, &mut desk, room);
-                tally = tally.merge(report.inspect_err(|_| next.store(tasks, Ordering::Relaxed))?);
-                desk.slots.clear();
-            }
-        };
-        let mut reports = vec![Ok(Tally::NONE); threads];
-        rayon::in_place_scope(|scope| {
-            let mut workers = self.benches.iter_mut().zip(&mut reports);
-            let own = workers.next();
-            for (bench, report) in workers {
-                scope.spawn(|_| *report = work(bench));
-            }
-            if let Some((bench, report)) = own {
-                *report = work(bench);
-            }
-        });
-        reports.into_iter().try_fold(Tally::NONE, |all, report| Ok(all.merge(report?)))
+        let start = Instant::now();
+        let threads = self.benches.len().min(tasks).max(1);
+        self.make_way(threads, room)?;
+        let expected = self.profile.latest(name).unwrap_or(Duration::MAX);
+        let pass = Pass::new(&self.shared, tasks, room, task, self.cancelled);
+        let report = pass.run(&mut self.benches[..threads], expected);
+        self.record(name, room, start);
+        report
     }
 
     fn alone(
         &mut self,
-        _name: &'static str,
+        name: &'static str,
         room: usize,
         step: &mut dyn FnMut(&mut dyn Desk, &mut [u8]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let (mut desk, room) = self.benches[0].fit(&self.shared, room)?;
-        step(&mut desk, room)
+        let start = Instant::now();
+        self.make_way(1, room)?;
+        let prepared = self.benches[0].prepare(&self.shared, room);
+        let report = prepared.and_then(|(mut desk, room)| step(&mut desk, room));
+        self.benches[0].busy = start.elapsed();
+        self.record(name, room, start);
+        report
     }
 
     fn clear(&mut self, shelf: Shelf) {
-        self.shared.shelves.clear(shelf);
+        self.shared.shelves.clear(self.benches[0].tools.get_mut(), shelf);
+    }
+}
+
+impl Drop for Workshop<'_> {
+    fn drop(&mut self) {
+        let traffic = self.benches.iter_mut().map(|bench| bench.tools.get_mut().traffic);
+        self.profile.print(self.material, &self.division, &self.shared.shelves, traffic.collect());
     }
 }

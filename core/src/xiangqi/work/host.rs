@@ -34,6 +34,11 @@ impl Shelf {
         self.0 & Self::COLD != 0
     }
 
+    /// The number that the shelf was made with.
+    pub const fn number(self) -> u8 {
+        self.0 as u8
+    }
+
     /// The key of a block's only string on this shelf.
     pub const fn key(self, block: usize) -> Key {
         self.part(block, 0)
@@ -54,6 +59,16 @@ impl Key {
     /// The shelf that the string lies on.
     pub const fn shelf(self) -> Shelf {
         Shelf((self.0 >> 55) as u16)
+    }
+
+    /// The block that the string belongs to.
+    pub const fn block(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    /// Which of that block's strings it is.
+    pub const fn part(self) -> usize {
+        (self.0 >> 32) as usize % (1 << 23)
     }
 }
 

@@ -1,0 +1,160 @@
+//! What is done between passes, while no string is open.
+
+use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
+
+use canju_core::xiangqi::work::Shelf;
+use indicatif::BinaryBytes;
+
+use super::eviction::Victim;
+use super::heap::Heap;
+use super::index::Having;
+use super::{Fault, Shelves, Tools};
+use crate::work::estimate::Division;
+
+/// The log may grow by this many segments, and by a quarter, before it is searched for waste again.
+const LOG_SLACK: usize = 16;
+
+pub struct Upkeep {
+    /// The bytes set aside for the index.
+    index_reserve: u64,
+    largest_index: u64,
+    comfortable_heap: u64,
+    /// The most that the heap may take, as of the last pass.
+    ceiling: usize,
+    /// The fewest segments that were in use since the last search for waste.
+    settled_segments: usize,
+}
+
+impl Upkeep {
+    pub fn new(division: &Division) -> Self {
+        Self {
+            index_reserve: division.index,
+            largest_index: 0,
+            comfortable_heap: division.comfortable_heap,
+            ceiling: 0,
+            settled_segments: 0,
+        }
+    }
+}
+
+/// What lies on a shelf.
+#[derive(Clone, Copy, Default)]
+pub struct Census {
+    pub bytes: u64,
+    pub keys: u64,
+}
+
+impl Census {
+    pub fn raise(&mut self, other: Self) {
+        self.bytes = self.bytes.max(other.bytes);
+        self.keys = self.keys.max(other.keys);
+    }
+}
+
+impl Shelves {
+    /// Gets ready for a pass in which the heap and the index together may take `memory` bytes.
+    pub fn tidy(&mut self, tools: &mut Tools, memory: u64) -> Result<(), Fault> {
+        self.pass = self.pass.wrapping_add(1);
+
+        // The allocator wastes up to a third on top of the records. The reserve grows in large
+        // steps, since each may empty the heap.
+        let index = self.index.memory() as u64;
+        self.upkeep.largest_index = self.upkeep.largest_index.max(index);
+        if index + index / 3 > self.upkeep.index_reserve {
+            self.upkeep.index_reserve = 2 * index;
+        }
+        let for_heap = memory.saturating_sub(self.upkeep.index_reserve);
+        // Each string in the heap has a record outside it, and another while it may be evicted.
+        let for_heap = usize::try_from(for_heap - for_heap / 32).unwrap_or(usize::MAX / 2);
+        let ceiling = Heap::limit_within(for_heap);
+        if ceiling != self.upkeep.ceiling {
+            let limit = (self.heap.limit() as u64).max(self.upkeep.comfortable_heap);
+            if ceiling < self.upkeep.ceiling && ceiling < self.heap.size() {
+                self.empty_heap(tools)?;
+            }
+            self.heap.set_limit(limit.min(ceiling as u64) as usize);
+            self.upkeep.ceiling = ceiling;
+        }
+        self.eviction.begin_pass(ceiling);
+        self.reclaim_log(tools)
+    }
+
+    /// Evicts every string, so that the heap's memory can go back to the system.
+    fn empty_heap(&mut self, tools: &mut Tools) -> Result<(), Fault> {
+        for shelf in self.index.shelves() {
+            for (block, mut strings) in self.index.walk(shelf, Having::Unpacked) {
+                let in_heap = strings.unpacked.iter().filter(|(_, it)| it.bytes.is_in_heap());
+                let victims: Vec<_> = in_heap
+                    .map(|(part, string)| Victim { key: shelf.part(block, part), used: string.used })
+                    .collect();
+                drop(strings);
+                victims.into_iter().try_for_each(|victim| self.evict(tools, victim))?;
+            }
+        }
+        self.heap = Heap::default();
+        Ok(())
+    }
+
+    /// Moves the live strings out of the segments that are mostly dead, if those are many.
+    fn reclaim_log(&mut self, tools: &mut Tools) -> Result<(), Fault> {
+        let in_use = self.log.segments_in_use();
+        let settled = self.upkeep.settled_segments.min(in_use);
+        self.upkeep.settled_segments = settled;
+        if in_use < settled + settled / 4 + LOG_SLACK {
+            return Ok(());
+        }
+        let wasteful = self.log.wasteful_segments();
+        if wasteful.len() > in_use / 4 {
+            for shelf in self.index.shelves() {
+                for (_, mut strings) in self.index.walk(shelf, Having::Any) {
+                    for (_, packed) in strings.packed.iter() {
+                        if self.log.touches(packed.extent, &wasteful) {
+                            tools.relocate(&self.log, shelf.is_cold(), &mut packed.extent)?;
+                        }
+                    }
+                }
+            }
+        }
+        self.upkeep.settled_segments = self.log.segments_in_use();
+        Ok(())
+    }
+
+    /// Counts what each shelf holds.
+    pub fn census(&self) -> impl Iterator<Item = (Shelf, Census)> {
+        self.index.shelves().map(|shelf| {
+            let mut census = Census::default();
+            let mut count = |length: usize| {
+                census.bytes += length as u64;
+                census.keys += 1;
+            };
+            for (block, mut locked) in self.index.walk(shelf, Having::Any) {
+                let strings = &mut *locked;
+                strings.packed.iter().for_each(|(_, packed)| count(packed.length as usize));
+                for (part, string) in strings.unpacked.iter() {
+                    if strings.packed.get(shelf.part(block, part)).is_none() {
+                        count(string.bytes.get().len());
+                    }
+                }
+            }
+            (shelf, census)
+        })
+    }
+}
+
+/// Where the memory and the scratch space have gone.
+impl fmt::Display for Shelves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let file = &self.log.file;
+        write!(
+            f,
+            "heap {}, index {}, packed in memory {}; scratch file {}, written {}; rounds {}",
+            BinaryBytes(self.heap.size() as u64),
+            BinaryBytes(self.upkeep.largest_index),
+            BinaryBytes(self.log.memory()),
+            BinaryBytes(file.length.load(Relaxed)),
+            BinaryBytes(file.written.load(Relaxed)),
+            self.eviction.round(),
+        )
+    }
+}
