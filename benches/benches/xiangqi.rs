@@ -1,14 +1,10 @@
-//! Move generation, indexing, probing and each pass of the solver.
+//! Move generation, indexing and probing.
 
-use std::collections::BTreeMap;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
 
-use canju::generate::Run;
 use canju::{Color, Generator, Metric, Position, Tablebase};
-use canju_benches::{STAGES, layout, positions, stage};
-use canju_core::xiangqi::index::Layout;
-use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use canju_benches::{layout, positions};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
 fn moves(criterion: &mut Criterion) {
     let start: Position =
@@ -61,37 +57,5 @@ fn probes(criterion: &mut Criterion) {
     bench("every move", &|p| _ = black_box(tables.probe(p, Metric::Dtm).unwrap()));
 }
 
-/// The time that each stage takes over Red's whole run. A pass changes the state that it works
-/// on, so it can only be timed within a run.
-fn time_stages(dir: &std::path::Path, layout: &Layout) -> BTreeMap<&'static str, Duration> {
-    let (tables, mut times) = (Tablebase::open(dir).unwrap(), BTreeMap::new());
-    let start = Instant::now();
-    let mut run = Run::new(&tables, dir, layout, Color::Red, Metric::Dtm).unwrap();
-    let set_up = start.elapsed();
-    run.time_passes(|pass, time| *times.entry(stage(pass)).or_default() += time);
-    while run.step().unwrap() {}
-    let start = Instant::now();
-    black_box(run.finish());
-    times.extend([("set-up", set_up), ("encoding", start.elapsed())]);
-    times
-}
-
-fn passes(criterion: &mut Criterion) {
-    let (dir, layout) = (tempfile::tempdir().unwrap(), layout("KARKR"));
-    Generator::new(&dir).run(&[layout.material()]).unwrap();
-    let mut group = criterion.benchmark_group("KARKR");
-    // Criterion fits its iterations to the time reported, which is a small part of that taken.
-    group
-        .sample_size(10)
-        .sampling_mode(SamplingMode::Flat)
-        .throughput(Throughput::Elements(layout.slots()));
-    group.warm_up_time(Duration::from_millis(1)).measurement_time(Duration::from_millis(10));
-    for name in STAGES {
-        group.bench_function(name, |b| {
-            b.iter_custom(|runs| (0..runs).map(|_| time_stages(dir.path(), &layout)[name]).sum());
-        });
-    }
-}
-
-criterion_group!(benches, moves, index, probes, passes);
+criterion_group!(benches, moves, index, probes);
 criterion_main!(benches);

@@ -7,7 +7,6 @@ use std::time::Instant;
 
 use canju::{Color, Position};
 use canju_core::xiangqi::index::{Layout, Slot};
-use canju_core::xiangqi::old_solve::Pass;
 use wait4::Wait4;
 
 /// The index of a material.
@@ -24,34 +23,6 @@ pub fn positions(layout: &Layout, count: usize) -> Vec<Position> {
         Some(if rng.bool() { position.swapped() } else { position })
     };
     std::iter::repeat_with(attempt).flatten().take(count).collect()
-}
-
-/// The stages of a run, in order.
-pub const STAGES: [&str; 9] = [
-    "set-up",
-    "pass 1",
-    "gathering candidates",
-    "pass 2a",
-    "pass 2b",
-    "picking suspects",
-    "pass 2c",
-    "pass 3",
-    "encoding",
-];
-
-/// The stage that a pass counts towards.
-pub fn stage(pass: Pass) -> &'static str {
-    match pass {
-        Pass::FindLosses => "pass 1",
-        Pass::Seed(_) | Pass::GatherPerpetuate(_) | Pass::GatherMustChase(_) => {
-            "gathering candidates"
-        }
-        Pass::ClearAllMustChase(_) | Pass::ClearMustChase(_) => "pass 2a",
-        Pass::ClearPerpetuate(_) => "pass 2b",
-        Pass::FindSuspects(_) => "picking suspects",
-        Pass::CloseTraps => "pass 2c",
-        Pass::FindWins(_) | Pass::FollowWins => "pass 3",
-    }
 }
 
 /// When this is set, a benchmark's program acts as `canju`.

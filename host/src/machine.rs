@@ -27,6 +27,19 @@ pub(crate) fn free_disk(path: &Path) -> Option<u64> {
     fs4::available_space(nearest).ok()
 }
 
+/// Returns freed memory to the system. Of the usual allocators, only glibc's may keep it for good.
+pub(crate) fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is its signature in malloc.h, and it may be called at any time.
+        #[allow(unsafe_code)]
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
 fn system_memory(figure: fn(&System) -> u64) -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory();

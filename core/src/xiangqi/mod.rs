@@ -17,9 +17,6 @@ mod piece;
 pub mod plain;
 mod position;
 pub mod probe;
-#[cfg(target_has_atomic = "64")]
-#[doc(hidden)]
-pub mod old_solve;
 pub mod solve;
 mod square;
 pub mod table;

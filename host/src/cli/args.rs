@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use crate::notation::{Notation, ParseError, Ranks, parse_materials};
+use crate::work::Budget;
 use crate::{Counts, Error, Material, Metric, Tablebase};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -114,6 +115,11 @@ pub struct BudgetArgs {
 }
 
 impl BudgetArgs {
+    /// The budget that was given.
+    pub fn get(&self) -> Budget {
+        Budget { memory: self.memory, scratch: self.scratch.clone() }
+    }
+
     /// These tables, with their whole-table work kept within the budget.
     pub fn limit(&self, mut tables: Tablebase) -> Tablebase {
         if let Some(bytes) = self.memory {

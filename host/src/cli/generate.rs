@@ -1,16 +1,15 @@
 //! `canju generate`.
 
 use std::io::IsTerminal;
-use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{MetricArg, parse_size};
+use super::args::{BudgetArgs, MetricArg};
 use super::choice::{Narrowing, Selection};
 use super::{Common, Status};
-use crate::{Error, Generator, Material, Metric, Progress};
+use crate::{Error, Generator, Material, Progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,9 +22,8 @@ pub struct Args {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
-    /// The most memory to use, such as 4G [default: what is free]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    budget: BudgetArgs,
     /// How often to save an unfinished table, in seconds
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = parse_seconds)]
     checkpoint_every: Duration,
@@ -105,12 +103,7 @@ impl Display {
 }
 
 /// Builds what is missing of these materials, showing progress.
-pub fn build(dir: &Path, materials: &[Material], metric: Metric) -> Result<(), Error> {
-    build_with(Generator::new(dir).metric(metric), materials)
-}
-
-/// As [`build`], with the caller's settings.
-pub fn build_with(generator: Generator<'_>, materials: &[Material]) -> Result<(), Error> {
+pub fn build(generator: Generator<'_>, materials: &[Material]) -> Result<(), Error> {
     Display::new(false).run(generator, materials)
 }
 
@@ -121,7 +114,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let generator = || Generator::new(&dir).metric(metric).needed_only(args.narrowing.needed_only);
     let tuned = generator()
         .threads(args.threads.unwrap_or(0).into())
-        .memory(args.memory.unwrap_or(u64::MAX))
+        .budget(args.budget.get())
         .checkpoint_every(args.checkpoint_every);
     Display::new(args.verbose).run(tuned, &materials)?;
     let names: Vec<_> =

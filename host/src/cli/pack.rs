@@ -9,7 +9,7 @@ use indicatif::HumanBytes;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::args::{MetricArg, materials, parse_size};
+use super::args::{BudgetArgs, MetricArg, materials, parse_size};
 use super::choice::{Narrowing, Set};
 use super::output::{Failure, is_standard, print, remark, write_to};
 use super::{Common, Status};
@@ -44,6 +44,8 @@ pub struct Args {
     #[arg(long)]
     generate: bool,
     #[command(flatten)]
+    budget: BudgetArgs,
+    #[command(flatten)]
     metric: MetricArg,
 }
 
@@ -71,14 +73,14 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let mut lines = add_bearoff(&mut packer, &bearoff)?;
     if whole_folder || !named.is_empty() {
         let dir = common.dir()?;
-        let tables = Tablebase::open(&dir)?;
+        let tables = args.budget.limit(Tablebase::open(&dir)?);
         if whole_folder {
             named = usable(&tables, metric)?;
         }
         named = args.narrowing.keep(&named);
         if args.generate && !whole_folder {
-            let generator = Generator::new(&dir).metric(metric);
-            super::generate::build_with(generator.needed_only(args.narrowing.needed_only), &named)?;
+            let generator = Generator::new(&dir).metric(metric).budget(args.budget.get());
+            super::generate::build(generator.needed_only(args.narrowing.needed_only), &named)?;
         }
         packer.add_tables(&tables, &named, args.narrowing.under())?;
     }

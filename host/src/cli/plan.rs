@@ -7,9 +7,11 @@ use std::process::ExitCode;
 use indicatif::{BinaryBytes, HumanCount};
 use serde_json::{Value, json};
 
-use super::args::MetricArg;
+use super::args::{BudgetArgs, MetricArg};
 use super::choice::{Narrowing, Selection};
+use super::output::remark;
 use super::{Common, Status};
+use crate::work::Budget;
 use crate::{Generator, Job, Metric};
 
 #[derive(clap::Args)]
@@ -20,6 +22,8 @@ pub struct Args {
     narrowing: Narrowing,
     #[command(flatten)]
     metric: MetricArg,
+    #[command(flatten)]
+    budget: BudgetArgs,
     /// Write a Snakemake workflow, with one job for each table
     #[arg(long)]
     snakemake: bool,
@@ -32,6 +36,8 @@ fn write_json(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
             "material": job.material().to_string(),
             "positions": job.positions(),
             "memory": job.memory(),
+            "least_memory": job.least_memory(),
+            "scratch": job.scratch(),
             "disk": job.disk(),
             "built": job.is_built(),
             "needs": needs,
@@ -40,23 +46,32 @@ fn write_json(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
     })
 }
 
+fn write_line(out: &mut impl Write, name: &str, cells: [String; 5], note: &str) -> io::Result<()> {
+    let [positions, memory, least, scratch, disk] = cells;
+    writeln!(out, "{name:<14} {positions:>19} {memory:>12} {least:>12} {scratch:>12} {disk:>12}{note}")
+}
+
 fn write_table(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
-    let mut line = |name: &str, positions: u64, memory: u64, disk: u64, note: &str| {
-        let [memory, disk] = [memory, disk].map(|bytes| BinaryBytes(bytes).to_string());
-        writeln!(
-            out,
-            "{name:<14} {:>19} {memory:>12} {disk:>12}{note}",
-            HumanCount(positions).to_string()
-        )
+    // Tables are built one after another, so only their positions and files add up.
+    let cells = |jobs: &[&Job]| {
+        let total = |of: fn(&Job) -> u64| jobs.iter().copied().map(of).fold(0, u64::saturating_add);
+        let peak = |of: fn(&Job) -> u64| jobs.iter().copied().map(of).max().unwrap_or(0);
+        [
+            HumanCount(total(Job::positions)).to_string(),
+            BinaryBytes(peak(Job::memory)).to_string(),
+            BinaryBytes(peak(Job::least_memory)).to_string(),
+            BinaryBytes(peak(Job::scratch)).to_string(),
+            BinaryBytes(total(Job::disk)).to_string(),
+        ]
     };
+    let headings = ["positions", "memory", "least memory", "scratch", "disk"];
+    write_line(out, "table", headings.map(String::from), "")?;
     for job in jobs {
         let note = if job.is_built() { "  (built)" } else { "" };
-        line(&job.material().to_string(), job.positions(), job.memory(), job.disk(), note)?;
+        write_line(out, &job.material().to_string(), cells(&[job]), note)?;
     }
     let left: Vec<_> = jobs.iter().filter(|job| !job.is_built()).collect();
-    let total = |of: fn(&Job) -> u64| left.iter().map(|job| of(job)).fold(0, u64::saturating_add);
-    let peak = left.iter().map(|job| job.memory()).max().unwrap_or(0);
-    line(&format!("{} to build", left.len()), total(Job::positions), peak, total(Job::disk), "")
+    write_line(out, &format!("{} to build", left.len()), cells(&left), "")
 }
 
 /// A path as a Python string, which a JSON string also is.
@@ -75,6 +90,7 @@ fn write_workflow(
     dir: &Path,
     metric: Metric,
     needed_only: bool,
+    budget: &Budget,
 ) -> io::Result<()> {
     let narrowing = if needed_only { " --needed-only" } else { "" };
     writeln!(
@@ -83,6 +99,14 @@ fn write_workflow(
     )?;
     writeln!(out, "# Settings: --config canju=PROGRAM dir=FOLDER")?;
     writeln!(out, "CANJU = config.get(\"canju\", {})", literal(&std::env::current_exe()?)?)?;
+    let mut options = narrowing.to_owned();
+    if let Some(memory) = budget.memory {
+        options += &format!(" --memory {memory}");
+    }
+    if let Some(scratch) = &budget.scratch {
+        writeln!(out, "SCRATCH = {}", literal(scratch)?)?;
+        options += " --scratch {SCRATCH:q}";
+    }
     writeln!(out, "workdir: str(config.get(\"dir\", {}))\n", literal(dir)?)?;
     writeln!(out, "rule all:\n    input:")?;
     jobs.iter().try_for_each(|job| writeln!(out, "        \"{}.{metric}\",", job.material()))?;
@@ -95,11 +119,12 @@ fn write_workflow(
         writeln!(out, "    output: \"{material}.{metric}\"")?;
         writeln!(out, "    threads: {}", job.useful_threads().min(64))?;
         // A quarter more than the estimate, since a cluster kills a job that goes over.
-        writeln!(out, "    resources: mem_mb={}", job.memory() / 800_000 + 16)?;
+        let memory = budget.memory.unwrap_or(job.memory());
+        writeln!(out, "    resources: mem_mb={}", memory / 800_000 + 16)?;
         writeln!(out, "    retries: 2")?;
         writeln!(
             out,
-            "    shell: \"{{CANJU:q}} generate {material} --metric {metric}{narrowing} --threads {{threads}} --dir .\""
+            "    shell: \"{{CANJU:q}} generate {material} --metric {metric}{options} --threads {{threads}} --dir .\""
         )?;
     }
     Ok(())
@@ -109,14 +134,20 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let (dir, metric) = (common.dir()?, args.metric.get());
     let needed_only = args.narrowing.needed_only;
     let materials = args.narrowing.keep(&args.selection.get()?);
-    let jobs = Generator::new(&dir).metric(metric).needed_only(needed_only).plan(&materials)?;
+    let budget = args.budget.get();
+    let generator = Generator::new(&dir).metric(metric).needed_only(needed_only);
+    let jobs = generator.budget(budget.clone()).plan(&materials)?;
+    let largest = jobs.iter().filter(|job| !job.is_built()).max_by_key(|job| job.least_memory());
+    if let Some(job) = largest.filter(|job| budget.memory.is_some_and(|it| it < job.least_memory())) {
+        let least = BinaryBytes(job.least_memory());
+        remark(format_args!("warning: {} needs a --memory of at least {least}", job.material()));
+    }
     let mut out = io::BufWriter::new(io::stdout().lock());
     if args.snakemake {
-        write_workflow(&mut out, &jobs, &dir, metric, needed_only)?;
+        write_workflow(&mut out, &jobs, &dir, metric, needed_only, &budget)?;
     } else if common.json {
         write_json(&mut out, &jobs)?;
     } else {
-        writeln!(out, "{:<14} {:>19} {:>12} {:>12}", "table", "positions", "memory", "disk")?;
         write_table(&mut out, &jobs)?;
     }
     out.flush()?;

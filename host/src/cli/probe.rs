@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 
 use canju_core::xiangqi::probe::MOVE_LIMIT;
 
-use super::args::{MetricArg, NotationArg, RanksArg};
+use super::args::{BudgetArgs, MetricArg, NotationArg, RanksArg};
 use super::output::{Failure, is_standard, print, remark, write_to};
 use super::{Common, Status};
 use crate::notation::{At, Batch, Entry, Notation, parse_game_with};
 use crate::report::{Probed, add_notation, move_limit_warning, pgn, probe_json, svg};
-use crate::{Error, Outcome, Position, Tablebase};
+use crate::{Error, Generator, Outcome, Position, Tablebase};
 
 /// No machine holds a table with more slots, so it is no use telling anyone to build one.
 const OUT_OF_REACH: u64 = 1 << 44;
@@ -31,6 +31,8 @@ pub struct Args {
     /// First solve the tables that are missing
     #[arg(long)]
     generate: bool,
+    #[command(flatten)]
+    budget: BudgetArgs,
     /// Show the winning line too
     #[arg(long)]
     line: bool,
@@ -57,7 +59,22 @@ struct Prober {
     json: bool,
 }
 
+/// The share of `--memory` that is for the pages which have been probed.
+fn cache_within(memory: u64) -> u64 {
+    memory / 8
+}
+
 impl Prober {
+    fn generator(&self) -> Generator<'_> {
+        let mut budget = self.args.budget.get();
+        // In a batch, the pages of earlier answers stay in memory while a table is built.
+        if self.args.batch.is_some() {
+            budget.memory = budget.memory.map(|memory| memory - cache_within(memory));
+        }
+        let generator = Generator::new(self.tablebase.path()).metric(self.args.metric.get());
+        generator.needed_only(true).budget(budget)
+    }
+
     fn look_up(&self, position: &Position) -> Result<Probed, Error> {
         let metric = self.args.metric.get();
         let answer = self.tablebase.probe(position, metric)?;
@@ -80,7 +97,7 @@ impl Prober {
                 .into())
             }
             Err(Error::MissingTable { .. }) if self.args.generate => {
-                super::generate::build(self.tablebase.path(), &[material], self.args.metric.get())?;
+                super::generate::build(self.generator(), &[material])?;
                 Ok(self.look_up(position)?)
             }
             Err(error @ Error::MissingTable { .. }) => {
@@ -206,6 +223,9 @@ impl Prober {
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
+    if let Some(memory) = args.budget.get().memory {
+        Tablebase::set_cache_limit(cache_within(memory));
+    }
     let prober = Prober { tablebase: Tablebase::open(common.dir()?)?, args, json: common.json };
     match &prober.args.batch {
         Some(path) => prober.batch(path),

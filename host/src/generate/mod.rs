@@ -2,27 +2,25 @@
 
 mod checkpoint;
 mod choice;
-mod memory;
 mod plan;
 mod progress;
-mod run;
 mod schedule;
 mod smaller;
-mod spool;
 mod table;
 
 use std::fmt;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub(crate) use choice::{Choice, Under};
 pub use plan::Job;
 pub use progress::Progress;
-pub use run::Run;
 pub use smaller::unpack_wins;
 
-use crate::{Error, Material, Metric, Tablebase};
+use crate::work::{Budget, Limits};
+use crate::{Error, Material, Metric};
 
 type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 
@@ -46,21 +44,23 @@ pub struct Generator<'a> {
     metric: Metric,
     choice: Choice,
     threads: usize,
-    memory: Option<u64>,
+    budget: Budget,
     checkpoint_every: Duration,
+    cancelled: Option<&'a AtomicBool>,
     observer: Box<Observer<'a>>,
 }
 
 impl<'a> Generator<'a> {
-    /// A generator of DTM tables that uses all cores and the memory that is free.
+    /// A generator of DTM tables that uses all cores, and memory that fits the machine.
     pub fn new(dir: impl AsRef<Path>) -> Self {
         Self {
             dir: dir.as_ref().to_owned(),
             metric: Metric::Dtm,
             choice: Choice::EVERYTHING,
             threads: 0,
-            memory: None,
+            budget: Budget::default(),
             checkpoint_every: Duration::from_secs(300),
+            cancelled: None,
             observer: Box::new(|_| {}),
         }
     }
@@ -99,14 +99,45 @@ impl<'a> Generator<'a> {
         choice::textbook()
     }
 
-    /// Sets the number of threads; 0 is one for each core.
+    /// Sets the number of threads; 0 is one for each core. Fewer work if the memory is too small for
+    /// all of them.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// Sets the most memory to use, in bytes. A job that needs more is refused before it starts.
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+    /// Sets the most memory that the process takes, in bytes. What does not fit goes to
+    /// [`scratch`](Self::scratch). A job whose [least memory](Job::least_memory) is more is refused
+    /// before it starts. A few MiB are allowed for the program, but nothing for the caller's data.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.budget.memory = Some(bytes);
+        self
+    }
+
+    /// Sets the folder for what does not fit in memory. The default is the tables' own.
+    pub fn scratch(mut self, dir: impl AsRef<Path>) -> Self {
+        self.budget.scratch = Some(dir.as_ref().to_owned());
+        self
+    }
+
+    pub(crate) fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Has [`run`](Self::run) end with [`Error::Cancelled`] soon after any thread sets the flag.
+    /// The finished tables and the last checkpoints stay, and a later run goes on from them.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    ///
+    /// let stop = AtomicBool::new(false);
+    /// let generator = canju::Generator::new(&dir).cancel_on(&stop);
+    /// let generator = generator.on_progress(|_| stop.store(true, Ordering::Relaxed));
+    /// assert!(matches!(generator.run(&["KNKA".parse()?]), Err(canju::Error::Cancelled)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cancel_on(self, flag: &'a AtomicBool) -> Self {
+        Self { cancelled: Some(flag), ..self }
     }
 
     /// Sets how often an unfinished table is saved. The default is five minutes.
@@ -121,8 +152,7 @@ impl<'a> Generator<'a> {
 
     /// The tables of these materials and of all that they can become, each after those it needs.
     pub fn plan(&self, materials: &[Material]) -> Result<Vec<Job>, Error> {
-        let materials = &self.choice.keep(materials);
-        plan::jobs(&Tablebase::open(&self.dir)?, materials, self.metric, self.choice.under)
+        plan::jobs(self, &self.choice.keep(materials))
     }
 
     /// Builds the tables of the [`plan`](Self::plan) that the folder does not have.
@@ -131,20 +161,21 @@ impl<'a> Generator<'a> {
             let source = std::io::ErrorKind::NotADirectory.into();
             return Err(Error::io("build tables in", &self.dir)(source));
         }
-        let tables = Tablebase::open(&self.dir)?;
         let materials = &self.choice.keep(materials);
-        let limit = memory::Limit::new(self.memory);
+        let limits = Limits::new(&self.budget, &self.dir);
         // The largest are looked at first: a hopeless material can have a million smaller ones.
         for &material in materials.iter().filter(|material| !material.is_dead_draw()) {
-            limit.admit(&Job::new(&tables, material.canonical(), self.metric)?)?;
+            plan::admit(&limits, &[Job::new(self, material.canonical())?])?;
         }
-        let mut jobs = plan::jobs(&tables, materials, self.metric, self.choice.under)?;
+        let mut jobs = plan::jobs(self, materials)?;
         jobs.retain(|job| !job.is_built());
-        jobs.iter().try_for_each(|job| limit.admit(job))?;
+        plan::admit(&limits, &jobs)?;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let threads = if self.threads == 0 { cores } else { self.threads };
         let meter = progress::Meter::new(&jobs, &*self.observer);
-        schedule::run(&jobs, threads, limit.bytes(), |job| table::build(self, &tables, job, &meter))
+        schedule::run(&jobs, threads, limits.workshop_memory(), |job, memory| {
+            table::build(self, job, &limits.grant(memory, job.estimate()), &meter)
+        })
     }
 }
 

@@ -1,13 +1,14 @@
 //! What must be built, in what order, and what it takes.
 
+use std::path::Path;
+
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::old_solve::{Cells, Sizes, Smaller};
+use canju_core::xiangqi::solve::Solver;
 
+use super::Generator;
 use super::choice::{self, Under};
-use crate::{Color, Error, Material, Metric, Tablebase};
-
-/// The program, its stacks and its buffers.
-const BASE_MEMORY: u64 = 6 << 20;
+use crate::work::{Estimate, Limits};
+use crate::{Error, Material, Metric, Tablebase};
 
 /// With fewer rows than this for each thread, threads mostly wait for each other between passes.
 const ROWS_PER_THREAD: u64 = 16_000;
@@ -19,23 +20,17 @@ pub struct Job {
     under: Under,
     rows: u64,
     positions: u64,
-    memory: u64,
-    disk: u64,
+    estimate: Estimate,
+    /// The limit on memory that it was planned with.
+    limit: Option<u64>,
     built: bool,
-}
-
-/// The colours whose wins are looked for. In a symmetric material Black's are Red's images.
-pub(super) fn winners(material: Material) -> &'static [Color] {
-    &Color::ALL[..if material.is_symmetric() { 1 } else { 2 }]
 }
 
 /// Whether the folder has a table. One that is there but cannot be opened is an error, not a gap:
 /// it may be the work of a newer version.
-pub(super) fn is_built(
-    tables: &Tablebase,
-    material: Material,
-    metric: Metric,
-) -> Result<bool, Error> {
+pub(super) fn is_built(dir: &Path, material: Material, metric: Metric) -> Result<bool, Error> {
+    // One for all tables would keep each of them open, in memory that no budget has counted.
+    let tables = Tablebase::open(dir)?;
     Ok(is_there(tables.results(material))? & is_there(tables.distances(material, metric))?)
 }
 
@@ -47,52 +42,17 @@ pub(super) fn is_there<T>(opened: Result<T, Error>) -> Result<bool, Error> {
     }
 }
 
-/// The bytes of a smaller table once it is unpacked, with its results beside it.
-fn unpacked(material: Material) -> u64 {
-    Layout::new(material.canonical())
-        .map_or(0, |layout| layout.rows().saturating_mul(size_of::<Cells>() as u64 + 32))
-}
-
-/// The peak of one colour's run, which comes in one of its three stages.
-fn run_memory(layout: &Layout, winner: Color) -> u64 {
-    let (material, sizes) = (layout.material(), Sizes::of(layout));
-    let planes = sizes.results.saturating_add(sizes.work - 2 * sizes.reserve);
-    if !material.has_attacker(winner) {
-        // It wins by rare stalemates at most, so only its planes are touched.
-        return planes;
-    }
-    let smaller = |victims| Smaller::victims(material, victims).map(|(_, left)| unpacked(left));
-    let winning_captures = smaller(!winner).max().unwrap_or(0);
-    // Deriving a table's wins takes its losses as well.
-    let deriving = smaller(winner).max().unwrap_or(0);
-    let losing_captures = smaller(winner).fold(planes.max(deriving), u64::saturating_add);
-    winning_captures.max(losing_captures).max(planes.saturating_add(sizes.reserve))
-}
-
 impl Job {
-    pub(super) fn new(
-        tables: &Tablebase,
-        material: Material,
-        metric: Metric,
-    ) -> Result<Self, Error> {
+    pub(super) fn new(generator: &Generator<'_>, material: Material) -> Result<Self, Error> {
         let layout = Layout::new(material)?;
-        let rows = layout.rows();
-        let positions = choice::positions(&layout);
-        // The middle of a wide range: how well a table compresses depends on its results.
-        let disk = 4096 + positions / 16;
-        let kept = |winner| if winner == Color::Black { Sizes::of(&layout).results } else { 0 };
-        let peaks = winners(material)
-            .iter()
-            .map(|&winner| run_memory(&layout, winner).saturating_add(kept(winner)));
-        let memory = peaks.max().unwrap_or(0).saturating_add(BASE_MEMORY + 2 * disk);
         Ok(Self {
             material,
-            under: Under::All,
-            rows,
-            positions,
-            memory,
-            disk,
-            built: is_built(tables, material, metric)?,
+            under: generator.choice.under,
+            rows: layout.rows(),
+            positions: choice::positions(&layout),
+            estimate: Estimate::new(Solver::new(&layout, generator.metric).needs()),
+            limit: generator.budget.memory,
+            built: is_built(&generator.dir, material, generator.metric)?,
         })
     }
 
@@ -112,14 +72,27 @@ impl Job {
         self.positions
     }
 
-    /// An estimate of the most memory that building it takes, in bytes.
+    /// An estimate of the memory that building it takes, in bytes, on a machine that has plenty and
+    /// with no [limit](Generator::memory). With less it is slower.
     pub fn memory(&self) -> u64 {
-        self.memory
+        self.estimate.usual_memory()
+    }
+
+    /// The smallest [limit](Generator::memory) within which it can be built, in bytes.
+    pub fn least_memory(&self) -> u64 {
+        self.estimate.least_memory()
+    }
+
+    /// An estimate of the most [scratch space](Generator::scratch) that building it takes within
+    /// the generator's limit on memory, in bytes.
+    pub fn scratch(&self) -> u64 {
+        self.estimate.scratch(self.limit)
     }
 
     /// A rough estimate of its files' size, in bytes.
     pub fn disk(&self) -> u64 {
-        self.disk
+        // The middle of a wide range: how well a table compresses depends on its results.
+        4096 + self.positions / 16
     }
 
     /// Whether the folder has it already.
@@ -135,18 +108,30 @@ impl Job {
     pub(super) fn rows(&self) -> u64 {
         self.rows
     }
+
+    pub(super) fn estimate(&self) -> &Estimate {
+        &self.estimate
+    }
 }
 
-pub(super) fn jobs(
-    tables: &Tablebase,
-    materials: &[Material],
-    metric: Metric,
-    under: Under,
-) -> Result<Vec<Job>, Error> {
-    let mut jobs = Vec::new();
-    for material in under.with_smaller(materials) {
-        jobs.push(Job { under, ..Job::new(tables, material, metric)? });
+/// Refuses a list of jobs unless the memory and the disk have room for each in its turn.
+pub(super) fn admit(limits: &Limits, jobs: &[Job]) -> Result<(), Error> {
+    let mut files: u64 = 0;
+    let mut last = None;
+    for job in jobs.iter().filter(|job| !job.is_built()) {
+        // The low end of the range, so that a job which would have fitted is seldom refused.
+        files = files.saturating_add(job.disk() / 4);
+        limits.admit(job.material, &job.estimate, files)?;
+        last = Some(job.material);
     }
+    let Some(last) = last else { return Ok(()) };
+    limits.admit_files(last, files)?;
+    limits.try_scratch()
+}
+
+pub(super) fn jobs(generator: &Generator<'_>, materials: &[Material]) -> Result<Vec<Job>, Error> {
+    let all = generator.choice.under.with_smaller(materials);
+    let mut jobs = all.map(|material| Job::new(generator, material)).collect::<Result<Vec<_>, _>>()?;
     jobs.sort_by_cached_key(|job| (job.material.men(), job.rows, job.material.to_string()));
     Ok(jobs)
 }

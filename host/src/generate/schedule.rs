@@ -6,45 +6,58 @@ use std::sync::mpsc;
 use super::Job;
 use crate::{Error, Material};
 
-/// Calls `build` for each job, after those that it needs, on a thread pool of its own. The jobs
-/// that run at one time stay within `threads` and `memory`. After a failure none is started, and
-/// those that are running are left to finish.
+/// Calls `build` for each job, after those that it needs, on a thread pool of its own and with the
+/// bytes that it may take. The jobs that run at one time stay within `threads` and `memory`. After
+/// a failure none is started, and those that are running are left to finish.
 pub fn run(
     jobs: &[Job],
     threads: usize,
     memory: u64,
-    build: impl Fn(&Job) -> Result<(), Error> + Sync,
+    build: impl Fn(&Job, u64) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
     let mut unfinished: HashSet<Material> = jobs.iter().map(Job::material).collect();
     let mut waiting: Vec<&Job> = jobs.iter().collect();
-    let share = |job: &Job| job.useful_threads().min(threads as u64) as usize;
-    let (mut free_threads, mut free_memory, mut outcome) = (threads, memory, Ok(()));
+    let threads_of = |job: &Job| {
+        job.estimate().threads_within(memory, job.useful_threads().min(threads as u64) as usize)
+    };
+    // A job waits for as much as it can use well, since paging costs more than waiting.
+    let memory_of = |job: &Job| job.estimate().ample_grant(threads_of(job)).min(memory);
+    let mut free = Share { threads, memory };
+    let mut outcome = Ok(());
     let (finished, reports) = mpsc::channel();
     std::thread::scope(|scope| {
         loop {
             let can_start = |job: &&Job| {
-                share(job) <= free_threads
-                    && job.memory() <= free_memory
+                threads_of(job) <= free.threads
+                    && memory_of(job) <= free.memory
                     && job.material().successors().all(|smaller| !unfinished.contains(&smaller))
             };
-            if let Some(next) = waiting.iter().position(can_start).filter(|_| outcome.is_ok()) {
-                let (job, finished, build) = (waiting.remove(next), finished.clone(), &build);
-                free_threads -= share(job);
-                free_memory -= job.memory();
+            let may_start = outcome.is_ok() && free.threads > 0;
+            if let Some(next) = may_start.then(|| waiting.iter().position(can_start)).flatten() {
+                let job = waiting.remove(next);
+                let threads = threads_of(job);
+                let fair_memory = free.memory / free.threads as u64 * threads as u64;
+                let is_last = waiting.is_empty();
+                let memory = if is_last { free.memory } else { memory_of(job).max(fair_memory) };
+                let share = Share { threads, memory };
+                free.threads -= share.threads;
+                free.memory -= share.memory;
+                let finished = finished.clone();
+                let build = &build;
                 scope.spawn(move || {
                     // A panic is sent on too, or the loop would wait for this job for ever.
-                    let work = std::panic::AssertUnwindSafe(|| on_pool(job, share(job), build));
-                    let _ = finished.send((job, std::panic::catch_unwind(work)));
+                    let work = std::panic::AssertUnwindSafe(|| on_pool(job, share, build));
+                    let _ = finished.send((job, share, std::panic::catch_unwind(work)));
                 });
                 continue;
             }
-            let Some((job, result)) =
-                (free_threads < threads).then(|| reports.recv().ok()).flatten()
+            let is_any_running = free.threads < threads;
+            let Some((job, share, result)) = is_any_running.then(|| reports.recv().ok()).flatten()
             else {
                 return;
             };
-            free_threads += share(job);
-            free_memory += job.memory();
+            free.threads += share.threads;
+            free.memory += share.memory;
             unfinished.remove(&job.material());
             let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             if outcome.is_ok() {
@@ -55,18 +68,22 @@ pub fn run(
     outcome
 }
 
+/// Some of the threads, and some bytes of the memory.
+#[derive(Clone, Copy)]
+struct Share {
+    threads: usize,
+    memory: u64,
+}
+
 fn on_pool(
     job: &Job,
-    threads: usize,
-    build: &(impl Fn(&Job) -> Result<(), Error> + Sync),
+    share: Share,
+    build: &(impl Fn(&Job, u64) -> Result<(), Error> + Sync),
 ) -> Result<(), Error> {
     let refusal = |error| Error::NoResources {
         material: job.material(),
         source: std::io::Error::other(error),
     };
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(refusal)?
-        .install(|| build(job))
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(share.threads).build();
+    pool.map_err(refusal)?.install(|| build(job, share.memory))
 }

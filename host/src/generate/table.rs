@@ -1,16 +1,22 @@
-//! Building one table: each colour's run in turn, with checkpoints, and then the files.
+//! Building one table: the solver's steps, with checkpoints between them, and then the files.
 
 use std::fs::{self, File, TryLockError};
-use std::path::PathBuf;
-use std::time::Instant;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
+use canju_core::xiangqi::codec;
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::old_solve as solve;
+use canju_core::xiangqi::solve::{Solver, Step};
+use canju_core::xiangqi::work::Stop;
 
-use super::checkpoint::{Checkpoint, Finished};
+use super::checkpoint::{Checkpoint, Found};
 use super::progress::{Gauge, Meter};
-use super::{Generator, Job, Progress, Run, plan};
-use crate::{Color, Error, Tablebase, store};
+use super::{Generator, Job, Progress, plan};
+use crate::store::{self, Content};
+use crate::work::{Grant, Workshop};
+use crate::{Color, Error, Material, Tablebase};
 
 /// Keeps other processes from building the same table. It only saves work, since they would
 /// write the same bytes; so a file system without locks does no harm.
@@ -26,9 +32,16 @@ impl Claim {
         let path = dir.join(format!(".{}.{}.lock", job.material(), generator.metric));
         let file = File::options().append(true).read(true).create(true).open(&path);
         let file = file.map_err(Error::io("write in", dir))?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        let is_taken = || matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        if is_taken() {
             gauge.tell(Progress::Waiting { material: job.material() });
-            let _ = file.lock();
+            // It looks again and again, since a wait for the lock itself could not be cancelled.
+            while is_taken() {
+                if generator.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+                    return Err(Error::Cancelled);
+                }
+                std::thread::sleep(Duration::from_millis(20));
+            }
         }
         Ok(Self { path, _file: file })
     }
@@ -49,66 +62,86 @@ fn fraction(winner: Color, plies: u32) -> f64 {
 
 pub fn build(
     generator: &Generator<'_>,
-    tables: &Tablebase,
     job: &Job,
+    grant: &Grant,
     meter: &Meter<'_>,
 ) -> Result<(), Error> {
-    let (material, mut gauge) = (job.material(), meter.gauge(job));
+    let Generator { dir, metric, .. } = generator;
+    let material = job.material();
+    let mut gauge = meter.gauge(job);
     gauge.advance(0.0);
     let _claim = Claim::new(generator, job, &gauge)?;
-    let (dir, metric, layout) = (&generator.dir, generator.metric, Layout::new(material)?);
-    let checkpoint = Checkpoint::new(dir, &layout, metric);
-    if !plan::is_built(tables, material, metric)? {
-        let runs = solve_both(generator, tables, &layout, &checkpoint, &mut gauge)?;
-        if !plan::is_there(tables.results(material))? {
-            let of = |winner: Color, row| solve::won_and_lost(&runs[winner as usize].results, row);
-            let rows = |row, turn: Color| match &runs[..] {
-                [red] => [solve::swapped_wins(&layout, &red.results, row), of(!turn, row)[1]],
-                _ => [of(turn, row)[0], of(!turn, row)[1]],
-            };
-            store::write_results(dir, &layout, &rows)?;
+    let layout = Layout::new(material)?;
+    let solver = Solver::new(&layout, *metric);
+    let checkpoint = Checkpoint::new(dir, material, *metric, solver.needs());
+    if !plan::is_built(dir, material, *metric)? {
+        let tables = Tablebase::open(dir)?;
+        let mut workshop = Workshop::within(&tables, Some(material), job.estimate(), grant);
+        workshop.cancel_on(generator.cancelled);
+        resume(&solver, &mut workshop, &checkpoint, material, &gauge)?;
+
+        let mut saved = Instant::now();
+        while let Step::Solved { winner, plies } =
+            solver.step(&mut workshop).map_err(|stop| workshop.error(stop))?
+        {
+            if saved.elapsed() >= generator.checkpoint_every {
+                checkpoint.save(&mut workshop)?;
+                saved = Instant::now();
+            }
+            gauge.tell(Progress::Solved { material, winner, plies });
+            gauge.advance(fraction(winner, plies));
         }
-        let parts: Vec<_> = runs.into_iter().map(|run| run.distances).collect();
-        store::write_distances(dir, &layout, metric, &parts)?;
+
+        // The distances come last: whoever finds them may count on the results.
+        if !plan::is_there(tables.results(material))? {
+            write_file(&mut workshop, dir, material, Content::Results)?;
+        }
+        write_file(&mut workshop, dir, material, Content::Distances(*metric))?;
     }
     checkpoint.remove();
     gauge.finish();
     Ok(())
 }
 
-fn solve_both(
-    generator: &Generator<'_>,
-    tables: &Tablebase,
-    layout: &Layout,
-    checkpoint: &Checkpoint<'_>,
-    gauge: &mut Gauge<'_>,
-) -> Result<Vec<Finished>, Error> {
-    let material = layout.material();
-    let (mut runs, mut unfinished) = match checkpoint.open() {
-        Ok(Some((runs, unfinished))) => (runs, Some(unfinished)),
-        Ok(None) => (Vec::new(), None),
-        Err(_) => {
-            gauge.tell(Progress::CheckpointUnusable { material });
-            (Vec::new(), None)
+/// Fills the shelves from the checkpoint, if there is one that can be used.
+fn resume(
+    solver: &Solver<'_>,
+    workshop: &mut Workshop<'_>,
+    checkpoint: &Checkpoint,
+    material: Material,
+    gauge: &Gauge<'_>,
+) -> Result<(), Error> {
+    match checkpoint.restore(workshop)? {
+        Found::Nothing => {}
+        Found::Unusable => gauge.tell(Progress::CheckpointUnusable { material }),
+        Found::Restored => {
+            let progress = solver.progress(workshop).map_err(|stop| workshop.error(stop))?;
+            let (winner, plies) = progress.unwrap_or((Color::Red, 0));
+            gauge.tell(Progress::Resumed { material, winner, plies });
         }
-    };
-    let mut saved = Instant::now();
-    for &winner in &plan::winners(material)[runs.len()..] {
-        let mut run = Run::new(tables, &generator.dir, layout, winner, generator.metric)?;
-        if let Some(unfinished) = unfinished.take() {
-            unfinished.restore(&mut run)?;
-            gauge.tell(Progress::Resumed { material, winner, plies: run.plies() });
-        }
-        while run.step()? {
-            if saved.elapsed() >= generator.checkpoint_every {
-                checkpoint.save(&runs, &mut run)?;
-                saved = Instant::now();
-            }
-            gauge.tell(Progress::Solved { material, winner, plies: run.plies() });
-            gauge.advance(fraction(winner, run.plies()));
-        }
-        let (distances, results) = run.finish();
-        runs.push(Finished { distances, results });
     }
-    Ok(runs)
+    Ok(())
+}
+
+/// Streams one of a solved table's files into its folder.
+fn write_file(
+    workshop: &mut Workshop<'_>,
+    dir: &Path,
+    material: Material,
+    content: Content,
+) -> Result<(), Error> {
+    let mut stopped = None;
+    let written = store::write_atomically(&store::path(dir, material, content), |file| {
+        let mut out = BufWriter::with_capacity(64 << 10, file);
+        let mut output = Ok(());
+        let streamed = codec::write_file(workshop, material, content, &mut |bytes| {
+            output = out.write_all(bytes);
+            if output.is_ok() { Ok(()) } else { Err(Stop::Host) }
+        });
+        output?;
+        stopped = streamed.err();
+        streamed.map_err(io::Error::other)?;
+        out.flush()
+    });
+    stopped.map_or(written, |stop| Err(workshop.error(stop)))
 }

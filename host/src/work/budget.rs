@@ -53,6 +53,7 @@ pub struct Limits {
     asked: Option<u64>,
     free_memory: u64,
     free_scratch: u64,
+    tables: PathBuf,
     scratch: ScratchFolder,
 }
 
@@ -69,6 +70,7 @@ impl Limits {
             asked: budget.memory,
             free_memory: machine::memory_at_hand().unwrap_or(u64::MAX),
             free_scratch: machine::free_disk(&scratch.path).unwrap_or(u64::MAX),
+            tables: tables.to_owned(),
             scratch,
         }
     }
@@ -102,6 +104,16 @@ impl Limits {
             return Err(Error::NoSpace { material, dir, needed, free: self.free_scratch });
         }
         Ok(())
+    }
+
+    /// Refuses tables whose `files` have no room in their folder. `material` is the last of them.
+    pub fn admit_files(&self, material: Material, files: u64) -> Result<(), Error> {
+        match machine::free_disk(&self.tables) {
+            Some(free) if free < files => {
+                Err(Error::NoSpace { material, dir: self.tables.clone(), needed: files, free })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Fails now, rather than hours into the work, if a folder named for scratch takes no files.

@@ -14,7 +14,7 @@ use super::estimate::Division;
 use super::profile::Profile;
 use super::shelves::{Fault, Shelves};
 use super::{Budget, Estimate, Grant, Limits, lock};
-use crate::{Error, Material, Tablebase};
+use crate::{Error, Material, Tablebase, machine};
 use pass::Pass;
 
 /// The [`Host`] of work on one table. It runs passes on the current rayon pool.
@@ -29,6 +29,17 @@ pub struct Workshop<'a> {
     material: Option<Material>,
     cancelled: Option<&'a AtomicBool>,
     profile: Profile,
+    /// It comes last, and so is dropped after all that was allocated.
+    _leftovers: Leftovers,
+}
+
+/// Has the allocator give back what it has kept, which would count against the next table's budget.
+struct Leftovers;
+
+impl Drop for Leftovers {
+    fn drop(&mut self) {
+        machine::release_freed_memory();
+    }
 }
 
 impl<'a> Workshop<'a> {
@@ -70,6 +81,7 @@ impl<'a> Workshop<'a> {
             material,
             cancelled: None,
             profile: Profile::new(),
+            _leftovers: Leftovers,
         }
     }
 

@@ -6,7 +6,7 @@
 #[macro_export]
 macro_rules! tuned {
     ($work:expr) => {
-        $crate::xiangqi::old_solve::dispatch(
+        $crate::dispatch::dispatch(
             #[inline(always)]
             || $work,
         )
@@ -34,10 +34,4 @@ pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
 #[inline(always)]
 pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     work()
-}
-
-/// Lets a closure that is given a name carry `#[inline(always)]`, which only arguments can.
-#[inline(always)]
-pub(super) fn inlined<F>(closure: F) -> F {
-    closure
 }
