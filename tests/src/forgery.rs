@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use canju::store::{self, Summary};
+use canju::store::{Content, Summary};
 use canju::{Color, Material, Metric, Outcome, Position, Tablebase, Wdl};
 use canju_core::xiangqi::Squares;
+use canju_core::xiangqi::codec::Copies;
 use canju_core::xiangqi::index::{Guide, Layout, Slot};
 
 use crate::oracle::Solution;
+use crate::whole::Whole;
 
 /// The contents of a table's files.
 pub struct Forgery {
@@ -46,14 +48,14 @@ impl Forgery {
     /// A table as a folder has it. The material is in the stored colour order.
     pub fn read(dir: &Path, material: &str, metric: Metric) -> Self {
         let (tables, material) = (Tablebase::open(dir).unwrap(), material.parse().unwrap());
-        let (results, distances) =
-            (tables.results(material).unwrap(), tables.distances(material, metric).unwrap());
         let mut table = Self::new(material, metric);
+        let layout = table.layout.clone();
+        let mut whole = Whole::new(&tables, &layout);
         for &winner in table.winners() {
-            table.results[!winner as usize] = results.unpack(!winner).unwrap();
-            table.losses[!winner as usize] = distances.unpack_losses(!winner).unwrap();
-            table.guides[winner as usize] = distances.guides(winner).unwrap();
-            table.summaries[winner as usize] = distances.summary(winner).unwrap();
+            table.results[!winner as usize] = whole.results(!winner, Copies::Stored).unwrap();
+            table.losses[!winner as usize] = whole.losses(metric, !winner, Copies::Stored).unwrap();
+            table.guides[winner as usize] = whole.guides(metric, winner).unwrap();
+            table.summaries[winner as usize] = whole.summary(metric, winner).unwrap();
         }
         table
     }
@@ -123,17 +125,15 @@ impl Forgery {
 
     /// Writes the results and the distances, over whatever is there.
     pub fn write(&self, dir: &Path) {
-        let results = |row: u64, turn: Color| self.results[turn as usize][row as usize];
-        store::write_results(dir, &self.layout, &results).unwrap();
-        let encode = |&winner: &Color| {
-            let losses = |row: u64, cells: &mut [u16; 90]| {
-                *cells = self.losses[!winner as usize][row as usize];
-            };
-            let (guides, summary) =
-                (&self.guides[winner as usize], &self.summaries[winner as usize]);
-            store::encode_losses(&self.layout, !winner, &losses, guides, summary)
-        };
-        let by_winner: Vec<_> = self.winners().iter().map(encode).collect();
-        store::write_distances(dir, &self.layout, self.metric, &by_winner).unwrap();
+        let tables = Tablebase::open(dir).unwrap();
+        let mut whole = Whole::new(&tables, &self.layout);
+        whole.encode_results(|row, turn| self.results[turn as usize][row as usize]);
+        for &winner in self.winners() {
+            let losses = |row: u64| self.losses[!winner as usize][row as usize];
+            let own = winner as usize;
+            whole.encode_run(winner, losses, &self.guides[own], &self.summaries[own]);
+        }
+        whole.write(dir, Content::Results);
+        whole.write(dir, Content::Distances(self.metric));
     }
 }

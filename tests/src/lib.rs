@@ -12,6 +12,7 @@ pub mod reference;
 pub mod server;
 pub mod tables;
 pub mod walk;
+pub mod whole;
 
 use std::path::{Path, PathBuf};
 

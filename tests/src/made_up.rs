@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use canju::store::{self, Summary};
-use canju::{Color, Metric, Move, Position, Square, Wdl};
+use canju::store::{Content, Summary};
+use canju::{Color, Metric, Move, Position, Square, Tablebase, Wdl};
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::index::{Guide, Layout, Slot};
+
+use crate::whole::Whole;
 
 /// A table whose values are a function of the slot.
 pub struct MadeUp {
@@ -59,6 +61,14 @@ impl MadeUp {
         })
     }
 
+    /// The same, in the cells that a file keeps.
+    pub fn kept_distances(&self, row: u64, turn: Color, wdl: Wdl) -> [u16; 90] {
+        let kept = self.layout.row(row).legal(turn) & self.layout.stored(row);
+        let mut distances = self.distances(row, turn, wdl);
+        (!kept).for_each(|at| distances[at.index()] = 0);
+        distances
+    }
+
     /// The tie-break of a slot, if it has one.
     pub fn guide(&self, slot: Slot) -> Option<Guide> {
         let square = |number| Square::from_index((number % 90) as usize).unwrap();
@@ -81,23 +91,24 @@ impl MadeUp {
         Summary { by_plies, longest: (winner == Color::Red).then_some(Slot(0)) }
     }
 
+    /// Encodes the results and the distances.
+    pub fn encode(&self, whole: &mut Whole<'_>) {
+        whole.encode_results(|row, turn| {
+            [Wdl::Win, Wdl::Loss].map(|wdl| self.cells(row, turn, wdl))
+        });
+        for &loser in self.turns() {
+            let losses = |row| self.distances(row, loser, Wdl::Loss);
+            whole.encode_run(!loser, losses, &self.guides(), &self.summary(!loser));
+        }
+    }
+
     /// Writes the results and the distances to mate.
     pub fn write(&self, dir: &Path) {
-        let results = |row, turn| [Wdl::Win, Wdl::Loss].map(|wdl| self.cells(row, turn, wdl));
-        store::write_results(dir, &self.layout, &results).unwrap();
-        let encode = |&loser: &Color| {
-            let losses =
-                |row, cells: &mut [u16; 90]| *cells = self.distances(row, loser, Wdl::Loss);
-            store::encode_losses(
-                &self.layout,
-                loser,
-                &losses,
-                &self.guides(),
-                &self.summary(!loser),
-            )
-        };
-        let by_winner: Vec<_> = self.turns().iter().rev().map(encode).collect();
-        store::write_distances(dir, &self.layout, Metric::Dtm, &by_winner).unwrap();
+        let tables = Tablebase::open(dir).unwrap();
+        let mut whole = Whole::new(&tables, &self.layout);
+        self.encode(&mut whole);
+        whole.write(dir, Content::Results);
+        whole.write(dir, Content::Distances(Metric::Dtm));
     }
 
     /// Seeded legal positions with a side to move that is stored, each with its value.

@@ -5,10 +5,11 @@ use std::fs;
 use canju::store::{self, Content};
 use canju::{Color, Metric, Tablebase, Wdl};
 use canju_core::file::{Cache, Extent, ReadError, Sector, Storage};
-use canju_core::xiangqi::Squares;
+use canju_core::xiangqi::codec::Copies;
 use canju_core::xiangqi::probe::Tables;
 use canju_core::xiangqi::table::{Holds, Query, Section, Table};
 use canju_tests::made_up::MadeUp;
+use canju_tests::whole::{Whole, write_results};
 
 /// Twins, a symmetric material, a pawn as the inner piece, pure noise and the largest distances.
 fn tables() -> [MadeUp; 7] {
@@ -23,12 +24,6 @@ fn tables() -> [MadeUp; 7] {
     ]
 }
 
-fn only(cells: [u16; 90], kept: Squares) -> [u16; 90] {
-    let mut only = [0; 90];
-    kept.for_each(|at| only[at.index()] = cells[at.index()]);
-    only
-}
-
 #[test]
 fn whole_tables_come_back() {
     let dir = tempfile::tempdir().unwrap();
@@ -37,20 +32,22 @@ fn whole_tables_come_back() {
         table.write(dir.path());
         let (layout, material) = (&table.layout, table.layout.material());
         let distances = tablebase.distances(material, Metric::Dtm).unwrap();
+        let mut whole = Whole::new(&tablebase, layout);
         for &turn in table.turns() {
-            let results = tablebase.results(material).unwrap().unpack(turn).unwrap();
-            let losses = distances.unpack_losses(turn).unwrap();
+            let results = whole.results(turn, Copies::Stored).unwrap();
+            let losses = whole.losses(Metric::Dtm, turn, Copies::Stored).unwrap();
             assert_eq!([results.len(), losses.len()], [layout.rows() as usize; 2]);
             for (number, (results, losses)) in (0..).zip(results.into_iter().zip(losses)) {
                 let kept = layout.row(number).legal(turn) & layout.row(number).stored();
                 let cells = [Wdl::Win, Wdl::Loss].map(|wdl| table.cells(number, turn, wdl) & kept);
                 assert_eq!(results, cells, "{material} {turn} row {number}");
-                let expected = only(table.distances(number, turn, Wdl::Loss), kept);
+                let expected = table.kept_distances(number, turn, Wdl::Loss);
                 assert_eq!(losses, expected, "{material} {turn} row {number}");
             }
-            assert!(distances.guides(!turn).unwrap() == table.guides(), "{material}");
+            assert!(whole.guides(Metric::Dtm, !turn).unwrap() == table.guides(), "{material}");
             assert_eq!(distances.summary(!turn).unwrap(), table.summary(!turn));
-            assert!(distances.stored_wins(!turn).unwrap().is_none());
+            assert_eq!(whole.summary(Metric::Dtm, !turn).unwrap(), table.summary(!turn));
+            assert!(whole.wins(Metric::Dtm, !turn).unwrap().is_none());
         }
     }
 }
@@ -90,14 +87,15 @@ fn single_values_come_back_for_every_image() {
 fn wins_can_be_added_to_a_file() {
     let (plain, added) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let table = MadeUp::new("KRKN", 7, 50);
-    let (layout, material) = (&table.layout, table.layout.material());
     table.write(plain.path());
-    table.write(added.path());
-    let wins = |turn| (0..layout.rows()).map(|row| table.distances(row, turn, Wdl::Win)).collect();
     let plain = Tablebase::open(plain.path()).unwrap();
-    let distances = plain.distances(material, Metric::Dtm).unwrap();
-    let bytes = distances.with_wins(|winner| Ok(wins(winner))).unwrap();
-    fs::write(store::path(added.path(), material, Content::Distances(Metric::Dtm)), bytes).unwrap();
+    let mut whole = Whole::new(&plain, &table.layout);
+    table.encode(&mut whole);
+    for turn in Color::ALL {
+        whole.encode_wins(turn, |row| table.distances(row, turn, Wdl::Win));
+    }
+    whole.write(added.path(), Content::Results);
+    whole.write(added.path(), Content::Distances(Metric::Dtm));
 
     let added = Tablebase::open(added.path()).unwrap();
     for (position, wdl, distance) in table.samples(2000) {
@@ -107,13 +105,35 @@ fn wins_can_be_added_to_a_file() {
             assert_eq!(plies, Some(2 * u32::from(distance) - 1), "{position}");
         }
     }
-    let added = added.distances(material, Metric::Dtm).unwrap();
+    let mut added = Whole::new(&added, &table.layout);
     for turn in Color::ALL {
-        assert!(added.unpack_losses(turn).unwrap() == distances.unpack_losses(turn).unwrap());
-        for (number, row) in (0..).zip(added.stored_wins(turn).unwrap().unwrap()) {
-            let kept = layout.row(number).legal(turn) & layout.row(number).stored();
-            assert_eq!(row, only(table.distances(number, turn, Wdl::Win), kept));
+        let losses =
+            |whole: &mut Whole<'_>| whole.losses(Metric::Dtm, turn, Copies::Stored).unwrap();
+        assert!(losses(&mut added) == losses(&mut whole));
+        for (number, row) in (0..).zip(added.wins(Metric::Dtm, turn).unwrap().unwrap()) {
+            assert_eq!(row, table.kept_distances(number, turn, Wdl::Win));
         }
+    }
+}
+
+#[test]
+fn a_symmetric_materials_wins_are_found_through_its_swapped_results() {
+    let (dir, table) = (tempfile::tempdir().unwrap(), MadeUp::new("KRKR", 7, 50));
+    let tables = Tablebase::open(dir.path()).unwrap();
+    let mut whole = Whole::new(&tables, &table.layout);
+    table.encode(&mut whole);
+    whole.encode_wins(Color::Red, |row| [row as u16 + 1; 90]);
+    whole.write(dir.path(), Content::Results);
+    whole.write(dir.path(), Content::Distances(Metric::Dtm));
+    for (number, wins) in (0..).zip(whole.wins(Metric::Dtm, Color::Red).unwrap().unwrap()) {
+        let row = table.layout.row(number);
+        let mut expected = [0; 90];
+        for cell in row.legal(Color::Red) & row.stored() {
+            if tables.wdl(&row.position(cell, Color::Red)).unwrap() == Wdl::Win {
+                expected[cell.index()] = number as u16 + 1;
+            }
+        }
+        assert_eq!(wins, expected, "row {number}");
     }
 }
 
@@ -135,7 +155,7 @@ fn a_device_reads_few_sectors_wherever_the_file_lies() {
     let table = MadeUp::new("KRCKAB", 1, 1);
     let material = table.layout.material();
     let results = |row, turn| [Wdl::Win, Wdl::Loss].map(|wdl| table.cells(row, turn, wdl));
-    store::write_results(dir.path(), &table.layout, &results).unwrap();
+    write_results(dir.path(), &table.layout, results);
     let mut card = vec![0xff; 7 * 512];
     card.extend(fs::read(store::path(dir.path(), material, Content::Results)).unwrap());
 

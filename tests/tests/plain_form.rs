@@ -2,12 +2,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use canju::store::write_results;
 use canju::{Color, Counts, Error, Material, Position, Tablebase};
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::plain::Plain;
 use canju_tests::plain::for_each_entry;
+use canju_tests::whole::write_results;
 
 /// A value 1-3 that mirror images and colour-swapped images share, and nothing else does.
 fn scrambled(position: &Position) -> u8 {
@@ -46,7 +46,7 @@ fn export_agrees_with_counting_out_every_position() {
         let material: Material = name.parse().unwrap();
         let (dir, layout) =
             (tempfile::tempdir().unwrap(), Layout::new(material.canonical()).unwrap());
-        write_results(dir.path(), &layout, &|row, turn| stored_row(&layout, row, turn)).unwrap();
+        write_results(dir.path(), &layout, |row, turn| stored_row(&layout, row, turn));
 
         let mut bytes = Vec::new();
         let sink = |part: &[u8]| {
@@ -72,7 +72,7 @@ fn buffers_may_end_at_any_stripe() {
         let mut bytes = vec![9; plain.bytes() as usize];
         let length = 37 * plain.stripe() as usize;
         for (number, part) in bytes.chunks_mut(length).enumerate() {
-            let found = plain.fill(&rows, (number * length) as u64, part);
+            let found = plain.fill(&mut |row| rows[row as usize], (number * length) as u64, part);
             assert_eq!(found, counts(part));
         }
         assert!(bytes == expected[..bytes.len()], "{name}");
@@ -87,6 +87,6 @@ fn three_like_pieces_are_found_in_any_order() {
     let rows: Vec<_> =
         (0..layout.rows()).map(|row| stored_row(&layout, row, plain.stored_turn())).collect();
     let mut bytes = vec![0; plain.bytes() as usize];
-    plain.fill(&rows, 0, &mut bytes);
+    plain.fill(&mut |row| rows[row as usize], 0, &mut bytes);
     assert!(bytes == counted_out(material)[..bytes.len()]);
 }

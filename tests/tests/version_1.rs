@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use canju::bearoff::{Setup, Tables};
 use canju::{Color, Metric, Outcome, Position, Tablebase};
+use canju_tests::forgery::Forgery;
 use canju_tests::tables;
 
 fn folder() -> PathBuf {
@@ -34,8 +35,8 @@ fn tables_give_their_results_distances_and_tie_breaks() {
     ] {
         assert_eq!(tables.outcome(&fen.parse().unwrap(), metric).unwrap(), outcome);
     }
-    let distances = tables.distances(material, Metric::Dtm).unwrap();
-    assert!(!distances.guides(Color::Red).unwrap().is_empty());
+    let table = Forgery::read(&folder(), "KRKN", Metric::Dtm);
+    assert!(!table.guides[Color::Red as usize].is_empty());
 }
 
 #[test]

@@ -38,6 +38,9 @@ pub fn legal_positions(layout: &Layout, row: u64, turn: Color) -> u64 {
     if row.is_symmetric() { cells } else { 2 * cells }
 }
 
+/// Gives the won and the lost cells of the row with a number.
+pub type Rows<'a> = dyn FnMut(u64) -> [Squares; 2] + 'a;
+
 /// One piece of the name.
 struct Digit {
     /// Its place in the stored material's placement.
@@ -134,8 +137,8 @@ impl Plain {
     }
 
     /// Fills `out` with the bytes from `offset` on, both in whole stripes, and counts them.
-    /// `rows` holds the won and the lost cells of each stored row.
-    pub fn fill(&self, rows: &[[Squares; 2]], mut offset: u64, mut out: &mut [u8]) -> Counts {
+    /// `rows` gives the won and the lost cells of a stored row.
+    pub fn fill(&self, rows: &mut Rows<'_>, mut offset: u64, mut out: &mut [u8]) -> Counts {
         out.fill(0);
         let (stripe, block) = (self.stripe(), self.block());
         let mut walk = Walk {
@@ -161,9 +164,9 @@ impl Plain {
 }
 
 /// The state of one [`Plain::fill`].
-struct Walk<'a> {
+struct Walk<'a, 'r> {
     plain: &'a Plain,
-    rows: &'a [[Squares; 2]],
+    rows: &'a mut Rows<'r>,
     placement: Placement,
     ordinals: [usize; 32],
     /// The inner piece's ordinals that are being filled.
@@ -171,7 +174,7 @@ struct Walk<'a> {
     counts: Counts,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a, '_> {
     /// Places the pieces before the inner one, unless they clash or twins are out of order.
     fn place_prefix(&mut self, mut block: u64) -> Option<Squares> {
         let (digits, mut occupied) = (&self.plain.digits, Squares::EMPTY);
@@ -204,7 +207,7 @@ impl Walk<'_> {
     }
 
     /// The stored row of the outer pieces, and whether it is their mirror image.
-    fn row(&self) -> (Row<'_>, bool) {
+    fn row(&self) -> (Row<'a>, bool) {
         let layout = &self.plain.layout;
         let (frame, fold) = layout.frame_of(&self.placement);
         let rest = |mirrored: bool| -> u64 {
@@ -225,10 +228,10 @@ impl Walk<'_> {
 
     /// The won and the lost among some legal cells of a row. A cell above one of the inner
     /// piece's twins is stored in the row where the two have changed places.
-    fn results(&self, row: &Row<'_>, cells: Squares) -> [Squares; 2] {
+    fn results(&mut self, row: &Row<'_>, cells: Squares) -> [Squares; 2] {
         let layout = &self.plain.layout;
         let ordered = row.ordered();
-        let mut results = self.rows[row.number() as usize].map(|set| set & cells & ordered);
+        let mut results = (self.rows)(row.number()).map(|set| set & cells & ordered);
         if let Some(group) = layout.groups.iter().find(|group| group.piece == layout.inner()) {
             let mut placement = row.placement;
             let twins = &mut placement[group.places()];
@@ -237,7 +240,7 @@ impl Walk<'_> {
             for cell in cells.without(ordered) {
                 twins[0] = cell;
                 let other = first + u64::from(group.digit(twins, false)) * group.stride;
-                for (set, stored) in results.iter_mut().zip(self.rows[other as usize]) {
+                for (set, stored) in results.iter_mut().zip((self.rows)(other)) {
                     if stored.contains(lowest) {
                         *set |= Squares::of(cell);
                     }

@@ -2,6 +2,7 @@
 
 mod line;
 mod plain;
+mod rows;
 mod stats;
 
 pub use stats::{Fingerprint, Stats, Wins};

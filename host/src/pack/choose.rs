@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use canju_core::pack::Item;
 use tempfile::TempDir;
 
+use super::wins::write_with_wins;
 use super::write::{self, Failure};
-use crate::generate::{Under, unpack_wins};
+use crate::generate::Under;
 use crate::store::{CheckedFile, DistanceTable, Place};
 use crate::{Color, Error, Kind, Material, Metric, Piece, Tablebase};
 
@@ -153,10 +154,8 @@ impl<'a> Packer<'a> {
 
     fn add_wins(&mut self, tables: &Tablebase, material: Material) -> Result<(), Error> {
         let (path, metric) = (self.scratch_file(&material.to_string())?, self.metric);
-        if let Some(Files { distances, with_wins: copy @ None }) = self.offered.get_mut(&material) {
-            let bytes =
-                distances.with_wins(|winner| unpack_wins(tables, material, metric, winner))?;
-            std::fs::write(&path, bytes).map_err(Error::io("write", &path))?;
+        if let Some(Files { with_wins: copy @ None, .. }) = self.offered.get_mut(&material) {
+            write_with_wins(tables, material, metric, &path)?;
             *copy = Some(CheckedFile::open(Place::file(path))?);
         }
         Ok(())

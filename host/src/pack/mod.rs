@@ -1,6 +1,7 @@
 //! Packs: one file that holds many tables, for a device. docs/pack.md gives the bytes.
 
 mod choose;
+mod wins;
 mod write;
 
 use std::fs::File;
