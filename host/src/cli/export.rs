@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
+use super::args::BudgetArgs;
 use super::output::{Failure, is_standard, print, write_to};
 use super::{Common, Status};
 use crate::Tablebase;
@@ -18,11 +19,13 @@ pub struct Args {
     /// Write the plain form, one byte a position, to this file (- for standard output)
     #[arg(long, value_name = "FILE")]
     plain: PathBuf,
+    #[command(flatten)]
+    budget: BudgetArgs,
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
     let material = parse_material(&args.material)?;
-    let tablebase = Tablebase::open(common.dir()?)?;
+    let tablebase = args.budget.limit(Tablebase::open(common.dir()?)?);
     if is_standard(&args.plain) && io::stdout().is_terminal() {
         return Err("the plain form is binary: name a file, or pipe it into another program".into());
     }

@@ -5,14 +5,14 @@ use std::fs::File;
 use std::io;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
-use std::sync::{Mutex, mpsc};
+use std::sync::{Mutex, RwLock, mpsc};
 use std::thread;
 
 use indicatif::ProgressBar;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use super::args::FingerprintArg;
+use super::args::{BudgetArgs, FingerprintArg};
 use super::output::{print, remark};
 use super::{Common, Status, args};
 use crate::store::{self, Content};
@@ -31,6 +31,8 @@ pub struct Args {
     threads: Option<NonZeroUsize>,
     #[command(flatten)]
     fingerprint: FingerprintArg,
+    #[command(flatten)]
+    budget: BudgetArgs,
 }
 
 /// A table's columns in their order. What is not there is null.
@@ -77,6 +79,27 @@ fn row(tables: &Tablebase, material: Material, fingerprint: &FingerprintArg) -> 
     Ok(row)
 }
 
+/// Divides the memory among the tables that are read at once.
+struct Reader {
+    with_share: Tablebase,
+    with_all: Tablebase,
+    /// A table for which a share is too little has this to itself.
+    memory: RwLock<()>,
+}
+
+impl Reader {
+    fn row(&self, material: Material, fingerprint: &FingerprintArg) -> Result<Row, Error> {
+        let sharing = self.memory.read();
+        let outcome = row(&self.with_share, material, fingerprint);
+        drop(sharing);
+        if !matches!(outcome, Err(Error::TooLarge { .. })) {
+            return outcome;
+        }
+        let _alone = self.memory.write();
+        row(&self.with_all, material, fingerprint)
+    }
+}
+
 fn tab_separated(cells: impl Iterator<Item = String>) -> String {
     cells.collect::<Vec<_>>().join("\t") + "\n"
 }
@@ -111,18 +134,25 @@ fn chosen(tables: &Tablebase, args: &Args) -> Result<Vec<Material>, super::outpu
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
-    let tables = Tablebase::open(common.dir()?)?;
+    let tables = args.budget.limit(Tablebase::open(common.dir()?)?);
     let materials = chosen(&tables, &args)?;
     let threads = args.threads.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+    let threads = threads.min(materials.len());
+    let share = tables.memory_limit() / threads as u64;
+    let reader = Reader {
+        with_share: args.budget.limit(Tablebase::open(tables.path())?).memory(share),
+        with_all: tables,
+        memory: RwLock::new(()),
+    };
     let progress = ProgressBar::new(materials.len() as u64);
     let queue = Mutex::new(materials.iter().copied().enumerate());
     let (finish, finished) = mpsc::channel();
     // These are threads of their own: a rayon worker that waits would start further tables, and
     // the memory would have no bound.
     thread::scope(|scope| {
-        for finish in std::iter::repeat_n(finish, threads.min(materials.len())) {
-            let (queue, tables) = (&queue, &tables);
-            let row = |material| row(tables, material, &args.fingerprint);
+        for finish in std::iter::repeat_n(finish, threads) {
+            let (queue, reader) = (&queue, &reader);
+            let row = |material| reader.row(material, &args.fingerprint);
             scope.spawn(move || {
                 let next = || queue.lock().ok()?.next();
                 std::iter::from_fn(next)

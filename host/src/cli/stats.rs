@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::args::{self, FingerprintArg, MetricArg};
+use super::args::{self, BudgetArgs, FingerprintArg, MetricArg};
 use super::output::print;
 use super::{Common, Status};
 use crate::report::{Figures, stats_json, stats_text};
@@ -17,11 +17,13 @@ pub struct Args {
     metric: MetricArg,
     #[command(flatten)]
     fingerprint: FingerprintArg,
+    #[command(flatten)]
+    budget: BudgetArgs,
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
     let materials = args::materials(&args.materials)?;
-    let tablebase = Tablebase::open(common.dir()?)?;
+    let tablebase = args.budget.limit(Tablebase::open(common.dir()?)?);
     let metric = args.metric.get();
     for (at, material) in materials.into_iter().enumerate() {
         let [red, black] = Color::ALL.map(|winner| tablebase.wins(material, metric, winner));

@@ -90,6 +90,11 @@ impl Tablebase {
         Workshop::admit(self, &self.budget, material, needs)
     }
 
+    /// The most bytes that the process may take for work on whole tables, as the machine is now.
+    pub(crate) fn memory_limit(&self) -> u64 {
+        crate::work::Limits::new(&self.budget, self.path()).memory()
+    }
+
     /// The path that was opened.
     pub fn path(&self) -> &Path {
         self.source.path()
