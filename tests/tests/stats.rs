@@ -130,3 +130,21 @@ fn without_the_fingerprint_the_results_are_not_read() {
     let rows = output(dir.path(), &["results", "KNKA", "--no-fingerprint"]);
     assert!(String::from_utf8(rows).unwrap().contains("\nKNKA\t21366\t60\t0\t0\t816\t21990\t"));
 }
+
+#[test]
+fn the_memory_changes_no_figure_and_too_little_is_refused() {
+    let dir = shared(&["KRKN"], Metric::Dtm);
+    let commands: [&[&str]; 3] = [
+        &["stats", "KNKR"],
+        &["export", "KNKR", "--plain", "-"],
+        // A third of the memory is too little, so the tables take turns.
+        &["results", "KRKN", "KRK", "KNK", "--threads", "3"],
+    ];
+    for arguments in commands {
+        let within = [arguments, &["--memory", "24M"]].concat();
+        assert!(output(&dir, &within) == output(&dir, arguments), "{arguments:?}");
+        let refused = command(&dir).args(arguments).args(["--memory", "1M"]).output().unwrap();
+        assert!(!refused.status.success());
+        assert!(String::from_utf8(refused.stderr).unwrap().contains("memory"), "{arguments:?}");
+    }
+}
