@@ -1,122 +1,152 @@
-//! The best capture of every cell of a row, from the smaller tables.
+//! The best capture of every cell of a run, from the smaller tables.
 
-use super::Levels;
-use super::levels::NEVER;
-use super::quiet::destinations;
+use super::attacks::{attacks_on_inner, outer_attacks};
+use super::grids::Values;
+use super::levels::{Levels, NEVER};
+use super::lookup::Lookup;
+use super::quiet::Movers;
+use super::sheets::Slots;
 use crate::xiangqi::index::{Layout, Placement, Row};
-use crate::xiangqi::{Color, Kind, Piece, Square, Squares, geometry};
+use crate::xiangqi::work::{Desk, Stop, tuned};
+use crate::xiangqi::{Color, Kind, Piece, Squares, geometry};
 
 /// The table that one kind of capture leads to.
-#[derive(Clone, Copy)]
-pub struct Smaller<'a> {
-    /// Its index.
-    pub layout: &'a Layout,
+pub struct Smaller {
+    pub layout: Layout,
     /// Whether it has the colours the other way round.
     pub swap: bool,
     /// What each of its positions is worth to the side that captures.
-    pub levels: &'a [Levels],
-}
-
-impl Smaller<'_> {
-    /// The value of a placement of this table's pieces, in the larger table's colours.
-    #[inline(always)]
-    pub(super) fn value(&self, mut placement: Placement) -> u16 {
-        if self.swap {
-            let (men, reds) = (self.layout.pieces.len(), self.layout.starts[1][0].into());
-            placement[..men].rotate_right(reds);
-            placement[..men].iter_mut().for_each(|square| *square = square.flipped());
-        }
-        let location = self.layout.locate_placement(&placement);
-        self.levels[location.row as usize][location.square]
-    }
+    pub values: Values,
 }
 
 /// Where one side's captures lead.
-#[derive(Clone, Copy)]
-pub struct Captures<'a> {
+pub struct SmallerTables {
     /// The side that captures.
     pub by: Color,
-    /// Whether that is the side whose wins are being proved.
-    pub by_winner: bool,
-    /// For each kind of victim. There is no table once the last attacker is taken.
-    pub smaller: [Option<Smaller<'a>>; 7],
+    /// Whether it saves the game by taking the last attacker on the board.
+    pub can_leave_dead_draw: bool,
+    /// For each kind of victim. There is none where the capture is impossible or worth nothing.
+    pub tables: [Option<Smaller>; Kind::ALL.len()],
 }
 
-/// The empty squares on which a piece would take the inner piece.
-#[inline(always)]
-pub(super) fn attacked(piece: Piece, from: Square, occupied: Squares) -> Squares {
-    let mut cells = Squares::EMPTY;
-    if piece.kind != Kind::Cannon {
-        destinations(piece, from, occupied, |to, _| cells |= Squares::of(to));
-        return cells;
-    }
-    for (delta, length) in geometry::rays(from) {
-        let (mut square, mut screens) = (from, 0);
-        for _ in 0..length {
-            square.0 = square.0.wrapping_add_signed(delta);
-            if occupied.contains(square) {
-                screens += 1;
-            } else if screens == 1 {
-                cells |= Squares::of(square);
-            }
-        }
-    }
-    cells
+/// One task's readers of those tables.
+pub struct Captures<'a> {
+    by: Color,
+    can_leave_dead_draw: bool,
+    lookups: [Option<Lookup<'a>>; Kind::ALL.len()],
 }
 
-impl Captures<'_> {
-    /// What it is worth for the piece in one place of a placement to take that in another.
-    /// An illegal capture is worth 0.
+impl<'a> Captures<'a> {
+    pub fn new(smaller: &'a SmallerTables, slots: &mut Slots) -> Self {
+        let lookups = smaller.tables.each_ref().map(|table| {
+            let table = table.as_ref().filter(|table| !table.values.is_worthless)?;
+            Some(Lookup::new(&table.layout, table.swap, &table.values, slots))
+        });
+        Self { by: smaller.by, can_leave_dead_draw: smaller.can_leave_dead_draw, lookups }
+    }
+
+    /// What it is worth to the winner for the piece in one place of a placement to take that in
+    /// another. An illegal capture is worth 0.
     #[inline(always)]
-    pub(super) fn value(
-        &self,
+    pub fn worth(
+        &mut self,
+        desk: &mut dyn Desk,
         layout: &Layout,
         mut placement: Placement,
-        taker: usize,
-        victim: usize,
-    ) -> u16 {
+        [taker, victim]: [usize; 2],
+    ) -> Result<u16, Stop> {
         placement[taker] = placement[victim];
-        if let Some(smaller) = &self.smaller[layout.pieces[victim].kind as usize] {
-            placement.copy_within(victim + 1.., victim);
-            return smaller.value(placement);
+        match &mut self.lookups[layout.pieces[victim].kind as usize] {
+            Some(lookup) => lookup.value(desk, &placement, victim),
+            None => Ok(0),
         }
-        // With no attacker left, only facing kings could make the capture illegal.
-        let occupied = placement[..layout.pieces.len()].iter().copied().collect();
-        let [red, black] = layout.starts.map(|starts| placement[usize::from(starts[0])]);
-        let facing = geometry::attacks(Piece::new(Color::Red, Kind::Rook), red, black, occupied);
-        if facing || self.by_winner { 0 } else { NEVER }
     }
 
-    /// For each of the `legal` cells of a row, the value of its best capture.
-    pub(super) fn best(&self, row: &Row, legal: Squares) -> Levels {
-        let (layout, inner) = (row.layout, row.layout.inner);
-        let mut best = Levels::ZERO;
-        let mut each_cell = |cells: Squares, taker: usize, victim: usize| {
-            let mut placement = row.placement;
-            for cell in cells & legal {
-                placement[inner] = cell;
-                best[cell] = best[cell].max(self.value(layout, placement, taker, victim));
+    /// Raises some legal cells of a row to the worth of their best capture.
+    #[inline(always)]
+    fn raise(
+        &mut self,
+        desk: &mut dyn Desk,
+        row: &Row<'_>,
+        wanted: Squares,
+        best: &mut Levels,
+    ) -> Result<(), Stop> {
+        let layout = row.layout;
+        let inner_takes = layout.inner().color == self.by;
+        let mut victims = Squares::EMPTY;
+        for (victim, to, piece) in row.outer(!self.by) {
+            if self.lookups[piece.kind as usize].is_none() {
+                continue;
             }
-        };
-        let victims = || row.outer(!self.by).filter(|(_, _, piece)| piece.kind != Kind::King);
-        for (taker, from, piece) in row.outer(self.by) {
-            for (victim, to, _) in victims() {
-                each_cell(row.outer_attack(piece, from, to), taker, victim);
-            }
-            if layout.inner().color != self.by {
-                each_cell(attacked(piece, from, row.occupied), taker, inner);
-            }
-        }
-        if layout.inner().color == self.by {
-            // Wherever the inner piece comes from, the capture leaves the same position.
-            for (victim, to, _) in victims() {
-                let cells = row.inner_attack(to) & legal;
-                if !cells.is_empty() {
-                    let value = self.value(layout, row.placement, inner, victim);
-                    best.raise(&Levels::splat(value).0, cells);
+            victims |= Squares::of(to);
+            let cells = if inner_takes { row.inner_attack(to) & wanted } else { Squares::EMPTY };
+            if !cells.is_empty() {
+                // Wherever the inner piece comes from, the capture leaves the same position.
+                let worth = self.worth(desk, layout, row.placement, [layout.inner, victim])?;
+                if worth != 0 {
+                    best.raise(&Levels::splat(worth), cells);
                 }
             }
         }
-        best
+        for (taker, from, piece) in row.outer(self.by) {
+            let mut taken = heapless::Vec::<_, 8>::new();
+            // No piece attacks more than eight others.
+            outer_attacks(row, piece, from, victims, |to, cells| _ = taken.push((to, cells)));
+            for &(to, cells) in &taken {
+                let on_square = row.outer(!self.by).find(|&(_, square, _)| square == to);
+                if let Some((victim, _, piece)) = on_square
+                    && let Some(lookup) = &mut self.lookups[piece.kind as usize]
+                {
+                    let mut placement = row.placement;
+                    placement[taker] = to;
+                    lookup.raise(desk, &placement, [victim, layout.inner], cells & wanted, best)?;
+                }
+            }
+            if inner_takes {
+                continue;
+            }
+            if let Some(lookup) = &mut self.lookups[layout.inner().kind as usize] {
+                let cells = attacks_on_inner(row, piece, from) & wanted;
+                lookup.raise(desk, &row.placement, [layout.inner, taker], cells, best)?;
+            } else if self.can_leave_dead_draw {
+                for cell in attacks_on_inner(row, piece, from) & wanted {
+                    let mut placement = row.placement;
+                    placement[taker] = cell;
+                    if !kings_face(layout, &placement) {
+                        best[cell] = NEVER;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the kings face each other once the inner piece is gone. With no attacker left, nothing
+/// else could make its capture illegal.
+fn kings_face(layout: &Layout, placement: &Placement) -> bool {
+    let outer = (0..layout.pieces.len()).filter(|&place| place != layout.inner);
+    let occupied = outer.map(|place| placement[place]).collect();
+    let [red, black] = layout.starts.map(|starts| placement[usize::from(starts[0])]);
+    geometry::attacks(Piece::new(Color::Red, Kind::Rook), red, black, occupied)
+}
+
+tuned! {
+    /// Raises each of the movers' cells in `best` to the worth of its best capture.
+    pub fn best_captures(
+        desk: &mut dyn Desk,
+        captures: &mut Captures<'_>,
+        movers: Movers<'_>,
+        best: &mut [Levels],
+    ) -> Result<(), Stop> {
+        if captures.lookups.iter().all(Option::is_none) && !captures.can_leave_dead_draw {
+            return Ok(());
+        }
+        for (index, &cells) in movers.cells[..movers.run.len].iter().enumerate() {
+            if !cells.is_empty() {
+                captures.raise(desk, &movers.run.row(index), cells, &mut best[index])?;
+            }
+        }
+        Ok(())
     }
 }

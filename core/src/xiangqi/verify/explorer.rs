@@ -1,140 +1,181 @@
-//! From the sieve's suspects to the graph of one level, position by position.
+//! The moves of one suspect, and the fouls that each keeps going, by the exact rules.
 
-use super::levels::{Levels, NEVER, at, loss_level};
-use super::proof::placement_of;
-use super::{Defence, Edge, Node, Proof};
-use crate::xiangqi::index::{Guide, Location, Placement, Slot};
-use crate::xiangqi::{Color, Move, Moves, Position, Squares};
+use super::graph::{Edge, Node};
+use super::guides;
+use super::links::{Links, add_group_links, add_palace_links, inner_destinations};
+use super::marks::{Mark, MarkReader};
+use super::sheets::Slots;
+use super::sieve::Suspects;
+use crate::xiangqi::index::{Row, Slot};
+use crate::xiangqi::work::{Blocks, Desk, Stop, tuned};
+use crate::xiangqi::{Color, Kind, Move, Moves, Position, Square, Squares, geometry};
 
-/// The positions that the sieve left, for either foul.
-#[derive(Clone, Copy)]
+/// A position's edges, each with the node that it leads to.
+pub type Successors = heapless::Vec<(Edge, Node), { Moves::CAPACITY }>;
+
+type MarkedMoves = heapless::Vec<(Move, Mark), { Moves::CAPACITY }>;
+
+/// Reads the marks that the sieve left.
 pub struct Explorer<'a> {
-    /// The values.
-    pub proof: &'a Proof<'a>,
-    /// What [`Proof::check_losses`] gave for each row.
-    pub defences: &'a [Defence],
-    /// The suspects' bounds, with the loser to move.
-    pub bounds: &'a [Levels],
-    /// The cells that a trap might need, with the winner to move.
-    pub fouled: &'a [Squares],
+    blocks: Blocks<'a>,
+    winner: Color,
+    losers: MarkReader<'a>,
+    winners: MarkReader<'a>,
+    guides_slot: usize,
 }
 
-fn edge(position: &Position, mv: Move, to: &Location, best: [bool; 2]) -> Edge {
-    let (us, them) = (position.turn(), !position.turn());
-    let goes_on = |&piece: &_| piece == position.king(us) || position.answers(mv, piece);
-    let mut keeps = position.chased(mv) | position.side(us).filter(goes_on).collect();
-    if position.after(mv).in_check() {
-        keeps |= Squares::of(position.king(them));
-    }
-    Edge { keeps, to: 0, mv, mirrored: to.mirrored, best }
-}
-
-impl Explorer<'_> {
-    /// Visits the positions of a row that the graphs start from, each with its graph's level.
-    ///
-    /// A position stored as trapped is looked at on its own level. If a trap closes too late,
-    /// then what is left of it is still a trap one level before the first of its late positions is
-    /// stored as lost; so a suspect need be tried on that level only.
-    pub fn seeds(&self, number: u64, mut visit: impl FnMut(u16, Slot)) {
-        let (bounds, trapped) =
-            (&self.bounds[number as usize], self.defences[number as usize].trapped);
-        let cells = bounds.cells_where(|bound| bound != 0) | trapped;
-        if cells.is_empty() {
-            return;
-        }
-        for cell in cells & self.proof.layout.row(number).stored() {
-            let (slot, stored) =
-                (Slot::new(number, cell), self.proof.losses[number as usize][cell]);
-            // A position that is not lost gets the level `NEVER`, on which every win is known.
-            let before = !stored;
-            if trapped.contains(cell) {
-                visit(loss_level(stored), slot);
-            }
-            if loss_level(bounds[cell]) < before {
-                visit(before, slot);
+/// The enemy pieces that a piece which may chase attacks. No other is under a threat.
+#[inline(always)]
+fn attacked(position: &Position, by: Color) -> Squares {
+    let targets = position.side(!by).without(Squares::of(position.king(!by)));
+    let occupied = position.occupied();
+    let mut attacked = Squares::EMPTY;
+    for (from, hunter) in position.pieces_on(position.side(by)) {
+        let near = match hunter.kind {
+            Kind::King | Kind::Pawn => continue,
+            Kind::Rook | Kind::Cannon => geometry::file_of(from) | geometry::rank_of(from),
+            _ => hunter.domain(),
+        };
+        for to in targets & near {
+            if geometry::attacks(hunter, from, to, occupied) {
+                attacked |= Squares::of(to);
             }
         }
     }
+    attacked
+}
 
-    /// A position's node in the graph of `level`. Its edges go to `visit`, which must number
-    /// their ends.
-    pub fn expand(
-        &self,
-        level: u16,
-        slot: Slot,
+/// What [`Edge::keeps`] gives for a move. `hunted` has the mover's pieces that are [`attacked`].
+#[inline(always)]
+fn keeps(position: &Position, mv: Move, hunted: Squares) -> Squares {
+    let us = position.turn();
+    let next = position.after(mv);
+    let mut keeps = Squares::of(position.king(us));
+    keeps |= hunted.filter(|&piece| position.answers(mv, piece)).collect();
+    let targets = attacked(&next, us);
+    if !targets.is_empty() {
+        keeps |= position.chased_among(mv, targets);
+    }
+    if next.in_check() {
+        keeps |= Squares::of(position.king(!us));
+    }
+    keeps
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(blocks: Blocks<'a>, winner: Color, suspects: Suspects, slots: &mut Slots) -> Self {
+        Self {
+            blocks,
+            winner,
+            losers: MarkReader::new(blocks, suspects.losers, slots),
+            winners: MarkReader::new(blocks, suspects.winners, slots),
+            guides_slot: slots.take(1),
+        }
+    }
+
+    /// The quiet moves to marked positions that pass a test. Only legal positions have marks.
+    #[inline(always)]
+    fn marked_moves(
+        &mut self,
+        desk: &mut dyn Desk,
+        (row, cell): (&Row<'_>, Square),
         turn: Color,
-        mut visit: impl FnMut(Slot, Edge),
-    ) -> Node {
-        let (row, winner) = (self.proof.layout.row(slot.row()), self.proof.winner());
+        wanted: impl Fn(&Mark) -> bool,
+        moves: &mut MarkedMoves,
+    ) -> Result<(), Stop> {
+        let next = if turn == self.winner { &mut self.losers } else { &mut self.winners };
+        let mut add = |mv, mark: Option<&Mark>| {
+            if let Some(&mark) = mark.filter(|mark| wanted(mark)) {
+                _ = moves.push((mv, mark));
+            }
+        };
+        if row.layout.inner().color == turn {
+            let marks = next.row(desk, row.number)?;
+            for to in inner_destinations(row, cell) & marks.cells {
+                add(Move { from: cell, to }, marks.get(to));
+            }
+        }
+        let mut links = Links::new();
+        add_palace_links(row, turn, &mut links);
+        for group in row.layout.groups.iter().filter(|group| group.piece.color == turn) {
+            add_group_links(row, group, &mut links);
+        }
+        for link in links.iter().filter(|link| !link.path.contains(cell)) {
+            let to = if link.mirrored { cell.mirrored() } else { cell };
+            add(link.mv, next.row(desk, link.row)?.get(to));
+        }
+        Ok(())
+    }
+}
+
+tuned! {
+    /// Lists a node's edges in the graph of `level`, and gives its position.
+    ///
+    /// A loser's node has a bound below that level, so all its moves that have not lost yet are
+    /// quiet ones to marked positions. Edges that no question could follow are left out.
+    pub fn successors(
+        desk: &mut dyn Desk,
+        explorer: &mut Explorer<'_>,
+        level: u16,
+        node: &Node,
+        successors: &mut Successors,
+    ) -> Result<Position, Stop> {
+        let layout = explorer.blocks.layout();
+        let winner = explorer.winner;
+        let turn = if node.is_winners() { winner } else { !winner };
+        let slot = Slot(node.slot);
+        let row = layout.row(slot.row());
         let position = row.position(slot.square(), turn);
-        let placement = placement_of(&row, slot.square());
-        let mut node = Node::new(slot, &position, winner);
-        if turn == winner {
-            self.returns(level, slot, &position, &placement, visit);
-            return node;
-        }
-        node.stored = loss_level(at(self.proof.losses, slot));
-        node.trapped = node.stored == level
-            && self.defences[slot.row() as usize].trapped.contains(slot.square());
-        for mv in self.staying(level, &position, &placement).unwrap_or_default() {
-            let to = self.proof.locate_after(&placement, mv);
-            visit(to.slot(), edge(&position, mv, &to, [node.trapped; 2]));
-        }
-        node
-    }
+        let mut placement = row.placement;
+        placement[layout.inner] = slot.square();
+        let locate = |mv: Move| layout.locate_placement(&placement.map(|square| mv.follow(square)));
+        let hunted = attacked(&position, !turn);
+        let mut moves = MarkedMoves::new();
+        successors.clear();
 
-    /// The loser's moves that have not lost before `level`, unless one of them is surely safe.
-    fn staying(
-        &self,
-        level: u16,
-        position: &Position,
-        placement: &Placement,
-    ) -> Option<heapless::Vec<Move, { Moves::CAPACITY }>> {
-        let mut staying = heapless::Vec::new();
-        for &mv in position.moves().iter() {
-            if position.is_capture(mv) {
-                self.proof
-                    .capture(&self.proof.escapes, placement, mv)
-                    .filter(|&won| won < level)?;
-                continue;
+        if turn != winner {
+            let is_staying = |mark: &Mark| mark.level >= level;
+            explorer.marked_moves(desk, (&row, slot.square()), turn, is_staying, &mut moves)?;
+            let mut victims = position.side(winner);
+            for &(mv, _) in &moves {
+                let keeps = keeps(&position, mv, hunted);
+                victims &= keeps;
+                if victims.is_empty() && !node.is_trapped() {
+                    successors.clear();
+                    break;
+                }
+                let to = locate(mv);
+                let edge = Edge::new(mv, keeps, to.mirrored, [node.is_trapped(); 2]);
+                _ = successors.push((edge, Node::winners(to.slot())));
             }
-            let Location { row, square, .. } = self.proof.locate_after(placement, mv);
-            if self.proof.wins[row as usize][square] >= level {
-                self.fouled[row as usize].contains(square).then(|| staying.push(mv).ok())??;
-            }
+            return Ok(position);
         }
-        Some(staying)
-    }
 
-    /// Visits the winner's moves to positions that may be trapped at `level`.
-    fn returns(
-        &self,
-        level: u16,
-        slot: Slot,
-        position: &Position,
-        placement: &Placement,
-        mut visit: impl FnMut(Slot, Edge),
-    ) {
-        let guides = self.proof.guides;
-        let guide = guides.binary_search_by_key(&slot, |guide| guide.slot).map(|i| guides[i]);
+        let may_be_trapped = |mark: &Mark| mark.bound() < level && level <= mark.limit;
+        explorer.marked_moves(desk, (&row, slot.square()), turn, may_be_trapped, &mut moves)?;
+        let is_trapped = |mark: &Mark| mark.is_trapped() && mark.level == level;
+        let mut guided = None;
+        if moves.iter().any(|(_, mark)| is_trapped(mark)) {
+            guided = guides::find(desk, explorer.guides_slot, explorer.blocks, slot)?;
+        }
         // A position that is its own mirror image is never looked up as a mirrored one.
-        let guided = guide.ok().map(|Guide { mv, mv_mirrored, .. }| {
-            [mv, if position.mirrored() == *position { mv.mirrored() } else { mv_mirrored }]
-        });
-        for &mv in position.moves().iter().filter(|&&mv| !position.is_capture(mv)) {
-            let to = self.proof.locate_after(placement, mv);
-            let (row, cell) = (to.row as usize, to.square);
-            if loss_level(self.bounds[row][cell]) >= level {
-                continue;
-            }
-            let stored = loss_level(self.proof.losses[row][cell]);
-            let trapped = stored == level && self.defences[row].trapped.contains(cell);
-            if trapped || stored > level || stored == NEVER {
-                // With no tie-break, any of the quickest moves is the best in some orientation.
-                let best =
-                    [0, 1].map(|image| trapped && guided.is_none_or(|moves| moves[image] == mv));
-                visit(to.slot(), edge(position, mv, &to, best));
+        if let Some([mv, mv_mirrored]) = &mut guided
+            && position.mirrored() == position
+        {
+            *mv_mirrored = mv.mirrored();
+        }
+        let in_check = position.in_check();
+        for (mv, mark) in &moves {
+            let trapped = is_trapped(mark);
+            // With no tie-break, any of the quickest moves is the best in some orientation.
+            let best = [0, 1].map(|image| trapped && guided.is_none_or(|moves| moves[image] == *mv));
+            let answers = || hunted.into_iter().any(|piece| position.answers(*mv, piece));
+            if best != [false; 2] || in_check || answers() {
+                let to = locate(*mv);
+                let edge = Edge::new(*mv, keeps(&position, *mv, hunted), to.mirrored, best);
+                _ = successors.push((edge, Node::losers(to.slot(), mark.level, trapped)));
             }
         }
+        Ok(position)
     }
 }

@@ -2,11 +2,11 @@
 
 use core::fmt;
 
-use crate::xiangqi::index::Slot;
-use crate::xiangqi::{Color, Move};
+use crate::xiangqi::Move;
 
 /// What is wrong with one position. It prints as the rest of a sentence that names the position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Flaw {
     /// The index holds it twice, and the two values differ.
     CopiesDiffer,
@@ -78,26 +78,5 @@ impl fmt::Display for Flaw {
                 return write!(f, "prefers {mv}, which is not one of its quickest wins");
             }
         })
-    }
-}
-
-/// A flaw and its place. A wrong value upsets those of longer distance, so findings are ordered
-/// by distance: the least is the likeliest cause of the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Finding {
-    /// The lesser of the stored level and the right one.
-    pub level: u16,
-    /// Whether it is the winner's position. Within a level the loser's come first.
-    pub winner_to_move: bool,
-    /// The position.
-    pub slot: Slot,
-    /// What is wrong with it.
-    pub flaw: Flaw,
-}
-
-impl Finding {
-    /// The side to move.
-    pub fn turn(&self, winner: Color) -> Color {
-        if self.winner_to_move { winner } else { !winner }
     }
 }

@@ -1,288 +1,237 @@
-//! Endless play among the suspects of one level: the traps, and the cycles of best moves.
-//!
-//! A foul is described by the square of its victim; the king's stands for check. All three
-//! questions then take one form. Follow one piece through the graph, along the edges that keep a
-//! foul on it going, and watch some others: can play go on for ever, with the foul on each watched
-//! piece interrupted again and again?
+//! The suspects of one level as a graph of positions and quiet moves.
 
 use core::ops::Range;
 
-use super::levels::{NEVER, loss_plies};
-use super::{Finding, Flaw};
+use bytemuck::{Pod, Zeroable};
+
+use super::array::{Array, SharedDesk};
+use super::levels::NEVER;
+use super::shelves;
 use crate::xiangqi::index::Slot;
+use crate::xiangqi::work::{Room, Stop};
 use crate::xiangqi::{Color, Move, Position, Square, Squares};
 
 /// A position.
-#[derive(Clone)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Node {
     /// The winner's pieces, then the loser's.
-    sides: [Squares; 2],
-    kings: [Square; 2],
-    slot: Slot,
-    /// The node's part of the graph's edges.
-    pub edges: Range<u32>,
-    winner_to_move: bool,
+    sides: [u128; 2],
+    pub slot: u64,
+    first_edge: u32,
+    end_edge: u32,
+    /// The number plus one of the node before it that has the same hash, or 0.
+    same_hash: u32,
     /// The level of its stored loss.
-    pub(super) stored: u16,
+    pub stored: u16,
+    kings: [u8; 2],
+    winner_to_move: u32,
     /// Whether it is stored as trapped on this graph's level.
-    pub(super) trapped: bool,
+    trapped: u32,
 }
 
 impl Node {
-    pub(super) fn new(slot: Slot, position: &Position, winner: Color) -> Self {
-        Self {
-            sides: [winner, !winner].map(|color| position.side(color)),
-            kings: [winner, !winner].map(|color| position.king(color)),
-            slot,
-            edges: 0..0,
-            winner_to_move: position.turn() == winner,
-            stored: NEVER,
-            trapped: false,
-        }
+    /// A node that has been met, but whose moves are not yet known.
+    pub fn winners(slot: Slot) -> Self {
+        Self { slot: slot.0, winner_to_move: 1, stored: NEVER, ..Self::zeroed() }
+    }
+
+    /// The same, with the loser to move.
+    pub fn losers(slot: Slot, stored: u16, trapped: bool) -> Self {
+        Self { slot: slot.0, stored, trapped: trapped.into(), ..Self::zeroed() }
+    }
+
+    #[inline(always)]
+    pub fn is_winners(&self) -> bool {
+        self.winner_to_move != 0
+    }
+
+    #[inline(always)]
+    pub fn is_trapped(&self) -> bool {
+        self.trapped != 0
+    }
+
+    /// The squares of the winner's pieces, and of the loser's.
+    #[inline(always)]
+    pub fn sides(&self) -> [Squares; 2] {
+        self.sides.map(Squares)
+    }
+
+    #[inline(always)]
+    pub fn kings(&self) -> [Square; 2] {
+        self.kings.map(Square)
+    }
+
+    #[inline(always)]
+    pub fn edges(&self) -> Range<usize> {
+        self.first_edge as usize..self.end_edge as usize
     }
 }
 
 /// A quiet move. A loser's node has all the moves that have not lost yet, or none.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Edge {
-    /// The victims of fouls that this move keeps going: the enemy pieces that it checks or chases,
-    /// the mover's pieces whose chase it answers, and the mover's king.
-    pub(super) keeps: Squares,
+    keeps: u128,
     /// The node that it leads to.
     pub to: u32,
-    pub(super) mv: Move,
+    squares: [u8; 2],
     /// Whether that node is the mirror image of the position after the move.
-    pub(super) mirrored: bool,
-    /// Whether it can be played, without any progress, against or by a winner that follows the table:
-    /// in the position as it is stored, and in its mirror image.
-    pub(super) best: [bool; 2],
+    mirrored: u8,
+    best: [u8; 2],
+    unused: [u8; 7],
 }
 
 impl Edge {
-    /// Whether the move is best in one image of its position only. If any is, the graph must be
-    /// checked with each node twice, first all as stored and then all mirrored.
-    pub fn is_lopsided(&self) -> bool {
-        self.best[0] != self.best[1]
+    /// `best` says whether it can be played, without any progress, against or by a winner that
+    /// follows the table: in the position as it is stored, and in its mirror image.
+    pub fn new(mv: Move, keeps: Squares, mirrored: bool, best: [bool; 2]) -> Self {
+        Self {
+            keeps: keeps.bits(),
+            squares: [mv.from.0, mv.to.0],
+            mirrored: mirrored.into(),
+            best: best.map(u8::from),
+            ..Self::zeroed()
+        }
     }
 
-    /// This edge in such a graph, from a node as stored or from its mirror image.
-    #[must_use]
-    pub fn unfolded(&self, image: bool, nodes: u32) -> Self {
-        let to = if image == self.mirrored { self.to } else { self.to + nodes };
-        Self { to, best: [self.best[usize::from(image)]; 2], ..*self }
+    /// The victims of fouls that this move keeps going: the enemy pieces that it checks or chases,
+    /// the mover's pieces whose chase it answers, and the mover's king.
+    #[inline(always)]
+    pub fn keeps(&self) -> Squares {
+        Squares(self.keeps)
+    }
+
+    #[inline(always)]
+    pub fn is_best(&self) -> bool {
+        self.best[0] != 0
     }
 
     /// Where a piece stands in the next node.
-    fn forward(&self, square: Square) -> Square {
-        let square = self.mv.follow(square);
-        if self.mirrored { square.mirrored() } else { square }
+    #[inline(always)]
+    pub fn forward(&self, square: Square) -> Square {
+        let [from, to] = self.squares.map(Square);
+        let square = Move { from, to }.follow(square);
+        if self.mirrored != 0 { square.mirrored() } else { square }
     }
 
     /// Where some pieces of the next node stood before.
-    fn back(&self, squares: Squares) -> Squares {
-        let squares = if self.mirrored { squares.mirrored() } else { squares };
-        let moved = Squares::of(self.mv.from) | Squares::of(self.mv.to);
-        if squares.contains(self.mv.to) { squares ^ moved } else { squares }
+    #[inline(always)]
+    pub fn back(&self, squares: Squares) -> Squares {
+        let [from, to] = self.squares.map(Square);
+        let squares = squares.mirrored_if(self.mirrored != 0);
+        if squares.contains(to) { squares ^ Squares::of(from) ^ Squares::of(to) } else { squares }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Question {
-    /// Can the winner keep the loser fouling one piece, without as heavy a foul of its own?
-    Trap,
-    /// Do the best moves allow play in which the loser keeps up no foul?
-    LawfulCycle,
-    /// Do the best moves allow perpetual check by the winner, or its perpetual chase without
-    /// perpetual check by the loser?
-    WinnersFoul,
+/// The positions that some seeds lead to, with the wins of the levels before as known.
+pub struct Graph<'a, 'd> {
+    pub nodes: Array<'a, 'd, Node>,
+    pub node_count: usize,
+    pub edges: Array<'a, 'd, Edge>,
+    edge_count: usize,
+    /// For each hash, the number plus one of the latest node that has it, or 0.
+    latest: &'a mut [u32],
+    /// Whether some move is best in one image of its position only.
+    is_lopsided: bool,
 }
 
-impl Question {
-    /// The pieces that may be followed.
-    fn followed(self, node: &Node) -> Squares {
-        match self {
-            Self::Trap => node.sides[0],
-            // No foul has to go on here, so any one piece will do.
-            Self::LawfulCycle => Squares::of(node.kings[1]),
-            Self::WinnersFoul => node.sides[1],
+impl<'a, 'd> Graph<'a, 'd> {
+    /// The room for about so many nodes, which is a power of two.
+    pub const fn room(nodes: usize) -> usize {
+        Room::size::<Node>(nodes) + Room::size::<Edge>(2 * nodes) + Room::size::<u32>(4 * nodes)
+    }
+
+    pub fn new(nodes: usize, room: &mut Room<'a>, desk: &'a SharedDesk<'d>) -> Result<Self, Stop> {
+        let latest = room.take(4 * nodes)?;
+        latest.fill(0);
+        Ok(Self {
+            nodes: Array::new(room.take(nodes)?, shelves::GRAPH[0], desk),
+            node_count: 0,
+            edges: Array::new(room.take(2 * nodes)?, shelves::GRAPH[1], desk),
+            edge_count: 0,
+            latest,
+            is_lopsided: false,
+        })
+    }
+
+    #[inline(always)]
+    fn hash(&self, node: &Node) -> usize {
+        let key = 2 * node.slot + u64::from(node.winner_to_move);
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & (self.latest.len() - 1)
+    }
+
+    /// Forgets all nodes.
+    pub fn clear(&mut self) {
+        for number in 0..self.node_count {
+            self.latest[self.hash(&self.nodes.get(number))] = 0;
         }
+        self.node_count = 0;
+        self.edge_count = 0;
+        self.is_lopsided = false;
     }
 
-    /// The pieces that can be followed along an edge.
-    fn passes(self, edge: &Edge) -> Squares {
-        match self {
-            Self::Trap => edge.keeps,
-            _ if !edge.best[0] => Squares::EMPTY,
-            Self::LawfulCycle => Squares::ALL,
-            Self::WinnersFoul => edge.keeps,
-        }
-    }
-
-    /// The pieces on which no foul may go on for ever.
-    fn watched(self, node: &Node, followed: Square) -> Squares {
-        let [winners_king, losers_king] = node.kings;
-        match self {
-            Self::Trap if followed == winners_king => Squares::of(losers_king),
-            Self::Trap => node.sides[1],
-            Self::LawfulCycle => node.sides[0],
-            Self::WinnersFoul if followed == losers_king => Squares::EMPTY,
-            Self::WinnersFoul => Squares::of(winners_king),
-        }
-    }
-
-    /// Whether the side to move is the opponent, so that every edge must do, not just one.
-    fn is_opposed(self, node: &Node) -> bool {
-        self == Self::Trap && !node.winner_to_move
-    }
-}
-
-/// The suspects of one level, with the wins of the levels before it taken as known.
-pub struct Graph<'a> {
-    /// The level.
-    pub level: u16,
-    /// The positions.
-    pub nodes: &'a [Node],
-    /// The moves.
-    pub edges: &'a [Edge],
-}
-
-/// One question, as far as it is answered.
-struct Game<'a> {
-    graph: &'a Graph<'a>,
-    question: Question,
-    /// For each node, the pieces that can still be followed for ever.
-    alive: &'a mut [Squares],
-    /// For each node and followed piece, the watched pieces whose foul is not yet interrupted.
-    unbroken: &'a mut [Squares],
-    /// The entries of `unbroken` for each node.
-    stride: usize,
-}
-
-impl Graph<'_> {
-    /// The size of the scratch space that [`check`](Self::check) needs.
-    pub fn scratch_len(&self) -> usize {
-        let sides = self.nodes.first().map_or([0; 2], |node| node.sides.map(Squares::len));
-        self.nodes.len() * (1 + sides[0].max(sides[1]) as usize)
-    }
-
-    fn edges_of(&self, node: &Node) -> &[Edge] {
-        &self.edges[node.edges.start as usize..node.edges.end as usize]
-    }
-
-    /// Checks that this level's traps are just those stored, and that the best moves win in them.
-    pub fn check(&self, scratch: &mut [Squares]) -> Option<Finding> {
-        let plies = loss_plies(self.level);
-        let traps =
-            self.first(Question::Trap, scratch, |node, alive| match (node.trapped, alive) {
-                (true, false) => Some(Flaw::NotTrapped(plies)),
-                (false, true) if node.stored == NEVER => Some(Flaw::TrapAmongDraws),
-                (false, true) => Some(Flaw::TrapClosesEarlier(plies, loss_plies(node.stored))),
-                _ => None,
-            });
-        let mut cycle = |question, flaw| self.first(question, scratch, |_, on| on.then_some(flaw));
-        traps
-            .or_else(|| cycle(Question::LawfulCycle, Flaw::LawfulCycle))
-            .or_else(|| cycle(Question::WinnersFoul, Flaw::WinnersFoul))
-    }
-
-    /// Answers a question, and gives the first of the loser's nodes that `judge` finds fault with.
-    fn first(
-        &self,
-        question: Question,
-        scratch: &mut [Squares],
-        judge: impl Fn(&Node, bool) -> Option<Flaw>,
-    ) -> Option<Finding> {
-        let (alive, unbroken) = scratch.split_at_mut(self.nodes.len());
-        let stride = unbroken.len().checked_div(self.nodes.len())?;
-        alive.iter_mut().zip(self.nodes).for_each(|(alive, node)| *alive = question.followed(node));
-        let mut game = Game { graph: self, question, alive, unbroken, stride };
-        game.drop_dead_ends();
-        while game.drop_unbroken() {
-            game.drop_dead_ends();
-        }
-        let losers = self.nodes.iter().zip(game.alive).filter(|(node, _)| !node.winner_to_move);
-        let findings = losers.filter_map(|(node, alive)| {
-            let flaw = judge(node, !alive.is_empty())?;
-            Some(Finding { level: self.level, winner_to_move: false, slot: node.slot, flaw })
-        });
-        findings.min()
-    }
-}
-
-impl Game<'_> {
-    /// Updates the living nodes, backwards and forwards in turn, until none changes.
-    fn settle(&mut self, update: impl Fn(&mut Self, usize) -> bool) {
-        let count = self.alive.len();
-        for backwards in [true, false].into_iter().cycle() {
-            let mut changed = false;
-            for i in (0..count).map(|i| if backwards { count - 1 - i } else { i }) {
-                changed |= !self.alive[i].is_empty() && update(self, i);
+    /// The number of a position's node, which is added if it is new.
+    #[inline(always)]
+    pub fn meet(&mut self, mut node: Node) -> u32 {
+        let hash = self.hash(&node);
+        let mut link = self.latest[hash];
+        while let Some(number) = link.checked_sub(1) {
+            let met = self.nodes.get(number as usize);
+            if met.slot == node.slot && met.winner_to_move == node.winner_to_move {
+                return number;
             }
-            if !changed {
-                return;
+            link = met.same_hash;
+        }
+        node.same_hash = self.latest[hash];
+        self.nodes.set(self.node_count, node);
+        self.node_count += 1;
+        // The shelves refuse an array long before it has 2^31 entries.
+        self.latest[hash] = self.node_count as u32;
+        self.latest[hash] - 1
+    }
+
+    /// Gives a node its pieces and its moves, each with the node that it leads to.
+    #[inline(always)]
+    pub fn expand(&mut self, number: usize, position: &Position, winner: Color, moves: &[(Edge, Node)]) {
+        let mut node = self.nodes.get(number);
+        node.sides = [winner, !winner].map(|color| position.side(color).bits());
+        node.kings = [winner, !winner].map(|color| position.king(color).0);
+        node.first_edge = self.edge_count as u32;
+        for &(edge, successor) in moves {
+            let to = self.meet(successor);
+            self.edges.set(self.edge_count, Edge { to, ..edge });
+            self.edge_count += 1;
+            self.is_lopsided |= edge.best[0] != edge.best[1];
+        }
+        node.end_edge = self.edge_count as u32;
+        self.nodes.set(number, node);
+    }
+
+    /// If some move is best in one image of its position only, lists each node twice: first all as
+    /// they are stored, and then all mirrored. No node can be met after that.
+    pub fn unfold(&mut self) {
+        if !self.is_lopsided {
+            return;
+        }
+        let nodes = self.node_count as u32;
+        let edges = self.edge_count as u32;
+        for number in 0..self.node_count {
+            let mut image = self.nodes.get(number);
+            image.first_edge += edges;
+            image.end_edge += edges;
+            self.nodes.set(self.node_count + number, image);
+        }
+        for number in 0..self.edge_count {
+            let edge = self.edges.get(number);
+            for image in [0, 1] {
+                let to = if image == edge.mirrored { edge.to } else { edge.to + nodes };
+                let best = [edge.best[usize::from(image)]; 2];
+                let place = number + usize::from(image) * self.edge_count;
+                self.edges.set(place, Edge { to, best, ..edge });
             }
         }
-    }
-
-    /// Stops following a piece wherever play with it must come to an end.
-    fn drop_dead_ends(&mut self) {
-        self.settle(|game, i| {
-            let (node, before) = (&game.graph.nodes[i], game.alive[i]);
-            let onward =
-                game.graph.edges_of(node).iter().map(|edge| {
-                    game.question.passes(edge) & edge.back(game.alive[edge.to as usize])
-                });
-            let opposed = game.question.is_opposed(node);
-            let onward = onward.reduce(|a, b| if opposed { a & b } else { a | b });
-            game.alive[i] &= onward.unwrap_or_default();
-            game.alive[i] != before
-        });
-    }
-
-    fn entry(&self, node: usize, followed: Square) -> usize {
-        let below = Squares::from_bits(Squares::of(followed).bits() - 1);
-        node * self.stride
-            + (self.question.followed(&self.graph.nodes[node]) & below).len() as usize
-    }
-
-    /// The watched pieces whose foul stays unbroken for one more move.
-    fn still_unbroken(&self, node: &Node, followed: Square) -> Squares {
-        let onward = self.graph.edges_of(node).iter().filter_map(|edge| {
-            let (to, next) = (edge.to as usize, edge.forward(followed));
-            (self.question.passes(edge).contains(followed) && self.alive[to].contains(next))
-                .then(|| edge.keeps & edge.back(self.unbroken[self.entry(to, next)]))
-        });
-        let opposed = self.question.is_opposed(node);
-        onward.reduce(|a, b| if opposed { a | b } else { a & b }).unwrap_or(Squares::ALL)
-    }
-
-    /// Stops following a piece wherever a watched foul cannot be interrupted, and says whether
-    /// there was such a place.
-    fn drop_unbroken(&mut self) -> bool {
-        for (i, node) in self.graph.nodes.iter().enumerate() {
-            for followed in self.alive[i] {
-                self.unbroken[self.entry(i, followed)] = self.question.watched(node, followed);
-            }
-        }
-        self.settle(|game, i| {
-            let mut changed = false;
-            for followed in game.alive[i] {
-                let entry = game.entry(i, followed);
-                let before = game.unbroken[entry];
-                if !before.is_empty() {
-                    game.unbroken[entry] &= game.still_unbroken(&game.graph.nodes[i], followed);
-                    changed |= game.unbroken[entry] != before;
-                }
-            }
-            changed
-        });
-        let mut dropped = false;
-        for i in 0..self.alive.len() {
-            let before = self.alive[i];
-            self.alive[i] =
-                before.filter(|&f| self.unbroken[self.entry(i, f)].is_empty()).collect();
-            dropped |= self.alive[i] != before;
-        }
-        dropped
+        self.node_count *= 2;
+        self.edge_count *= 2;
     }
 }

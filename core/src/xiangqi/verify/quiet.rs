@@ -1,127 +1,195 @@
-//! The best quiet move of every cell of a row.
+//! The best quiet move of every cell of a run.
 
-use super::Levels;
-use crate::xiangqi::geometry::{self, Way};
-use crate::xiangqi::index::frame::Fold;
-use crate::xiangqi::index::{Layout, Placement, Row};
-use crate::xiangqi::{Color, Kind, Piece, Square, Squares};
+use super::grids::ValueReader;
+use super::inner::{InnerMoves, Padded};
+use super::levels::{Levels, NEVER};
+use super::links::{Link, Links, add_group_links};
+use super::marks::{MarkReader, MarkSheet};
+use super::run::{Chosen, RUN, Run};
+use crate::xiangqi::work::{Desk, Room, Stop, tuned};
+use crate::xiangqi::{Color, Squares};
 
-/// Visits the empty squares that a piece can move to, each with the squares that must be free of
-/// the inner piece for it to get there.
-#[inline(always)]
-pub fn destinations(
-    piece: Piece,
-    from: Square,
-    occupied: Squares,
-    mut visit: impl FnMut(Square, Squares),
-) {
-    for step in geometry::steps(piece, from, Way::Forward) {
-        let path = Squares::of(step.via) | Squares::of(step.square);
-        if (path & occupied).is_empty() {
-            visit(step.square, path);
-        }
+/// What the positions after a move are worth.
+pub struct Successors<'s, 'a> {
+    /// Their values, which must be filled in for every copy of a position.
+    pub values: &'s mut ValueReader<'a>,
+    /// Positions that are to count as 0.
+    pub hidden: Option<&'s mut MarkReader<'a>>,
+}
+
+impl Successors<'_, '_> {
+    #[inline(always)]
+    fn row(&mut self, desk: &mut dyn Desk, row: u64) -> Result<Levels, Stop> {
+        let hidden = match &mut self.hidden {
+            Some(marks) => marks.row(desk, row)?.cells,
+            None => Squares::EMPTY,
+        };
+        Ok(self.values.row(desk, row)?.only(!hidden))
     }
-    if let Kind::Rook | Kind::Cannon = piece.kind {
-        for (delta, length) in geometry::rays(from) {
-            let (mut to, mut path) = (from, Squares::EMPTY);
-            for _ in 0..length {
-                to.0 = to.0.wrapping_add_signed(delta);
-                if occupied.contains(to) {
-                    break;
+
+    /// Raises the chosen rows of `best` by one of a run's shared moves. If the move leads to a
+    /// mirror image, then so is `best`.
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        desk: &mut dyn Desk,
+        (run, rows): (&Run<'_>, &Chosen),
+        link: &Link,
+        best: &mut [Levels],
+    ) -> Result<(), Stop> {
+        let free = !link.path.mirrored_if(link.mirrored);
+        let mask = Levels::mask(free);
+        let mut steps = rows.along(run, link);
+        let mut pending = steps.next();
+        while let Some((_, first_row)) = pending {
+            let sheet = self.values.sheets.open(desk, first_row)?;
+            let hidden = match &mut self.hidden {
+                Some(marks) => Some(marks.open(desk, first_row)?),
+                None => None,
+            };
+            // Both have the same sheets, as they are of one table.
+            let values = self.values.view(desk, sheet);
+            let hidden = match hidden {
+                Some(sheet) => MarkReader::view(desk, sheet)?,
+                None => MarkSheet::default(),
+            };
+            while let Some((index, row)) = pending
+                && let Some(place) = sheet.place(row)
+            {
+                if !hidden.is_empty() {
+                    best[index].raise(&values.row(place), free.without(hidden.cells(place)));
+                } else if !values.is_worthless() {
+                    best[index].raise_masked(&values.row(place), &mask);
                 }
-                path |= Squares::of(to);
-                visit(to, path);
+                pending = steps.next();
             }
         }
+        Ok(())
     }
 }
 
-/// The row that holds these outer pieces, and whether it holds their mirror image.
-#[inline(always)]
-fn row_of(layout: &Layout, placement: &Placement) -> (usize, bool) {
-    let (frame, fold) = layout.frame_of(placement);
-    let mirrored = fold == Fold::Mirrored;
-    let digits = layout
-        .groups
-        .iter()
-        .map(|group| u64::from(group.digit(&placement[group.places()], mirrored)) * group.stride);
-    ((u64::from(frame) * layout.frame_stride + digits.sum::<u64>()) as usize, mirrored)
+/// Room for finding quiet moves.
+pub struct QuietRoom<'a> {
+    /// The successors in the run's own rows.
+    own: Padded<'a>,
+    spare: Padded<'a>,
+    /// The best of the moves that lead to mirror images, itself mirrored.
+    images: &'a mut [Levels],
+    links: Links,
 }
 
-/// For each legal cell of a row, the greatest value in `next` that a quiet move of `turn` reaches.
-/// `next` must be filled in for every slot, repeated positions included.
-pub fn best_quiet(row: &Row, turn: Color, next: &[Levels]) -> Levels {
-    let (mut best, mut images, mut any_image) = (Levels::ZERO, Levels::ZERO, false);
-    for (place, from, piece) in row.outer(turn) {
-        let mut placement = row.placement;
-        destinations(piece, from, row.occupied, |to, path| {
-            placement[place] = to;
-            match row_of(row.layout, &placement) {
-                (number, false) => best.raise(&next[number].0, !path),
-                (number, true) => {
-                    images.raise(&next[number].0, !path.mirrored());
-                    any_image = true;
-                }
+impl<'a> QuietRoom<'a> {
+    pub const ROOM: usize = 2 * Padded::ROOM + Room::size::<Levels>(RUN);
+
+    pub fn new(room: &mut Room<'a>) -> Result<Self, Stop> {
+        Ok(Self {
+            own: Padded::new(room)?,
+            spare: Padded::new(room)?,
+            images: room.take(RUN)?,
+            links: Links::new(),
+        })
+    }
+}
+
+/// The cells of a run whose moves are asked for.
+#[derive(Clone, Copy)]
+pub struct Movers<'a> {
+    pub run: &'a Run<'a>,
+    pub turn: Color,
+    /// For each row, some cells that are legal with that side to move.
+    pub cells: &'a [Squares],
+}
+
+tuned! {
+    /// Sets each of the movers' cells in `best` to the worth of its best quiet move, or to 0 if it
+    /// has none. The other cells mean nothing.
+    pub fn best_quiet(
+        desk: &mut dyn Desk,
+        room: &mut QuietRoom<'_>,
+        movers: Movers<'_>,
+        next: Successors<'_, '_>,
+        best: &mut [Levels],
+    ) -> Result<(), Stop> {
+        let mut next = next;
+        let run = movers.run;
+        let rows = Chosen::with(&movers.cells[..run.len]);
+        if rows.is_empty() {
+            return Ok(());
+        }
+        best[..run.len].fill(Levels::ZERO);
+        moves_within_run(desk, room, movers, &rows, &mut next, best)?;
+
+        // Most positions are not lost, and have found a move that shows it by now.
+        let mut unsettled = [Squares::EMPTY; RUN];
+        for index in rows.iter() {
+            unsettled[index] = movers.cells[index] & best[index].cells_where(|best| best != NEVER);
+        }
+        let rows = Chosen::with(&unsettled[..run.len]);
+        if rows.is_empty() {
+            return Ok(());
+        }
+
+        run.shared_links(movers.turn, &mut room.links);
+        let has_images = room.links.iter().any(|link| link.mirrored);
+        if has_images {
+            room.images[..run.len].fill(Levels::ZERO);
+        }
+        for link in &room.links {
+            let best = if link.mirrored { &mut *room.images } else { &mut *best };
+            next.follow(desk, (run, &rows), link, best)?;
+        }
+        if has_images {
+            for index in rows.iter() {
+                best[index] = best[index].max(&room.images[index].mirrored());
             }
-        });
-    }
-    if any_image {
-        best = best.max(&images.mirrored());
-    }
-    let (inner, own) = (row.layout.inner(), &next[row.number as usize]);
-    match inner.kind {
-        _ if inner.color != turn => {}
-        Kind::Rook | Kind::Cannon => slide(own, row.occupied, &mut best),
-        _ => step(inner, own, row.occupied, &mut best),
-    }
-    best
-}
-
-/// The moves of an inner rook or cannon: the best so far, carried along each line in each
-/// direction, and dropped at every piece.
-fn slide(next: &Levels, occupied: Squares, best: &mut Levels) {
-    let free = Levels::splat(u16::MAX).only(!occupied);
-    let mut visit = |cell: usize, carried: &mut u16| {
-        best.0[cell] = best.0[cell].max(*carried);
-        *carried = (*carried).max(next.0[cell]) & free.0[cell];
-    };
-    let (mut from_below, mut from_above) = ([0; 9], [0; 9]);
-    for rank in 0..10 {
-        let (mut from_left, mut from_right) = (0, 0);
-        for file in 0..9 {
-            visit(rank * 9 + file, &mut from_left);
-            visit(rank * 9 + 8 - file, &mut from_right);
-            visit(rank * 9 + file, &mut from_below[file]);
-            visit((9 - rank) * 9 + file, &mut from_above[file]);
         }
+        Ok(())
     }
 }
 
-/// The moves of an inner horse or pawn: the row shifted by each of its steps.
-fn step(piece: Piece, next: &Levels, occupied: Squares, best: &mut Levels) {
-    const MARGIN: usize = 19;
-    let mut padded = [0; 96 + 2 * MARGIN];
-    padded[MARGIN..][..96].copy_from_slice(&next.0);
-    // Steps off the top or bottom land in the margins, and those onto a piece on a cell of 0.
-    let mut shifted = |delta: isize, cells: Squares| {
-        if let Some(window) = padded[MARGIN.wrapping_add_signed(delta)..].first_chunk() {
-            best.raise(window, cells);
+/// The moves of the inner piece and of the last group.
+#[inline(always)]
+fn moves_within_run(
+    desk: &mut dyn Desk,
+    room: &mut QuietRoom<'_>,
+    movers: Movers<'_>,
+    rows: &Chosen,
+    next: &mut Successors<'_, '_>,
+    best: &mut [Levels],
+) -> Result<(), Stop> {
+    let run = movers.run;
+    let inner = run.row(0).layout.inner();
+    let last = run.last_group_of(movers.turn);
+    if inner.color != movers.turn && last.is_none() {
+        return Ok(());
+    }
+    let mut any = Levels::ZERO;
+    for index in 0..run.len {
+        let row = next.row(desk, run.first + index as u64)?;
+        any = any.max(&row);
+        room.own.set(index, row);
+    }
+    let is_worthless = any.greatest() == 0;
+    if inner.color == movers.turn && !is_worthless {
+        InnerMoves { run, rows, next: &room.own, best }.raise(inner, &mut room.spare);
+    }
+    // A group with more placements than a run has rows also moves to other runs.
+    let Some(last) = last.filter(|last| !is_worthless || last.radix as usize > RUN) else {
+        return Ok(());
+    };
+    for index in rows.iter() {
+        room.links.clear();
+        add_group_links(&run.row(index), last, &mut room.links);
+        let mut row = best[index];
+        for link in &room.links {
+            let target = link.row.wrapping_sub(run.first);
+            if target < run.len as u64 {
+                row.raise(room.own.row(target as usize), !link.path);
+            } else {
+                row.raise(&next.row(desk, link.row)?, !link.path);
+            }
         }
-    };
-    let stays_on_board = |files: isize| {
-        let rank = if files < 0 { 0x1ff << -files & 0x1ff } else { 0x1ff >> files };
-        Squares(Squares::FILE_A * rank)
-    };
-    if piece.kind == Kind::Pawn {
-        let crossed = geometry::home(!piece.color);
-        shifted(if piece.color == Color::Red { 9 } else { -9 }, Squares::ALL);
-        shifted(-1, crossed & stays_on_board(-1));
-        shifted(1, crossed & stays_on_board(1));
-        return;
+        best[index] = row;
     }
-    for (files, ranks) in [(1, 2), (-1, 2), (1, -2), (-1, -2), (2, 1), (2, -1), (-2, 1), (-2, -1)] {
-        let leg: isize = files / 2 + ranks / 2 * 9;
-        let lame = if leg < 0 { occupied.0 << -leg } else { occupied.0 >> leg };
-        shifted(files + ranks * 9, stays_on_board(files).without(Squares(lame)));
-    }
+    Ok(())
 }

@@ -1,117 +1,255 @@
-//! Ruling out, a row at a time, nearly every position that is in no trap.
+//! Ruling out nearly every position that is in no trap.
 //!
 //! Pretend that the winner has won as soon as the loser fouls, and then take that back where the
-//! winner cannot keep the foul going. Each position gets a *bound*: a level that must be won
-//! before any trap that holds the position can close. Bounds start at 1 and only rise, and they
-//! are right after every sweep, so the sweeps can stop whenever they no longer pay.
+//! winner cannot keep the foul going. Each position gets a *bound* for either foul: a level that
+//! must be won before any trap that holds the position can close. Bounds start at 1 and only rise,
+//! and they are right after every sweep, so the sweeps can stop whenever they no longer pay.
+//!
+//! The sieve takes any move to a position that may have a threat for a chase, and any move for
+//! its answer. A position whose bounds have reached its limit is dropped. The winner's stay for
+//! one more sweep, in which their levels raise the bounds of the positions before them.
 
-use super::captures::attacked;
-use super::levels::{Levels, loss_level};
-use super::quiet::best_quiet;
-use super::{Defence, Proof};
-use crate::xiangqi::index::Row;
-use crate::xiangqi::{Color, Kind, Piece, Squares, geometry};
+use super::attacks::hunted;
+use super::findings::{Finding, Findings};
+use super::grids::Values;
+use super::levels::{Levels, for_each_cell};
+use super::marks::{Mark, MarkReader, MarkWriter};
+use super::pull::{Aim, Pulled};
+use super::quiet::{Movers, QuietRoom, Successors, best_quiet};
+use super::run::{Chosen, RUN, Run};
+use super::sheets::Slots;
+use super::shelves::{FOULED, LOSERS_MARKS, WINNERS_MARKS};
+use crate::xiangqi::index::Slot;
+use crate::xiangqi::work::{Blocks, Desk, Host, Room, Shelf, Stop, Tally, tuned};
+use crate::xiangqi::{Color, Square, Squares};
 
-/// The kind of trap that is looked for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Foul {
-    /// Perpetual check.
-    Check,
-    /// Perpetual chase. The sieve takes any attack for a chase, and any move for its answer.
-    Chase,
-}
+pub const ROOM: usize =
+    Pulled::ROOM + MarkWriter::ROOM + QuietRoom::ROOM + Room::size::<Levels>(RUN);
 
-/// The sweeps for one kind of foul.
+/// The sweeps stop once a round drops less than one suspect in so many.
+const WORTHWHILE: u64 = 4;
+
+/// The shelves of the marks that the sieve leaves.
 #[derive(Clone, Copy)]
-pub struct Sieve<'a> {
-    /// The values.
-    pub proof: &'a Proof<'a>,
-    /// What [`Proof::check_losses`] gave for each row.
-    pub defences: &'a [Defence],
-    /// The foul.
-    pub foul: Foul,
+pub struct Suspects {
+    pub losers: Shelf,
+    pub winners: Shelf,
 }
 
-/// The cells in which a piece that may chase attacks a piece of `side` that may be chased.
-fn hunted(row: &Row, side: Color) -> Squares {
-    let hunts =
-        |piece: Piece| piece.color != side && !matches!(piece.kind, Kind::King | Kind::Pawn);
-    let exposed = |piece: Piece| match piece.kind {
-        _ if piece.color != side => Squares::EMPTY,
-        Kind::King => Squares::EMPTY,
-        Kind::Pawn => geometry::home(!side),
-        _ => Squares::ALL,
-    };
-    let targets = || row.outer(side).filter(|&(_, to, piece)| exposed(piece).contains(to));
-    let (inner, mut cells) = (row.layout.inner(), Squares::EMPTY);
-    for (_, from, hunter) in row.outer(!side).filter(|&(_, _, piece)| hunts(piece)) {
-        targets().for_each(|(_, to, _)| cells |= row.outer_attack(hunter, from, to));
-        if inner.color == side {
-            cells |= attacked(hunter, from, row.occupied) & exposed(inner);
+/// Sifts the `count` suspects that the check of losses left. Returns `None` if all are ruled out.
+pub fn sift(
+    host: &mut dyn Host,
+    blocks: Blocks<'_>,
+    winner: Color,
+    wins: Values,
+    mut count: u64,
+    findings: &mut Findings,
+) -> Result<Option<Suspects>, Stop> {
+    let mut old = Suspects { losers: LOSERS_MARKS[0], winners: FOULED };
+    let mut round = 0;
+    while count > 0 {
+        round += 1;
+        let new = Suspects { losers: LOSERS_MARKS[round % 2], winners: WINNERS_MARKS[round % 2] };
+        let wins = (round == 1).then_some(wins);
+        let sweep = Sweep { blocks, turn: winner, own: old.winners, next: old.losers, into: new.winners, wins };
+        sweep.run(host, "verify: sieve, winner", sweep_winner)?;
+        let sweep = Sweep { blocks, turn: !winner, own: old.losers, next: new.winners, into: new.losers, wins };
+        let tally = sweep.run(host, "verify: sieve, loser", sweep_loser)?;
+        findings.collect(host, tally)?;
+        if count - tally.count < count.div_ceil(WORTHWHILE) {
+            return Ok(Some(new));
         }
+        old = new;
+        count = tally.count;
     }
-    if hunts(inner) {
-        targets().for_each(|(_, to, _)| cells |= row.inner_attack(to));
-    }
-    cells
+    Ok(None)
 }
 
-impl Sieve<'_> {
-    /// A row's first bounds with the winner to move, and the cells in which they are below the
-    /// level of the win: those that a trap might need.
-    pub fn start_winner(&self, number: u64) -> (Levels, Squares) {
-        let (row, wins) = (self.proof.layout.row(number), &self.proof.wins[number as usize]);
-        let open = wins.cells_where(|level| level > 1);
-        let fouled = match self.foul {
-            _ if open.is_empty() => open,
-            Foul::Check => open & row.checked(self.proof.winner()),
-            Foul::Chase => open & hunted(&row, self.proof.winner()),
-        };
-        (wins.only(!fouled).max(&Levels::splat(1).only(fouled)), fouled)
+/// One side's marks, made anew from those of the other.
+struct Sweep<'a> {
+    blocks: Blocks<'a>,
+    turn: Color,
+    own: Shelf,
+    next: Shelf,
+    into: Shelf,
+    /// The wins, in the first round only: later the marks hold all that is needed.
+    wins: Option<Values>,
+}
+
+type SweepBlock = fn(&mut dyn Desk, &mut [u8], &Sweep<'_>, usize) -> Result<Tally, Stop>;
+
+impl Sweep<'_> {
+    fn run(&self, host: &mut dyn Host, name: &'static str, sweep: SweepBlock) -> Result<Tally, Stop> {
+        host.clear(self.into);
+        let tally = host.pass(name, self.blocks.count(), ROOM, &|place, desk, room| {
+            sweep(desk, room, self, self.blocks.in_order(self.turn, place))
+        })?;
+        host.clear(self.own);
+        Ok(tally)
+    }
+}
+
+/// The new marks of one row.
+#[derive(Default)]
+struct Kept {
+    cells: Squares,
+    marks: heapless::Vec<Mark, { Square::COUNT }>,
+}
+
+impl Kept {
+    #[inline(always)]
+    fn push(&mut self, cell: Square, mark: Mark) {
+        self.cells |= Squares::of(cell);
+        _ = self.marks.push(mark);
     }
 
-    /// The cells of a row that are suspects at first, with the loser to move.
-    pub fn start_loser(&self, number: u64) -> Squares {
-        self.defences[number as usize].quiet
+    #[inline(always)]
+    fn write(&mut self, desk: &dyn Desk, writer: &mut MarkWriter<'_>, row: u64) -> Result<(), Stop> {
+        writer.push(desk, row, core::mem::take(&mut self.cells), &self.marks)?;
+        self.marks.clear();
+        Ok(())
     }
+}
 
-    /// Raises the `bounds` of a row's `suspects` to those of their successors, and clears those
-    /// that are lost by then in any case. Returns the number of bounds that changed.
-    pub fn sweep_loser(
-        &self,
-        number: u64,
-        winners: &[Levels],
-        bounds: &mut Levels,
-        suspects: &mut Squares,
-    ) -> u32 {
-        if suspects.is_empty() {
-            return 0;
+tuned! {
+    /// Raises the winner's bounds to the least of their successors', but not beyond their wins.
+    fn sweep_winner(
+        desk: &mut dyn Desk,
+        room: &mut [u8],
+        sweep: &Sweep<'_>,
+        block: usize,
+    ) -> Result<Tally, Stop> {
+        let blocks = sweep.blocks;
+        let mut slots = Slots::default();
+        let mut own = MarkReader::new(blocks, sweep.own, &mut slots);
+        let mut next = MarkReader::new(blocks, sweep.next, &mut slots);
+        let mut wins = sweep.wins.map(|wins| wins.reader(blocks, &mut slots));
+        let mut room = Room::new(room);
+        let mut pulled = Pulled::new(Aim::Least, &mut room)?;
+        let mut writer = MarkWriter::new(blocks, sweep.into, block, &mut room)?;
+        let mut kept = Kept::default();
+
+        let mut run = Run::before(blocks, block);
+        while run.advance() {
+            let cells = own.cells(desk, &run)?;
+            let rows = Chosen::with(&cells[..run.len]);
+            if rows.is_empty() {
+                continue;
+            }
+            let movers = Movers { run: &run, turn: sweep.turn, cells: &cells };
+            pulled.pull(desk, movers, &rows, &mut next)?;
+            for index in rows.iter() {
+                let number = run.first + index as u64;
+                if let Some(wins) = &mut wins {
+                    if pulled.reached[index].is_empty() {
+                        continue;
+                    }
+                    let row = run.row(index);
+                    let levels = wins.row(desk, number)?;
+                    let checked = row.checked(sweep.turn);
+                    // Whatever is listed and not in check has been found to be hunted.
+                    let both = pulled.reached[index] & checked;
+                    let chased = if both.is_empty() { Squares::ALL } else { hunted(&row, sweep.turn) };
+                    for_each_cell(pulled.reached[index], |cell| {
+                        let level = levels[cell];
+                        let [check, chase] = pulled.get(index, cell);
+                        let bound = |fouled: Squares, least: u16| {
+                            if fouled.contains(cell) { least.min(level) } else { level }
+                        };
+                        let bounds = [bound(checked, check), bound(chased, chase)];
+                        let mark = Mark { level, limit: level, bounds };
+                        if mark.is_suspect() {
+                            kept.push(cell, mark);
+                        }
+                    });
+                } else {
+                    let old = own.row(desk, number)?;
+                    for (cell, &(mut mark)) in old.cells.zip(old.marks) {
+                        if mark.is_suspect() {
+                            for (bound, least) in mark.bounds.iter_mut().zip(pulled.get(index, cell)) {
+                                *bound = least.min(mark.level).max(*bound);
+                            }
+                            kept.push(cell, mark);
+                        }
+                    }
+                }
+                kept.write(desk, &mut writer, number)?;
+            }
         }
-        let best = best_quiet(&self.proof.layout.row(number), !self.proof.winner(), winners);
-        let losses = &self.proof.losses[number as usize];
-        // The longest defence is one level below the loss, or in a trap level with it.
-        let trapped = Levels::splat(1).only(self.defences[number as usize].trapped);
-        let longest = losses.zip(&trapped, |loss, trapped| (!loss).saturating_add(trapped));
-        *suspects &= best.cells(&longest, |bound, longest| bound < longest);
-        let raised = best.map(|bound| bound.max(1).wrapping_neg()).only(*suspects);
-        core::mem::replace(bounds, raised).cells(&raised, |old, new| old != new).len()
+        writer.flush(desk)?;
+        Ok(Tally::NONE)
     }
+}
 
-    /// Raises the `bounds` of a row's `fouled` cells to the least of their successors', and clears
-    /// those that are won by then in any case.
-    pub fn sweep_winner(
-        &self,
-        number: u64,
-        losers: &[Levels],
-        bounds: &mut Levels,
-        fouled: &mut Squares,
-    ) {
-        if fouled.is_empty() {
-            return;
+tuned! {
+    /// Raises the loser's bounds to the greatest of their successors', and counts the suspects.
+    fn sweep_loser(
+        desk: &mut dyn Desk,
+        room: &mut [u8],
+        sweep: &Sweep<'_>,
+        block: usize,
+    ) -> Result<Tally, Stop> {
+        let blocks = sweep.blocks;
+        let mut slots = Slots::default();
+        let mut own = MarkReader::new(blocks, sweep.own, &mut slots);
+        let mut next = MarkReader::new(blocks, sweep.next, &mut slots);
+        let mut wins = sweep.wins.map(|wins| wins.reader(blocks, &mut slots));
+        let mut room = Room::new(room);
+        let mut pulled = Pulled::new(Aim::Greatest, &mut room)?;
+        let mut writer = MarkWriter::new(blocks, sweep.into, block, &mut room)?;
+        let mut quiet_room = QuietRoom::new(&mut room)?;
+        let unmarked: &mut [Levels] = room.take(RUN)?;
+        let mut kept = Kept::default();
+        let mut count = 0;
+        let mut findings = Findings::default();
+
+        let mut run = Run::before(blocks, block);
+        while run.advance() {
+            let mut cells = own.cells(desk, &run)?;
+            let rows = Chosen::with(&cells[..run.len]);
+            if rows.is_empty() {
+                continue;
+            }
+            if let Some(wins) = &mut wins {
+                // Most fouled positions never got a mark, so their levels come from the grid.
+                let movers = Movers { run: &run, turn: sweep.turn, cells: &cells };
+                let successors = Successors { values: wins, hidden: Some(&mut next) };
+                best_quiet(desk, &mut quiet_room, movers, successors, unmarked)?;
+                for index in rows.iter() {
+                    let old = own.row(desk, run.first + index as u64)?;
+                    let left = old.cells.zip(old.marks).filter(|&(cell, mark)| unmarked[index][cell] < mark.limit);
+                    cells[index] = left.map(|(cell, _)| cell).collect();
+                }
+            }
+            let left = Chosen::with(&cells[..run.len]);
+            if !left.is_empty() {
+                let movers = Movers { run: &run, turn: sweep.turn, cells: &cells };
+                pulled.pull(desk, movers, &left, &mut next)?;
+            }
+            for index in rows.iter() {
+                let number = run.first + index as u64;
+                let old = own.row(desk, number)?;
+                for (cell, &(mut mark)) in old.cells.zip(old.marks) {
+                    let floor = if wins.is_some() { unmarked[index][cell] } else { 0 };
+                    // What was pulled for a cell that the floor rules out makes no difference.
+                    for (bound, greatest) in mark.bounds.iter_mut().zip(pulled.get(index, cell)) {
+                        *bound = greatest.max(floor).max(*bound);
+                        // Lest the winner come back here for a foul that is ruled out.
+                        if *bound >= mark.limit {
+                            *bound = u16::MAX;
+                        }
+                    }
+                    if mark.is_suspect() {
+                        kept.push(cell, mark);
+                        count += 1;
+                    } else if mark.is_trapped() {
+                        findings.add(Finding::not_trapped(mark.level, Slot::new(number, cell)));
+                    }
+                }
+                kept.write(desk, &mut writer, number)?;
+            }
         }
-        let best = best_quiet(&self.proof.layout.row(number), self.proof.winner(), losers);
-        let wins = &self.proof.wins[number as usize];
-        bounds.raise(&best.zip(wins, |best, win| loss_level(best).min(win)).0, *fouled);
-        *fouled &= bounds.cells(wins, |bound, win| bound < win);
+        writer.flush(desk)?;
+        findings.report(desk, block, count)
     }
 }

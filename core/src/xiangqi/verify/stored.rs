@@ -1,90 +1,127 @@
-//! From what the files hold to rows of levels.
+//! The stored results, distances of wins and summary, against the losses and the wins that follow.
 
-use super::levels::{Levels, NEVER};
-use super::{Finding, Flaw};
-use crate::xiangqi::index::{Layout, Row, Slot};
-use crate::xiangqi::{Color, Square, Squares};
+use super::findings::{Finding, Findings};
+use super::grids::{Scale, Values};
+use super::levels::{Levels, NEVER, loss_level, loss_plies};
+use super::load::plane_row;
+use super::lookup::{Lookup, NO_VICTIM};
+use super::run::Run;
+use super::sheets::Slots;
+use super::summary::Counts;
+use super::{Flaw, shelves};
+use crate::xiangqi::index::Slot;
+use crate::xiangqi::work::{Blocks, Desk, Host, Room, Stop, Tally, tuned, view};
+use crate::xiangqi::{Color, Squares};
 
-/// What the files say with one side to move.
-#[derive(Clone, Copy)]
+/// No table has a loss this late, which leaves room for the win before it and for [`NEVER`].
+const BEYOND_LEVELS: u16 = NEVER - 1;
+
+/// The pass that compares them.
 pub struct Stored<'a> {
-    /// The table's index.
-    pub layout: &'a Layout,
-    /// The side to move.
-    pub turn: Color,
-    /// The won and the lost cells of each row.
-    pub results: &'a [[Squares; 2]],
-    /// The level of each loss. Without these, every loss is taken to be at level 1.
-    pub distances: Option<&'a [[u16; Square::COUNT]]>,
-}
-
-/// Visits those of `cells` whose position a probe would look for in another slot, with that slot.
-fn repeats(row: &Row, cells: Squares, mut visit: impl FnMut(Square, Slot)) {
-    let layout = row.layout;
-    let mut doubtful = if row.is_symmetric() { cells } else { cells.without(row.ordered()) };
-    if row.is_symmetric() && layout.twin_places().is_empty() {
-        let image = row.number - row.rest + row.mirrored_rest();
-        if image < row.number {
-            cells.for_each(|cell| visit(cell, Slot::new(image, cell.mirrored())));
-        }
-        if image != row.number {
-            doubtful = Squares::EMPTY;
-        }
-    }
-    let mut placement = row.placement;
-    for cell in doubtful {
-        placement[layout.inner] = cell;
-        let slot = layout.locate_placement(&placement).slot();
-        if slot != Slot::new(row.number, cell) {
-            visit(cell, slot);
-        }
-    }
+    pub blocks: Blocks<'a>,
+    pub winner: Color,
+    pub losses: Values,
+    pub wins: Values,
+    /// Whether the file has the distances of wins.
+    pub has_win_distances: bool,
+    /// How many distances the stored summary counts, if there is one.
+    pub counted_plies: Option<usize>,
 }
 
 impl Stored<'_> {
-    fn level(&self, slot: Slot) -> u16 {
-        let (row, cell) = (slot.row() as usize, slot.square());
-        match self.distances {
-            Some(distances) => distances[row][cell.index()],
-            None => self.results[row][1].contains(cell).into(),
-        }
+    pub fn check(&self, host: &mut dyn Host, findings: &mut Findings) -> Result<(), Stop> {
+        let room = self.counted_plies.map_or(0, Counts::room);
+        let tally = host.pass("verify: stored", self.blocks.count(), room, &|block, desk, room| {
+            check_block(desk, room, self, block)
+        })?;
+        findings.collect(host, tally)
     }
+}
 
-    /// A row's losses, with every repeated position filled in; and whether the files agree with
-    /// themselves there.
-    pub fn losses(&self, number: u64) -> (Levels, Option<Finding>) {
-        let row = self.layout.row(number);
-        let legal = row.legal(self.turn);
-        if legal.is_empty() {
-            return (Levels::ZERO, None);
-        }
-        let (kept, lost) = (legal & row.stored(), self.results[number as usize][1]);
-        let mut levels = match self.distances {
-            Some(distances) => Levels::from(&distances[number as usize]).only(kept),
-            None => Levels::splat(1).only(kept & lost),
-        };
-        let finding = |cell, flaw| Finding {
-            level: 0,
-            winner_to_move: false,
-            slot: Slot::new(number, cell),
-            flaw,
-        };
-        let differing = (levels.cells_where(|level| level != 0) ^ lost) & kept;
-        let mut found = differing.first().map(|cell| finding(cell, Flaw::FilesDiffer));
-        repeats(&row, legal, |cell, slot| {
-            let level = self.level(slot);
-            if kept.contains(cell) && level != levels[cell] {
-                found.get_or_insert(finding(cell, Flaw::CopiesDiffer));
+tuned! {
+    fn check_block(
+        desk: &mut dyn Desk,
+        room: &mut [u8],
+        pass: &Stored<'_>,
+        block: usize,
+    ) -> Result<Tally, Stop> {
+        let blocks = pass.blocks;
+        let layout = blocks.layout();
+        let loser = !pass.winner;
+        // A symmetric material stores the wins with the colours exchanged, as the loser's.
+        let swap = layout.material().is_symmetric();
+        let mut slots = Slots::default();
+        let mut losses = pass.losses.reader(blocks, &mut slots);
+        let mut wins = pass.wins.reader(blocks, &mut slots);
+        let mut swapped_wins = Lookup::new(layout, true, &pass.wins, &mut slots);
+        let mut distances = Values::on(shelves::STORED_WINS, Scale::PLAIN).reader(blocks, &mut slots);
+        let won_slot = slots.take(1);
+        let lost_slot = slots.take(1);
+        desk.open(won_slot, shelves::results(if swap { loser } else { pass.winner }).won.key(block))?;
+        desk.open(lost_slot, shelves::results(loser).lost.key(block))?;
+        let counts = pass.counted_plies.map(|plies| Counts::new(plies, &mut Room::new(room)));
+        let mut counts = counts.transpose()?;
+        let mut findings = Findings::default();
+
+        let first = blocks.rows_of(block).start;
+        let mut run = Run::before(blocks, block);
+        while run.advance() {
+            for index in 0..run.len {
+                let row = run.row(index);
+                let place = (row.number - first) as usize;
+                let stored = row.stored();
+                let loss_levels = losses.row(desk, row.number)?.map(loss_level);
+                let win_levels = wins.row(desk, row.number)?;
+                let lost = loss_levels.cells_where(|level| level != NEVER);
+                let won = win_levels.cells_where(|level| level != 0 && level != NEVER);
+                if let Some(counts) = &mut counts {
+                    counts.add_losses(&loss_levels, lost & row.ordered());
+                    counts.add_wins(row.number, &win_levels, won & row.ordered());
+                }
+                let mut add = |level, winner_to_move, cell, flaw| {
+                    let slot = Slot::new(row.number, cell);
+                    findings.add(Finding { level, winner_to_move, slot, flaw });
+                };
+
+                let mut differing = lost ^ plane_row(view(desk.bytes(lost_slot))?, place);
+                if !lost.is_empty() {
+                    differing |= loss_levels.cells_where(|level| level == BEYOND_LEVELS);
+                }
+                for cell in differing & stored {
+                    add(0, false, cell, Flaw::FilesDiffer);
+                }
+
+                if pass.has_win_distances {
+                    let given = distances.row(desk, row.number)?;
+                    for cell in won & stored & given.cells(&win_levels, |a, b| a != b) {
+                        let plies = |levels: &Levels| loss_plies(levels[cell]) + 1;
+                        let flaw = Flaw::WinDistance(plies(&given), plies(&win_levels));
+                        add(given[cell].min(win_levels[cell]), true, cell, flaw);
+                    }
+                }
+
+                let mut expected = win_levels;
+                let mut expected_won = won;
+                if swap {
+                    let cells: Squares = stored & row.legal(loser);
+                    let roles = [NO_VICTIM, layout.inner];
+                    expected = Levels::ZERO;
+                    swapped_wins.raise(desk, &row.placement, roles, cells, &mut expected)?;
+                    expected_won = cells & expected.cells_where(|level| level != NEVER);
+                }
+                let stored_won = plane_row(view(desk.bytes(won_slot))?, place);
+                for cell in (stored_won ^ expected_won) & stored {
+                    let is_false = stored_won.contains(cell);
+                    let flaw = if is_false { Flaw::FalseWin } else { Flaw::MissedWin };
+                    add(expected[cell], !swap, cell, flaw);
+                }
             }
-            levels[cell] = level;
-        });
-        (levels.map(u16::wrapping_neg), found)
-    }
-
-    /// What a row is worth to a loser that captures into it, where the count ends with the
-    /// capture: nothing, unless it saves the game.
-    pub fn escapes(&self, number: u64) -> Levels {
-        let [won, _] = self.results[number as usize];
-        Levels::splat(NEVER).only(self.layout.row(number).legal(self.turn).without(won))
+        }
+        if let Some(counts) = counts {
+            // Elsewhere each cell stands for its mirror image too.
+            let weight = if layout.row(first).is_symmetric() { 1 } else { 2 };
+            counts.write(desk, block, weight)?;
+        }
+        findings.report(desk, block, 0)
     }
 }

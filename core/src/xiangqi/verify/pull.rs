@@ -1,0 +1,143 @@
+//! The best quiet move of some cells, among the few that lead to marked positions.
+
+use super::levels::for_each_cell;
+use super::links::{Link, Links, add_group_links, inner_destinations};
+use super::marks::{MarkReader, MarkRow};
+use super::quiet::Movers;
+use super::run::{Chosen, RUN, RunCells};
+use crate::xiangqi::work::{Desk, Room, Stop};
+use crate::xiangqi::{Square, Squares};
+
+/// What the side to move wants of its successors' bounds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Least,
+    Greatest,
+}
+
+/// The best bounds among the marked successors of each cell of a run.
+pub struct Pulled<'a> {
+    aim: Aim,
+    /// The cells that have such a successor.
+    pub reached: RunCells,
+    bounds: &'a mut [[[u16; 2]; Square::COUNT]],
+}
+
+impl<'a> Pulled<'a> {
+    pub const ROOM: usize = Room::size::<[[u16; 2]; Square::COUNT]>(RUN);
+
+    pub fn new(aim: Aim, room: &mut Room<'a>) -> Result<Self, Stop> {
+        Ok(Self { aim, reached: [Squares::EMPTY; RUN], bounds: room.take(RUN)? })
+    }
+
+    /// The bounds that stand for no successor at all.
+    #[inline(always)]
+    fn worst(&self) -> [u16; 2] {
+        [if self.aim == Aim::Least { u16::MAX } else { 0 }; 2]
+    }
+
+    /// A cell's best bound for each foul.
+    #[inline(always)]
+    pub fn get(&self, index: usize, cell: Square) -> [u16; 2] {
+        self.bounds[index][cell.index()]
+    }
+
+    #[inline(always)]
+    fn add(&mut self, index: usize, cell: Square, successors: &MarkRow<'_>, to: Square) {
+        let Some(mark) = successors.get(to) else { return };
+        for (best, bound) in self.bounds[index][cell.index()].iter_mut().zip(mark.bounds) {
+            *best = if self.aim == Aim::Least { bound.min(*best) } else { bound.max(*best) };
+        }
+    }
+
+    /// Takes in one move of an outer piece, from some of a row's cells.
+    #[inline(always)]
+    fn add_link(&mut self, index: usize, cells: Squares, link: &Link, successors: &MarkRow<'_>) {
+        let cells = cells.without(link.path) & successors.cells.mirrored_if(link.mirrored);
+        self.reached[index] |= cells;
+        for_each_cell(
+            cells,
+            #[inline(always)]
+            |cell| {
+                let to = if link.mirrored { cell.mirrored() } else { cell };
+                self.add(index, cell, successors, to);
+            },
+        );
+    }
+
+    /// Finds the best bounds of the movers' cells.
+    #[inline(always)]
+    pub fn pull(
+        &mut self,
+        desk: &mut dyn Desk,
+        movers: Movers<'_>,
+        rows: &Chosen,
+        next: &mut MarkReader<'_>,
+    ) -> Result<(), Stop> {
+        let run = movers.run;
+        for index in rows.iter() {
+            self.reached[index] = Squares::EMPTY;
+            self.bounds[index] = [self.worst(); Square::COUNT];
+        }
+        let mut links = Links::new();
+        run.shared_links(movers.turn, &mut links);
+        for link in &links {
+            let mut steps = rows.along(run, link);
+            let mut pending = steps.next();
+            while let Some((_, first_row)) = pending {
+                let sheet = next.open(desk, first_row)?;
+                let marks = MarkReader::view(desk, sheet)?;
+                while let Some((index, row)) = pending
+                    && let Some(place) = sheet.place(row)
+                {
+                    if !marks.cells(place).is_empty() {
+                        self.add_link(index, movers.cells[index], link, &marks.row(place));
+                    }
+                    pending = steps.next();
+                }
+            }
+        }
+        self.pull_within_run(desk, movers, rows, next)
+    }
+
+    /// The moves of the inner piece and of the last group.
+    #[inline(always)]
+    fn pull_within_run(
+        &mut self,
+        desk: &mut dyn Desk,
+        movers: Movers<'_>,
+        rows: &Chosen,
+        next: &mut MarkReader<'_>,
+    ) -> Result<(), Stop> {
+        let run = movers.run;
+        let marked = next.cells(desk, run)?;
+        let any = marked.iter().fold(Squares::EMPTY, |any, &cells| any | cells);
+        let last = run.last_group_of(movers.turn);
+        let mut links = Links::new();
+        for index in rows.iter() {
+            let row = run.row(index);
+            let cells = movers.cells[index];
+            if row.layout.inner().color == movers.turn && !marked[index].is_empty() {
+                let successors = next.row(desk, row.number)?;
+                for cell in cells {
+                    for to in inner_destinations(&row, cell) & successors.cells {
+                        self.reached[index] |= Squares::of(cell);
+                        self.add(index, cell, &successors, to);
+                    }
+                }
+            }
+            // A group with more placements than a run has rows also moves to other runs.
+            let may_hit = |radix: u32| !(any & cells).is_empty() || radix as usize > RUN;
+            let Some(last) = last.filter(|last| may_hit(last.radix)) else { continue };
+            links.clear();
+            add_group_links(&row, last, &mut links);
+            for link in &links {
+                let target = link.row.wrapping_sub(run.first);
+                if target >= run.len as u64 || !(marked[target as usize] & cells).is_empty() {
+                    self.add_link(index, cells, link, &next.row(desk, link.row)?);
+                }
+            }
+        }
+        Ok(())
+    }
+}
