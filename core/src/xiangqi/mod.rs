@@ -21,7 +21,6 @@ pub mod solve;
 mod square;
 pub mod table;
 mod value;
-#[doc(hidden)]
 pub mod verify;
 pub mod work;
 

@@ -7,9 +7,11 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
+use super::args::BudgetArgs;
 use super::output::{Failure, print, remark};
 use super::{Common, Status};
 use crate::bearoff;
+use crate::generate::Under;
 use crate::notation::parse_materials;
 use crate::pack;
 use crate::store::{self, Content};
@@ -24,6 +26,11 @@ pub struct Args {
     /// folders [default: every table in the folder]
     #[arg(value_name = "MATERIAL|PATH")]
     targets: Vec<String>,
+    /// Prove only the tables that are named, and trust those under them
+    #[arg(long, requires = "targets")]
+    only: bool,
+    #[command(flatten)]
+    budget: BudgetArgs,
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<std::num::NonZeroUsize>,
@@ -42,11 +49,11 @@ pub fn run(common: &Common, args: &Args) -> Status {
     }
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, Into::into));
     threads.build()?.install(|| {
-        let mut report = Report { json: common.json, failures: 0 };
+        let mut report = Report { args, json: common.json, failures: 0 };
         if args.targets.is_empty() {
             report.folder(&common.dir()?)?;
         } else if !materials.is_empty() {
-            report.tables(&Tablebase::open(common.dir()?)?, materials)?;
+            report.tables(&common.dir()?, &materials)?;
         }
         paths.iter().try_for_each(|path| report.path(path))?;
         Ok(if report.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -61,8 +68,20 @@ fn table_file(path: &Path) -> Option<Material> {
     (!material.is_dead_draw() && Content::ALL.iter().any(is_named)).then_some(material)
 }
 
+/// Some materials with the tables under them. Those that no game can reach need not be there.
+fn with_smaller(tables: &Tablebase, named: &[Material]) -> Result<Vec<Material>, Error> {
+    let present = BTreeSet::from_iter(tables.materials()?);
+    let mut wanted = named.to_vec();
+    wanted.extend(Under::All.with_smaller(named).filter(|material| present.contains(material)));
+    // A named material without an attacker stays, so that it is refused and not passed over.
+    let mut all: Vec<_> = named.iter().map(|material| material.canonical()).collect();
+    all.extend(Under::Needed.with_smaller(&wanted));
+    Ok(all)
+}
+
 /// Prints each verdict as it is reached. One bad table does not stop the others.
-struct Report {
+struct Report<'a> {
+    args: &'a Args,
     json: bool,
     failures: usize,
 }
@@ -77,7 +96,7 @@ fn say(line: impl std::fmt::Display) -> Done {
     }
 }
 
-impl Report {
+impl Report<'_> {
     /// Verifies whatever a path names. Each kind of file has its branch here.
     fn path(&mut self, path: &Path) -> Done {
         if path.is_dir() || pack::is_pack(path) {
@@ -86,7 +105,7 @@ impl Report {
         path.metadata().map_err(Error::io("read", path))?;
         if let (Some(material), Some(dir)) = (table_file(path), path.parent()) {
             let dir = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
-            return self.tables(&Tablebase::open(dir)?, vec![material]);
+            return self.tables(dir, &[material]);
         }
         if bearoff::is_bearoff_file(path) {
             return self.bearoff(path);
@@ -107,7 +126,7 @@ impl Report {
         if materials.is_empty() && bearoffs.is_empty() {
             return Err(format!("there are no tables in {}", dir.display()).into());
         }
-        self.tables(&Tablebase::open(dir)?, materials)?;
+        self.tables(dir, &materials)?;
         bearoffs.iter().try_for_each(|path| self.bearoff(path))
     }
 
@@ -116,8 +135,7 @@ impl Report {
         if let Err(error) = pack::PackFile::open(path).and_then(|pack| pack.check()) {
             return self.fail(json!({ "path": path.display().to_string() }), &error.to_string());
         }
-        let tables = Tablebase::open(path)?;
-        self.tables(&tables, tables.materials()?)?;
+        self.tables(path, &Tablebase::open(path)?.materials()?)?;
         pack::bearoff_tables(path)?.into_iter().try_for_each(|table| self.race(path, Ok(table)))
     }
 
@@ -136,18 +154,20 @@ impl Report {
         }
     }
 
-    /// Proves some tables and all that their proofs rest on, smallest first.
-    fn tables(&mut self, tables: &Tablebase, mut pending: Vec<Material>) -> Done {
-        let mut order = BTreeSet::new();
-        while let Some(material) = pending.pop().map(Material::canonical) {
-            if order.insert((material.men(), material.to_string(), material)) {
-                pending.extend(material.successors());
-            }
-        }
+    /// Proves some tables of a folder or pack and, without `--only`, those under them.
+    fn tables(&mut self, path: &Path, named: &[Material]) -> Done {
+        let tables = self.args.budget.limit(Tablebase::open(path)?);
+        let mut order = match self.args.only {
+            true => named.iter().map(|material| material.canonical()).collect(),
+            false => with_smaller(&tables, named)?,
+        };
+        order.sort_by_cached_key(|material| (material.men(), material.to_string()));
+        order.dedup();
         let mut failed = BTreeSet::new();
-        for (_, name, material) in order {
-            let mut about = json!({ "material": name });
-            let error = match material.successors().find(|smaller| failed.contains(smaller)) {
+        for material in order {
+            let mut about = json!({ "material": material.to_string() });
+            let needed = Under::Needed.one_capture(material);
+            let error = match material.successors().find(|smaller| needed.contains(smaller) && failed.contains(smaller)) {
                 Some(smaller) => format!("{material} cannot be proved until {smaller} is"),
                 None => match tables.verify(material) {
                     Ok(verified) => {
