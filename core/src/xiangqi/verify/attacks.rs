@@ -4,27 +4,18 @@ use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::Row;
 use crate::xiangqi::{Color, Kind, Piece, Square, Squares};
 
-/// Visits those of some outer pieces' `targets` that the outer piece on `from` attacks, each with
-/// the cells in which it does.
+/// Those of some `targets` that a piece on `from` would attack if nothing were in its way.
 #[inline(always)]
-pub fn outer_attacks(
-    row: &Row<'_>,
-    piece: Piece,
-    from: Square,
-    targets: Squares,
-    mut visit: impl FnMut(Square, Squares),
-) {
-    let within_reach = match piece.kind {
-        Kind::Rook | Kind::Cannon => geometry::file_of(from) | geometry::rank_of(from),
-        _ if (targets & piece.domain()).is_empty() => return,
-        _ => geometry::steps(piece, from, Way::Forward).iter().map(|step| step.square).collect(),
-    };
-    for to in targets & within_reach {
-        let cells = row.outer_attack(piece, from, to);
-        if !cells.is_empty() {
-            visit(to, cells);
+pub fn within_reach(piece: Piece, from: Square, targets: Squares) -> Squares {
+    let mut reach = Squares::EMPTY;
+    if let Kind::Rook | Kind::Cannon = piece.kind {
+        reach = geometry::file_of(from) | geometry::rank_of(from);
+    } else if !(targets & piece.domain()).is_empty() {
+        for step in geometry::steps(piece, from, Way::Forward) {
+            reach |= Squares::of(step.square);
         }
     }
+    targets & reach
 }
 
 /// The cells in which the outer piece on `from` attacks the inner piece.
@@ -58,7 +49,6 @@ fn exposed(target: Piece, pinnable: Squares, hunter: Kind) -> Squares {
 }
 
 /// The cells in which a piece of `side` may be under a threat: all in which one is, and some more.
-#[inline(always)]
 pub fn hunted(row: &Row<'_>, side: Color) -> Squares {
     let layout = row.layout;
     let inner = layout.inner();
@@ -79,7 +69,9 @@ pub fn hunted(row: &Row<'_>, side: Color) -> Squares {
             Kind::Rook | Kind::Cannon => targets_of(hunter.kind),
             _ => targets_of_defenders,
         };
-        outer_attacks(row, hunter, from, targets, |_, attacking| cells |= attacking);
+        for to in within_reach(hunter, from, targets) {
+            cells |= row.outer_attack(hunter, from, to);
+        }
         if inner.color == side {
             cells |= attacks_on_inner(row, hunter, from) & exposed(inner, pinnable, hunter.kind);
         }
@@ -100,6 +92,17 @@ struct Guarded {
     unless: Squares,
 }
 
+/// The squares of a side's advisors and elephants.
+#[inline(always)]
+fn defenders_of(row: &Row<'_>, side: Color) -> Squares {
+    let starts = &row.layout.starts[side as usize];
+    let mut squares = Squares::EMPTY;
+    for place in starts[Kind::Advisor as usize]..starts[Kind::Rook as usize] {
+        squares |= Squares::of(row.placement[usize::from(place)]);
+    }
+    squares
+}
+
 /// It looks only at the plain case, in which the taker is its side's one attacker. Then nothing
 /// but facing kings can make taking it back illegal.
 #[inline(always)]
@@ -110,10 +113,17 @@ fn guarded(row: &Row<'_>, side: Color) -> Guarded {
     if starts[7] - starts[Kind::Rook as usize] != 1 {
         return guarded;
     }
-    let defenders = row.squares_of(side, Kind::Advisor) | row.squares_of(side, Kind::Elephant);
+    let defenders = defenders_of(row, side);
+    if defenders.is_empty() {
+        return guarded;
+    }
+    let all_defenders = defenders | defenders_of(row, !side);
     let enemy_king = row.king(!side);
     let kings_file = geometry::file_of(enemy_king);
-    for (_, from, guard) in row.outer(side).filter(|(_, _, piece)| !piece.kind.is_attacker()) {
+    let starts = &layout.starts[side as usize];
+    for place in usize::from(starts[0])..usize::from(starts[Kind::Rook as usize]) {
+        let from = row.placement[place];
+        let guard = layout.pieces[place];
         for step in geometry::steps(guard, from, Way::Forward) {
             let has_eye = step.via != step.square;
             if !defenders.contains(step.square) || has_eye && row.occupied.contains(step.via) {
@@ -121,9 +131,7 @@ fn guarded(row: &Row<'_>, side: Color) -> Guarded {
             }
             // The taker is not between the kings by then, so only defenders count as screens.
             let king = if guard.kind == Kind::King { step.square } else { row.king(side) };
-            let screens = defenders.without(Squares::of(from))
-                | row.squares_of(!side, Kind::Advisor)
-                | row.squares_of(!side, Kind::Elephant);
+            let screens = all_defenders.without(Squares::of(from));
             if kings_file.contains(king)
                 && (geometry::between(king, enemy_king) & screens).is_empty()
             {

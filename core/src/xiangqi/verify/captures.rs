@@ -1,6 +1,6 @@
 //! The best capture of every cell of a run, from the smaller tables.
 
-use super::attacks::{attacks_on_inner, outer_attacks};
+use super::attacks::{attacks_on_inner, within_reach};
 use super::grids::Values;
 use super::levels::{Levels, NEVER};
 use super::lookup::Lookup;
@@ -89,17 +89,18 @@ impl<'a> Captures<'a> {
             }
         }
         for (taker, from, piece) in row.outer(self.by) {
-            let mut taken = heapless::Vec::<_, 8>::new();
-            // No piece attacks more than eight others.
-            outer_attacks(row, piece, from, victims, |to, cells| _ = taken.push((to, cells)));
-            for &(to, cells) in &taken {
+            for to in within_reach(piece, from, victims) {
+                let cells = row.outer_attack(piece, from, to) & wanted;
+                if cells.is_empty() {
+                    continue;
+                }
                 let on_square = row.outer(!self.by).find(|&(_, square, _)| square == to);
                 if let Some((victim, _, piece)) = on_square
                     && let Some(lookup) = &mut self.lookups[piece.kind as usize]
                 {
                     let mut placement = row.placement;
                     placement[taker] = to;
-                    lookup.raise(desk, &placement, [victim, layout.inner], cells & wanted, best)?;
+                    lookup.raise(desk, &placement, [victim, layout.inner], cells, best)?;
                 }
             }
             if inner_takes {

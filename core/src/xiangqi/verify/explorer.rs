@@ -2,7 +2,7 @@
 
 use super::graph::{Edge, Node};
 use super::guides;
-use super::links::{Links, add_group_links, add_palace_links, inner_destinations};
+use super::links::{Link, Links, group_links, palace_links, inner_destinations};
 use super::marks::{Mark, MarkReader};
 use super::sheets::Slots;
 use super::sieve::Suspects;
@@ -96,11 +96,16 @@ impl<'a> Explorer<'a> {
             }
         }
         let mut links = Links::new();
-        add_palace_links(row, turn, &mut links);
+        let mut add_link = |link: Link| {
+            if !link.path.contains(cell) {
+                _ = links.push(link);
+            }
+        };
+        palace_links(row, turn, &mut add_link);
         for group in row.layout.groups.iter().filter(|group| group.piece.color == turn) {
-            add_group_links(row, group, &mut links);
+            group_links(row, group, &mut add_link);
         }
-        for link in links.iter().filter(|link| !link.path.contains(cell)) {
+        for link in &links {
             let to = if link.mirrored { cell.mirrored() } else { cell };
             add(link.mv, next.row(desk, link.row)?.get(to));
         }

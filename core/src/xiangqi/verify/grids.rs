@@ -4,7 +4,7 @@ use super::levels::{Levels, WIDTH};
 use super::sheets::{OpenSheet, Sheets, Slots};
 use super::shelves::GridShelves;
 use crate::xiangqi::Square;
-use crate::xiangqi::work::{Blocks, Cells, Desk, Grid, Room, Shelf, Stop};
+use crate::xiangqi::work::{Blocks, Cells, Desk, Grid, Room, Shelf, Stop, tuned};
 
 /// How a grid's numbers are turned into their [worth](Levels). Each way keeps a level in one byte
 /// for as long as it can, and has 0 for what is neither won nor lost.
@@ -86,16 +86,25 @@ pub struct ValueSheet<'d> {
 
 /// One byte of each cell from `start` on. Reading on into the next row makes whole vectors.
 #[inline(always)]
+#[allow(clippy::needless_range_loop)]
 fn widen(bytes: &[u8], start: usize) -> Levels {
     let rest = bytes.get(start..).unwrap_or(&[]);
-    let mut padded = [0; WIDTH];
-    let bytes = rest.first_chunk::<WIDTH>().unwrap_or_else(|| {
-        padded[..rest.len()].copy_from_slice(rest);
-        &padded
-    });
+    let bytes = match rest.first_chunk::<WIDTH>() {
+        Some(bytes) => bytes,
+        None => &padded(rest),
+    };
     let mut row = Levels::ZERO;
-    row.0.iter_mut().zip(bytes).for_each(|(lane, &byte)| *lane = byte.into());
+    for lane in 0..WIDTH {
+        row.0[lane] = bytes[lane].into();
+    }
     row
+}
+
+#[inline(never)]
+fn padded(last_row: &[u8]) -> [u8; WIDTH] {
+    let mut padded = [0; WIDTH];
+    padded[..last_row.len()].copy_from_slice(last_row);
+    padded
 }
 
 impl ValueSheet<'_> {
@@ -109,14 +118,14 @@ impl ValueSheet<'_> {
     #[inline(always)]
     pub fn row(&self, place: usize) -> Levels {
         let scale = self.scale;
-        if self.low.is_empty() {
-            return Levels::splat(scale.worth(0));
+        let mut numbers = Levels::ZERO;
+        if !self.low.is_empty() {
+            numbers = widen(self.low, place * Square::COUNT);
         }
-        let low = widen(self.low, place * Square::COUNT);
-        if self.high.is_empty() {
-            return low.map(|number| scale.worth(number));
+        if !self.high.is_empty() {
+            numbers = numbers.zip(&widen(self.high, place * Square::COUNT), |low, high| low | high << 8);
         }
-        low.zip(&widen(self.high, place * Square::COUNT), |low, high| scale.worth(low | high << 8))
+        numbers.map(|number| scale.worth(number))
     }
 
     #[inline(always)]
@@ -152,8 +161,19 @@ impl<'a> GridWriter<'a> {
         self.rows[place].copy_from_slice(&row.0[..Square::COUNT]);
         self.written += 1;
         if place + 1 == Grid::SHEET_ROWS || self.written == self.grid.blocks.rows() {
-            self.grid.write(desk, self.block, sheet, &self.rows[..=place], self.spare)?;
+            write_sheet(desk, self, sheet, place + 1)?;
         }
         Ok(())
+    }
+}
+
+tuned! {
+    fn write_sheet(
+        desk: &dyn Desk,
+        writer: &mut GridWriter<'_>,
+        sheet: usize,
+        rows: usize,
+    ) -> Result<(), Stop> {
+        writer.grid.write(desk, writer.block, sheet, &writer.rows[..rows], writer.spare)
     }
 }

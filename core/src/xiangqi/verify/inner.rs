@@ -64,38 +64,30 @@ impl InnerMoves<'_, '_> {
     pub fn raise(&mut self, piece: Piece, spare: &mut Padded<'_>) {
         match piece.kind {
             Kind::Rook | Kind::Cannon => {
-                self.slide::<1, 0>(spare);
-                self.slide::<-1, 0>(spare);
-                self.slide::<0, 1>(spare);
-                self.slide::<0, -1>(spare);
-            }
-            Kind::Horse => {
-                for index in self.rows.iter() {
-                    let free = !self.run.occupied(index);
-                    let best = self.best[index]
-                        .max(&self.leaps::<1, 0>(index, free))
-                        .max(&self.leaps::<-1, 0>(index, free))
-                        .max(&self.leaps::<0, 1>(index, free))
-                        .max(&self.leaps::<0, -1>(index, free));
-                    self.best[index] = best;
+                for &(files, ranks) in &[(1, 0), (-1, 0), (0, 1), (0, -1)] {
+                    self.slide(files, ranks, spare);
                 }
             }
+            Kind::Horse => self.horse(),
             _ => self.pawn(piece.color),
         }
     }
 
-    /// The better of the two leaps of a horse over the leg in one direction.
     #[inline(always)]
-    fn leaps<const FILES: isize, const RANKS: isize>(&self, index: usize, free: Squares) -> Levels {
-        let leg_is_free = before(free, FILES + 9 * RANKS);
-        let mut best = Levels::ZERO;
-        for aside in [1, -1] {
-            let files = 2 * FILES + aside * RANKS;
-            let ranks = 2 * RANKS + aside * FILES;
-            let reached = self.next.shifted(index, files + 9 * ranks);
-            best.raise(&reached, may_step(files, ranks));
+    fn horse(&mut self) {
+        for &(files, ranks) in &[(1, 0), (-1, 0), (0, 1), (0, -1)] {
+            // Each leg serves two leaps.
+            let leg = files + 9 * ranks;
+            let aside = ranks + 9 * files;
+            let one_way = Levels::mask(may_step(2 * files + ranks, 2 * ranks + files));
+            let other_way = Levels::mask(may_step(2 * files - ranks, 2 * ranks - files));
+            for index in self.rows.iter() {
+                let mut leaps = Levels::ZERO;
+                leaps.raise_masked(&self.next.shifted(index, 2 * leg + aside), &one_way);
+                leaps.raise_masked(&self.next.shifted(index, 2 * leg - aside), &other_way);
+                self.best[index].raise(&leaps, before(!self.run.occupied(index), leg));
+            }
         }
-        best.only(leg_is_free)
     }
 
     #[inline(always)]
@@ -107,7 +99,7 @@ impl InnerMoves<'_, '_> {
             (1, may_step(1, 0) & crossed),
             (-1, may_step(-1, 0) & crossed),
         ];
-        for (delta, cells) in steps {
+        for &(delta, cells) in &steps {
             let mask = Levels::mask(cells);
             for index in self.rows.iter() {
                 self.best[index].raise_masked(&self.next.shifted(index, delta), &mask);
@@ -118,20 +110,17 @@ impl InnerMoves<'_, '_> {
     /// Slides in one direction. Each round doubles the squares that a cell has looked over: it
     /// takes in what the farthest of them has seen, if all are free.
     #[inline(always)]
-    fn slide<const FILES: isize, const RANKS: isize>(&mut self, seen: &mut Padded<'_>) {
-        let delta = FILES + 9 * RANKS;
-        let on_board = may_step(FILES, RANKS);
+    fn slide(&mut self, files: isize, ranks: isize, seen: &mut Padded<'_>) {
+        let delta = files + 9 * ranks;
+        let on_board = may_step(files, ranks);
         let mut open = [Squares::EMPTY; RUN];
         for index in self.rows.iter() {
             open[index] = on_board & before(!self.run.occupied(index), delta);
             seen.set(index, self.next.shifted(index, delta).only(on_board));
         }
-        self.double(seen, &mut open, delta);
-        self.double(seen, &mut open, 2 * delta);
-        self.double(seen, &mut open, 4 * delta);
         // A file has nine squares beyond its first, and a rank only eight.
-        if RANKS != 0 {
-            self.double(seen, &mut open, 8 * delta);
+        for round in 0..if ranks == 0 { 3 } else { 4 } {
+            self.double(seen, &mut open, delta << round);
         }
         for index in self.rows.iter() {
             self.best[index] = self.best[index].max(seen.row(index));

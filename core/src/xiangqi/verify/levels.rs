@@ -3,6 +3,7 @@
 use core::ops::{Index, IndexMut};
 
 use bytemuck::{Pod, Zeroable};
+use wide::i8x16;
 
 use crate::xiangqi::{Square, Squares};
 
@@ -37,25 +38,35 @@ pub fn loss_plies(level: u16) -> u32 {
 /// Visits a set's squares in ascending order. This is quicker than its iterator, on 128 bits.
 #[inline(always)]
 pub fn for_each_cell(cells: Squares, mut visit: impl FnMut(Square)) {
-    for (first, mut bits) in [(0, cells.bits() as u64), (64, (cells.bits() >> 64) as u64)] {
+    let mut bits = cells.bits() as u64;
+    let mut later = (cells.bits() >> 64) as u64;
+    let mut first = 0;
+    loop {
         while bits != 0 {
             visit(Square(first + bits.trailing_zeros() as u8));
             bits &= bits - 1;
         }
+        if later == 0 {
+            return;
+        }
+        bits = core::mem::take(&mut later);
+        first = 64;
     }
 }
 
-/// Each byte, with its bits spread over eight lanes.
-static LANES: [[u16; 8]; 256] = {
-    let mut lanes = [[0; 8]; 256];
-    let mut i = 0;
-    while i < 256 * 8 {
-        lanes[i / 8][i % 8] = ((i / 8) >> (i % 8) & 1) as u16 * u16::MAX;
-        i += 1;
+/// For each lane, its bit among the sixteen lanes that share a word.
+const BITS: Levels = {
+    let mut bits = Levels::ZERO;
+    let mut lane = 0;
+    while lane < WIDTH {
+        bits.0[lane] = 1 << (lane % 16);
+        lane += 1;
     }
-    lanes
+    bits
 };
 
+// The loops here count lanes, which compilers turn into vectors more surely than zipped iterators.
+#[allow(clippy::needless_range_loop)]
 impl Levels {
     /// A row that neither side would move to.
     pub const ZERO: Self = Self([0; WIDTH]);
@@ -68,11 +79,11 @@ impl Levels {
     /// All ones on `cells`, and 0 elsewhere.
     #[inline(always)]
     pub fn mask(cells: Squares) -> Self {
-        let mut mask = Self::ZERO;
-        for (lanes, byte) in mask.0.as_chunks_mut().0.iter_mut().zip(cells.bits().to_le_bytes()) {
-            *lanes = LANES[usize::from(byte)];
+        let mut words = Self::ZERO;
+        for word in 0..WIDTH / 16 {
+            words.0.as_chunks_mut().0[word] = [(cells.bits() >> (16 * word)) as u16; 16];
         }
-        mask
+        words.zip(&BITS, |word, bit| if word & bit == 0 { 0 } else { u16::MAX })
     }
 
     #[inline(always)]
@@ -98,7 +109,11 @@ impl Levels {
     /// The greatest number in the row.
     #[inline(always)]
     pub fn greatest(&self) -> u16 {
-        self.0.iter().fold(0, |most, &value| most.max(value))
+        let mut most = 0;
+        for lane in 0..WIDTH {
+            most = most.max(self.0[lane]);
+        }
+        most
     }
 
     /// Raises the cells of a [`mask`](Self::mask) to their values in `source`.
@@ -123,15 +138,14 @@ impl Levels {
     #[inline(always)]
     pub fn cells(&self, other: &Self, test: impl Fn(u16, u16) -> bool) -> Squares {
         let mut flags = [0; WIDTH];
-        for ((flag, &a), &b) in flags.iter_mut().zip(&self.0).zip(&other.0) {
-            *flag = u8::from(test(a, b));
+        for lane in 0..WIDTH {
+            flags[lane] = -i8::from(test(self.0[lane], other.0[lane]));
         }
-        let mut bits = [0; 16];
-        for (byte, &eight) in bits.iter_mut().zip(flags.as_chunks().0) {
-            // The product gathers the low bit of each byte into the top byte.
-            *byte = (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        let mut bits = 0;
+        for word in 0..WIDTH / 16 {
+            bits |= u128::from(i8x16::new(flags.as_chunks().0[word]).to_bitmask()) << (16 * word);
         }
-        Squares::from_bits(u128::from_le_bytes(bits))
+        Squares::from_bits(bits)
     }
 
     #[inline(always)]

@@ -30,7 +30,7 @@ fn destinations(
     mut visit: impl FnMut(Square, Squares),
 ) {
     if let Kind::Rook | Kind::Cannon = piece.kind {
-        for (delta, length) in geometry::rays(from) {
+        for &(delta, length) in &geometry::rays(from) {
             let mut to = from;
             let mut path = Squares::EMPTY;
             for _ in 0..length {
@@ -81,15 +81,9 @@ pub fn share_of(group: &Group, placement: &Placement, mirrored: bool) -> u64 {
     u64::from(group.digit(&placement[group.places()], mirrored)) * group.stride
 }
 
+/// Visits the moves of one side's king and advisors.
 #[inline(always)]
-fn push(links: &mut Links, link: Link) {
-    let pushed = links.push(link);
-    debug_assert!(pushed.is_ok());
-}
-
-/// Adds the moves of one side's king and advisors.
-#[inline(always)]
-pub fn add_palace_links(row: &Row<'_>, turn: Color, links: &mut Links) {
+pub fn palace_links(row: &Row<'_>, turn: Color, mut visit: impl FnMut(Link)) {
     let layout = row.layout;
     let mut placement = row.placement;
     let mirrored_rest = row.mirrored_rest();
@@ -103,16 +97,16 @@ pub fn add_palace_links(row: &Row<'_>, turn: Color, links: &mut Links) {
                 let mirrored = fold == Fold::Mirrored;
                 let rest = if mirrored { mirrored_rest } else { row.rest };
                 let row = u64::from(frame) * layout.frame_stride + rest;
-                push(links, Link { path: Squares::of(to), row, mv: Move { from, to }, mirrored });
+                visit(Link { path: Squares::of(to), row, mv: Move { from, to }, mirrored });
             }
         }
         placement[place] = from;
     }
 }
 
-/// Adds the moves of one group's pieces.
+/// Visits the moves of one group's pieces.
 #[inline(always)]
-pub fn add_group_links(row: &Row<'_>, group: &Group, links: &mut Links) {
+pub fn group_links(row: &Row<'_>, group: &Group, mut visit: impl FnMut(Link)) {
     let others = row.number - share_of(group, &row.placement, false);
     let mut placement = row.placement;
     for place in group.places() {
@@ -130,7 +124,7 @@ pub fn add_group_links(row: &Row<'_>, group: &Group, links: &mut Links) {
                     share_of(group, &placement, false)
                 };
                 let mv = Move { from, to };
-                push(links, Link { path, row: others + share, mv, mirrored: false });
+                visit(Link { path, row: others + share, mv, mirrored: false });
             },
         );
         placement[place] = from;

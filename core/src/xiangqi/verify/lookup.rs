@@ -5,7 +5,7 @@ use super::levels::{Levels, for_each_cell};
 use super::links::{row_of, share_of};
 use super::sheets::Slots;
 use crate::xiangqi::index::{Layout, Placement};
-use crate::xiangqi::work::{Blocks, Desk, Stop};
+use crate::xiangqi::work::{Blocks, Desk, Stop, tuned};
 use crate::xiangqi::{Square, Squares};
 
 /// Stands for the victim's place where nothing is taken.
@@ -81,19 +81,34 @@ impl<'a> Lookup<'a> {
         best: &mut Levels,
     ) -> Result<(), Stop> {
         let Some(first) = cells.first() else { return Ok(()) };
-        let layout = self.layout;
         let mut there = self.placement_there(placement, victim);
         let roaming = self.place_there(roaming, victim);
         there[roaming] = self.square_there(first);
+        raise_cells(desk, self, &mut there, roaming, cells, best)
+    }
+}
+
+tuned! {
+    /// The work of [`Lookup::raise`], on one of the other table's own placements.
+    fn raise_cells(
+        desk: &mut dyn Desk,
+        lookup: &mut Lookup<'_>,
+        there: &mut Placement,
+        roaming: usize,
+        cells: Squares,
+        best: &mut Levels,
+    ) -> Result<(), Stop> {
+        let layout = lookup.layout;
         if layout.pieces[roaming] == layout.inner() {
             // Like pieces may come in any order, so all the cells are in one row.
             there.swap(roaming, layout.inner);
-            let (row, mirrored) = row_of(layout, &there);
-            let sheet = self.reader.sheets.open(desk, row)?;
-            let values = self.reader.view(desk, sheet);
+            let (row, mirrored) = row_of(layout, there);
+            let sheet = lookup.reader.sheets.open(desk, row)?;
+            let values = lookup.reader.view(desk, sheet);
             let place = (row - sheet.first) as usize;
             if values.is_worthless() {
-            } else if self.swap {
+                return Ok(());
+            } else if lookup.swap {
                 for_each_cell(cells, |cell| {
                     let worth = values.cell(place, mirrored_if(cell.flipped(), mirrored));
                     best[cell] = best[cell].max(worth);
@@ -105,18 +120,18 @@ impl<'a> Lookup<'a> {
             }
         } else if let Some(group) = layout.groups.iter().find(|g| g.places().contains(&roaming)) {
             // Only one digit of the row changes.
-            let (row, mirrored) = row_of(layout, &there);
-            let others = row - share_of(group, &there, mirrored);
+            let (row, mirrored) = row_of(layout, there);
+            let others = row - share_of(group, there, mirrored);
             let inner = mirrored_if(there[layout.inner], mirrored);
             for cell in cells {
-                there[roaming] = self.square_there(cell);
-                let row = others + share_of(group, &there, mirrored);
-                best[cell] = best[cell].max(self.reader.cell(desk, row, inner)?);
+                there[roaming] = lookup.square_there(cell);
+                let row = others + share_of(group, there, mirrored);
+                best[cell] = best[cell].max(lookup.reader.cell(desk, row, inner)?);
             }
         } else {
             for cell in cells {
-                there[roaming] = self.square_there(cell);
-                best[cell] = best[cell].max(self.read(desk, &there)?);
+                there[roaming] = lookup.square_there(cell);
+                best[cell] = best[cell].max(lookup.read(desk, there)?);
             }
         }
         Ok(())

@@ -4,14 +4,14 @@ use super::captures::{Captures, SmallerTables, best_captures};
 use super::findings::{Finding, Findings};
 use super::grids::Values;
 use super::levels::{Levels, NEVER, for_each_cell, loss_level, loss_plies};
-use super::marks::{Mark, MarkReader, MarkWriter};
+use super::marks::{Mark, MarkReader, MarkWriter, NewMarks};
 use super::quiet::{Movers, QuietRoom, Successors, best_quiet};
 use super::run::{RUN, Run};
 use super::sheets::Slots;
 use super::{Flaw, shelves};
 use crate::xiangqi::index::Slot;
 use crate::xiangqi::work::{Blocks, Desk, Host, Room, Stop, Tally, tuned};
-use crate::xiangqi::{Square, Squares};
+use crate::xiangqi::Squares;
 
 pub const ROOM: usize = QuietRoom::ROOM + 3 * Room::size::<Levels>(RUN) + MarkWriter::ROOM;
 
@@ -61,7 +61,7 @@ tuned! {
         let lawful: &mut [Levels] = room.take(RUN)?;
         let capture: &mut [Levels] = room.take(RUN)?;
         let mut suspects = MarkWriter::new(blocks, shelves::LOSERS_MARKS[0], block, &mut room)?;
-        let mut marks = heapless::Vec::new();
+        let mut marks = NewMarks::NONE;
         let mut count = 0;
         let mut findings = Findings::default();
 
@@ -99,9 +99,8 @@ tuned! {
                 }
                 let trapped = defences.check(pass.timed, may_be_trapped, &mut findings);
                 if may_be_trapped {
-                    let cells = defences.mark(&lawful[index], trapped, &mut marks, &mut findings);
-                    suspects.push(desk, number, cells, &marks)?;
-                    count += marks.len() as u64;
+                    defences.mark(&lawful[index], trapped, &mut marks, &mut findings);
+                    count += marks.write(desk, &mut suspects, number)?;
                 }
             }
         }
@@ -167,21 +166,19 @@ impl Defences {
         &self,
         lawful: &Levels,
         trapped: Squares,
-        marks: &mut heapless::Vec<Mark, { Square::COUNT }>,
+        marks: &mut NewMarks,
         findings: &mut Findings,
-    ) -> Squares {
+    ) {
         let bounds = lawful.zip(&self.capture, |lawful, capture| lawful.max(capture).max(1));
         let mut limits = self.stored.map(|level| level - u16::from(level != NEVER));
         limits.raise(&self.stored, trapped);
         let cells = self.only_quiet() & bounds.cells(&limits, |bound, limit| bound < limit);
-        marks.clear();
         for_each_cell(cells, |cell| {
             let bounds = [bounds[cell]; 2];
-            _ = marks.push(Mark { level: self.stored[cell], limit: limits[cell], bounds });
+            marks.push(cell, Mark { level: self.stored[cell], limit: limits[cell], bounds });
         });
         for cell in trapped.without(cells) {
             findings.add(Finding::not_trapped(self.stored[cell], Slot::new(self.number, cell)));
         }
-        cells
     }
 }

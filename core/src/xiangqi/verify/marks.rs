@@ -9,7 +9,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::levels::NEVER;
+use super::levels::{NEVER, for_each_cell};
 use super::run::{RUN, Run, RunCells};
 use super::sheets::{OpenSheet, Sheets, Slots};
 use super::shelves::GridShelves;
@@ -43,6 +43,19 @@ impl Mark {
         self.bounds[0].min(self.bounds[1])
     }
 
+    /// Raises the bounds to at least these.
+    #[inline(always)]
+    pub fn raise(&mut self, [check, chase]: [u16; 2]) {
+        self.bounds = [self.bounds[0].max(check), self.bounds[1].max(chase)];
+    }
+
+    /// A loser's mark to which the winner will not come back for a foul that is ruled out.
+    #[inline(always)]
+    pub fn closed(self) -> Self {
+        let close = |bound| if bound < self.limit { bound } else { NEVER };
+        Self { bounds: [close(self.bounds[0]), close(self.bounds[1])], ..self }
+    }
+
     /// Whether some trap might still hold the position.
     #[inline(always)]
     pub fn is_suspect(&self) -> bool {
@@ -65,6 +78,21 @@ pub struct MarkRow<'d> {
 }
 
 impl MarkRow<'_> {
+    /// Visits each cell with its mark.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(Square, Mark)) {
+        let mut marks = self.marks;
+        for_each_cell(
+            self.cells,
+            #[inline(always)]
+            |cell| {
+                if let Some(&mark) = marks.split_off_first() {
+                    visit(cell, mark);
+                }
+            },
+        );
+    }
+
     /// The mark of a cell, if it has one.
     #[inline(always)]
     pub fn get(&self, cell: Square) -> Option<&Mark> {
@@ -159,13 +187,44 @@ impl<'a> MarkReader<'a> {
             let count = (sheet.rows - start).min(run.len - done);
             let marks = Self::view(desk, sheet)?;
             if !marks.is_empty() {
-                for (cells, place) in cells[done..][..count].iter_mut().zip(start..) {
-                    *cells = marks.cells(place);
+                for step in 0..count {
+                    cells[done + step] = marks.cells(start + step);
                 }
             }
             done += count;
         }
         Ok(cells)
+    }
+}
+
+/// The marks of one row, as they are made.
+pub struct NewMarks {
+    cells: Squares,
+    marks: [Mark; Square::COUNT],
+    count: usize,
+}
+
+impl NewMarks {
+    pub const NONE: Self = Self {
+        cells: Squares::EMPTY,
+        marks: [Mark { level: 0, limit: 0, bounds: [0; 2] }; Square::COUNT],
+        count: 0,
+    };
+
+    /// Cells must come in ascending order.
+    #[inline(always)]
+    pub fn push(&mut self, cell: Square, mark: Mark) {
+        self.cells |= Squares::of(cell);
+        self.marks[self.count] = mark;
+        self.count += 1;
+    }
+
+    /// Hands the marks over, and says how many they were.
+    #[inline(always)]
+    pub fn write(&mut self, desk: &dyn Desk, writer: &mut MarkWriter<'_>, row: u64) -> Result<u64, Stop> {
+        let count = core::mem::take(&mut self.count);
+        writer.push(desk, row, core::mem::take(&mut self.cells), &self.marks[..count])?;
+        Ok(count as u64)
     }
 }
 

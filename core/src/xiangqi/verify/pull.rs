@@ -1,11 +1,11 @@
 //! The best quiet move of some cells, among the few that lead to marked positions.
 
 use super::levels::for_each_cell;
-use super::links::{Link, Links, add_group_links, inner_destinations};
+use super::links::{Link, Links, group_links, inner_destinations};
 use super::marks::{MarkReader, MarkRow};
 use super::quiet::Movers;
 use super::run::{Chosen, RUN, RunCells};
-use crate::xiangqi::work::{Desk, Room, Stop};
+use crate::xiangqi::work::{Desk, Room, Stop, tuned};
 use crate::xiangqi::{Square, Squares};
 
 /// What the side to move wants of its successors' bounds.
@@ -65,9 +65,9 @@ impl<'a> Pulled<'a> {
         );
     }
 
-    /// Finds the best bounds of the movers' cells.
+    /// The moves that a run's rows share.
     #[inline(always)]
-    pub fn pull(
+    fn pull_shared(
         &mut self,
         desk: &mut dyn Desk,
         movers: Movers<'_>,
@@ -75,10 +75,6 @@ impl<'a> Pulled<'a> {
         next: &mut MarkReader<'_>,
     ) -> Result<(), Stop> {
         let run = movers.run;
-        for index in rows.iter() {
-            self.reached[index] = Squares::EMPTY;
-            self.bounds[index] = [self.worst(); Square::COUNT];
-        }
         let mut links = Links::new();
         run.shared_links(movers.turn, &mut links);
         for link in &links {
@@ -97,7 +93,7 @@ impl<'a> Pulled<'a> {
                 }
             }
         }
-        self.pull_within_run(desk, movers, rows, next)
+        Ok(())
     }
 
     /// The moves of the inner piece and of the last group.
@@ -111,7 +107,10 @@ impl<'a> Pulled<'a> {
     ) -> Result<(), Stop> {
         let run = movers.run;
         let marked = next.cells(desk, run)?;
-        let any = marked.iter().fold(Squares::EMPTY, |any, &cells| any | cells);
+        let mut any = Squares::EMPTY;
+        for &cells in &marked {
+            any |= cells;
+        }
         let last = run.last_group_of(movers.turn);
         let mut links = Links::new();
         for index in rows.iter() {
@@ -130,14 +129,39 @@ impl<'a> Pulled<'a> {
             let may_hit = |radix: u32| !(any & cells).is_empty() || radix as usize > RUN;
             let Some(last) = last.filter(|last| may_hit(last.radix)) else { continue };
             links.clear();
-            add_group_links(&row, last, &mut links);
+            group_links(
+                &row,
+                last,
+                #[inline(always)]
+                |link| {
+                    let target = link.row.wrapping_sub(run.first);
+                    if target >= run.len as u64 || !(marked[target as usize] & cells).is_empty() {
+                        _ = links.push(link);
+                    }
+                },
+            );
             for link in &links {
-                let target = link.row.wrapping_sub(run.first);
-                if target >= run.len as u64 || !(marked[target as usize] & cells).is_empty() {
-                    self.add_link(index, cells, link, &next.row(desk, link.row)?);
-                }
+                self.add_link(index, cells, link, &next.row(desk, link.row)?);
             }
         }
         Ok(())
+    }
+}
+
+tuned! {
+    /// Finds the best bounds of the movers' cells, which lie in `rows`.
+    pub fn pull(
+        desk: &mut dyn Desk,
+        movers: Movers<'_>,
+        rows: &Chosen,
+        next: &mut MarkReader<'_>,
+        pulled: &mut Pulled<'_>,
+    ) -> Result<(), Stop> {
+        for index in rows.iter() {
+            pulled.reached[index] = Squares::EMPTY;
+            pulled.bounds[index] = [pulled.worst(); Square::COUNT];
+        }
+        pulled.pull_shared(desk, movers, rows, next)?;
+        pulled.pull_within_run(desk, movers, rows, next)
     }
 }

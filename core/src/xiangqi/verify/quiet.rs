@@ -3,9 +3,11 @@
 use super::grids::ValueReader;
 use super::inner::{InnerMoves, Padded};
 use super::levels::{Levels, NEVER};
-use super::links::{Link, Links, add_group_links};
+use super::links::{Link, Links, group_links};
 use super::marks::{MarkReader, MarkSheet};
 use super::run::{Chosen, RUN, Run};
+use crate::xiangqi::index::Row;
+use crate::xiangqi::index::group::Group;
 use crate::xiangqi::work::{Desk, Room, Stop, tuned};
 use crate::xiangqi::{Color, Squares};
 
@@ -33,12 +35,12 @@ impl Successors<'_, '_> {
     fn follow(
         &mut self,
         desk: &mut dyn Desk,
-        (run, rows): (&Run<'_>, &Chosen),
+        run: &Run<'_>,
+        rows: &Chosen,
         link: &Link,
         best: &mut [Levels],
     ) -> Result<(), Stop> {
         let free = !link.path.mirrored_if(link.mirrored);
-        let mask = Levels::mask(free);
         let mut steps = rows.along(run, link);
         let mut pending = steps.next();
         while let Some((_, first_row)) = pending {
@@ -56,10 +58,8 @@ impl Successors<'_, '_> {
             while let Some((index, row)) = pending
                 && let Some(place) = sheet.place(row)
             {
-                if !hidden.is_empty() {
+                if !values.is_worthless() {
                     best[index].raise(&values.row(place), free.without(hidden.cells(place)));
-                } else if !values.is_worthless() {
-                    best[index].raise_masked(&values.row(place), &mask);
                 }
                 pending = steps.next();
             }
@@ -136,7 +136,7 @@ tuned! {
         }
         for link in &room.links {
             let best = if link.mirrored { &mut *room.images } else { &mut *best };
-            next.follow(desk, (run, &rows), link, best)?;
+            next.follow(desk, run, &rows, link, best)?;
         }
         if has_images {
             for index in rows.iter() {
@@ -164,8 +164,12 @@ fn moves_within_run(
         return Ok(());
     }
     let mut any = Levels::ZERO;
-    for index in 0..run.len {
-        let row = next.row(desk, run.first + index as u64)?;
+    let hidden = match &mut next.hidden {
+        Some(marks) => marks.cells(desk, run)?,
+        None => [Squares::EMPTY; RUN],
+    };
+    for (index, &hidden) in hidden[..run.len].iter().enumerate() {
+        let row = next.values.row(desk, run.first + index as u64)?.only(!hidden);
         any = any.max(&row);
         room.own.set(index, row);
     }
@@ -178,18 +182,39 @@ fn moves_within_run(
         return Ok(());
     };
     for index in rows.iter() {
-        room.links.clear();
-        add_group_links(&run.row(index), last, &mut room.links);
         let mut row = best[index];
-        for link in &room.links {
-            let target = link.row.wrapping_sub(run.first);
-            if target < run.len as u64 {
-                row.raise(room.own.row(target as usize), !link.path);
-            } else {
-                row.raise(&next.row(desk, link.row)?, !link.path);
-            }
-        }
+        let mut to_other_runs = false;
+        group_links(
+            &run.row(index),
+            last,
+            #[inline(always)]
+            |link| match link.row.wrapping_sub(run.first) {
+                target if target < run.len as u64 => row.raise(room.own.row(target as usize), !link.path),
+                _ => to_other_runs = true,
+            },
+        );
         best[index] = row;
+        if to_other_runs {
+            moves_to_other_runs(desk, &run.row(index), last, next, &mut best[index])?;
+        }
     }
     Ok(())
+}
+
+tuned! {
+    /// All moves of the last group in one row, each read by itself.
+    fn moves_to_other_runs(
+        desk: &mut dyn Desk,
+        row: &Row<'_>,
+        last: &Group,
+        next: &mut Successors<'_, '_>,
+        best: &mut Levels,
+    ) -> Result<(), Stop> {
+        let mut links = Links::new();
+        group_links(row, last, |link| _ = links.push(link));
+        for link in &links {
+            best.raise(&next.row(desk, link.row)?, !link.path);
+        }
+        Ok(())
+    }
 }

@@ -2,10 +2,10 @@
 //!
 //! The moves of all other outer pieces are the same throughout a run, so they are found once.
 
-use super::links::{Link, Links, add_group_links, add_palace_links, share_of};
+use super::links::{Link, Links, group_links, palace_links, share_of};
 use crate::xiangqi::index::Row;
 use crate::xiangqi::index::group::Group;
-use crate::xiangqi::work::Blocks;
+use crate::xiangqi::work::{Blocks, tuned};
 use crate::xiangqi::{Color, Square, Squares};
 
 /// The most rows in a run: enough for a piece on every square.
@@ -39,7 +39,6 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     /// A cursor before a block's first run.
-    #[inline(always)]
     pub fn before(blocks: Blocks<'a>, block: usize) -> Self {
         let layout = blocks.layout();
         let rows = blocks.rows_of(block);
@@ -108,13 +107,8 @@ impl<'a> Run<'a> {
     }
 
     /// Each row's legal cells with this side to move.
-    #[inline(always)]
     pub fn legal(&self, turn: Color) -> RunCells {
-        let mut legal = [Squares::EMPTY; RUN];
-        for (index, cells) in legal[..self.len].iter_mut().enumerate() {
-            *cells = self.row(index).legal(turn);
-        }
-        legal
+        legal_cells(self, turn)
     }
 
     /// The last group, if it is this side's.
@@ -125,13 +119,12 @@ impl<'a> Run<'a> {
 
     /// The moves of one side's outer pieces other than the last group's. Their rows are for
     /// [`follow`](Self::follow).
-    #[inline(always)]
     pub fn shared_links(&self, turn: Color, links: &mut Links) {
         links.clear();
-        add_palace_links(&self.base, turn, links);
+        palace_links(&self.base, turn, |link| _ = links.push(link));
         let Some((last, others)) = self.base.layout.groups.split_last() else { return };
         for group in others.iter().filter(|group| group.piece.color == turn) {
-            add_group_links(&self.base, group, links);
+            group_links(&self.base, group, |link| _ = links.push(link));
         }
         for link in links {
             link.row -= share_of(last, &self.base.placement, link.mirrored);
@@ -144,6 +137,16 @@ impl<'a> Run<'a> {
         let stand = &self.stands[index];
         let digit = stand.digits[usize::from(link.mirrored)];
         (link.path & stand.occupied).is_empty().then_some(link.row + u64::from(digit))
+    }
+}
+
+tuned! {
+    fn legal_cells(run: &Run<'_>, turn: Color) -> RunCells {
+        let mut legal = [Squares::EMPTY; RUN];
+        for (index, cells) in legal[..run.len].iter_mut().enumerate() {
+            *cells = run.row(index).legal(turn);
+        }
+        legal
     }
 }
 
@@ -177,14 +180,28 @@ impl Chosen {
 
     /// These rows, each with the row that a shared move leads to from it.
     #[inline(always)]
-    pub fn along<'r>(
-        &'r self,
-        run: &'r Run<'_>,
-        link: &'r Link,
-    ) -> impl Iterator<Item = (usize, u64)> + 'r {
-        self.iter().filter_map(
-            #[inline(always)]
-            |index| Some((index, run.follow(link, index)?)),
-        )
+    pub fn along<'r>(&'r self, run: &'r Run<'r>, link: &'r Link) -> Steps<'r> {
+        Steps { indexes: &self.indexes[..self.len], run, link }
+    }
+}
+
+/// What [`Chosen::along`] gives.
+pub struct Steps<'r> {
+    indexes: &'r [u8],
+    run: &'r Run<'r>,
+    link: &'r Link,
+}
+
+impl Iterator for Steps<'_> {
+    type Item = (usize, u64);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let index = usize::from(*self.indexes.split_off_first()?);
+            if let Some(row) = self.run.follow(self.link, index) {
+                return Some((index, row));
+            }
+        }
     }
 }

@@ -13,15 +13,15 @@ use super::attacks::hunted;
 use super::findings::{Finding, Findings};
 use super::grids::Values;
 use super::levels::{Levels, for_each_cell};
-use super::marks::{Mark, MarkReader, MarkWriter};
-use super::pull::{Aim, Pulled};
+use super::marks::{Mark, MarkReader, MarkWriter, NewMarks};
+use super::pull::{Aim, Pulled, pull};
 use super::quiet::{Movers, QuietRoom, Successors, best_quiet};
 use super::run::{Chosen, RUN, Run};
 use super::sheets::Slots;
 use super::shelves::{FOULED, LOSERS_MARKS, WINNERS_MARKS};
-use crate::xiangqi::index::Slot;
+use crate::xiangqi::index::{Row, Slot};
 use crate::xiangqi::work::{Blocks, Desk, Host, Room, Shelf, Stop, Tally, tuned};
-use crate::xiangqi::{Color, Square, Squares};
+use crate::xiangqi::{Color, Squares};
 
 pub const ROOM: usize =
     Pulled::ROOM + MarkWriter::ROOM + QuietRoom::ROOM + Room::size::<Levels>(RUN);
@@ -89,28 +89,6 @@ impl Sweep<'_> {
     }
 }
 
-/// The new marks of one row.
-#[derive(Default)]
-struct Kept {
-    cells: Squares,
-    marks: heapless::Vec<Mark, { Square::COUNT }>,
-}
-
-impl Kept {
-    #[inline(always)]
-    fn push(&mut self, cell: Square, mark: Mark) {
-        self.cells |= Squares::of(cell);
-        _ = self.marks.push(mark);
-    }
-
-    #[inline(always)]
-    fn write(&mut self, desk: &dyn Desk, writer: &mut MarkWriter<'_>, row: u64) -> Result<(), Stop> {
-        writer.push(desk, row, core::mem::take(&mut self.cells), &self.marks)?;
-        self.marks.clear();
-        Ok(())
-    }
-}
-
 tuned! {
     /// Raises the winner's bounds to the least of their successors', but not beyond their wins.
     fn sweep_winner(
@@ -127,7 +105,7 @@ tuned! {
         let mut room = Room::new(room);
         let mut pulled = Pulled::new(Aim::Least, &mut room)?;
         let mut writer = MarkWriter::new(blocks, sweep.into, block, &mut room)?;
-        let mut kept = Kept::default();
+        let mut kept = NewMarks::NONE;
 
         let mut run = Run::before(blocks, block);
         while run.advance() {
@@ -137,41 +115,22 @@ tuned! {
                 continue;
             }
             let movers = Movers { run: &run, turn: sweep.turn, cells: &cells };
-            pulled.pull(desk, movers, &rows, &mut next)?;
+            pull(desk, movers, &rows, &mut next, &mut pulled)?;
             for index in rows.iter() {
                 let number = run.first + index as u64;
-                if let Some(wins) = &mut wins {
-                    if pulled.reached[index].is_empty() {
-                        continue;
+                match &mut wins {
+                    Some(_) if pulled.reached[index].is_empty() => continue,
+                    Some(wins) => {
+                        let levels = wins.row(desk, number)?;
+                        first_winners_marks(&run.row(index), sweep.turn, &levels, &pulled, index, &mut kept);
                     }
-                    let row = run.row(index);
-                    let levels = wins.row(desk, number)?;
-                    let checked = row.checked(sweep.turn);
-                    // Whatever is listed and not in check has been found to be hunted.
-                    let both = pulled.reached[index] & checked;
-                    let chased = if both.is_empty() { Squares::ALL } else { hunted(&row, sweep.turn) };
-                    for_each_cell(pulled.reached[index], |cell| {
-                        let level = levels[cell];
-                        let [check, chase] = pulled.get(index, cell);
-                        let bound = |fouled: Squares, least: u16| {
-                            if fouled.contains(cell) { least.min(level) } else { level }
-                        };
-                        let bounds = [bound(checked, check), bound(chased, chase)];
-                        let mark = Mark { level, limit: level, bounds };
+                    None => own.row(desk, number)?.for_each(|cell, mut mark| {
                         if mark.is_suspect() {
+                            let [check, chase] = pulled.get(index, cell);
+                            mark.raise([check.min(mark.level), chase.min(mark.level)]);
                             kept.push(cell, mark);
                         }
-                    });
-                } else {
-                    let old = own.row(desk, number)?;
-                    for (cell, &(mut mark)) in old.cells.zip(old.marks) {
-                        if mark.is_suspect() {
-                            for (bound, least) in mark.bounds.iter_mut().zip(pulled.get(index, cell)) {
-                                *bound = least.min(mark.level).max(*bound);
-                            }
-                            kept.push(cell, mark);
-                        }
-                    }
+                    }),
                 }
                 kept.write(desk, &mut writer, number)?;
             }
@@ -179,6 +138,31 @@ tuned! {
         writer.flush(desk)?;
         Ok(Tally::NONE)
     }
+}
+
+/// Marks those of a row's fouled cells from which the winner can come back to a suspect.
+#[inline(always)]
+fn first_winners_marks(
+    row: &Row<'_>,
+    winner: Color,
+    levels: &Levels,
+    pulled: &Pulled<'_>,
+    index: usize,
+    kept: &mut NewMarks,
+) {
+    let cells = pulled.reached[index];
+    let checked = row.checked(winner);
+    // A fouled position that is not in check has already been found to be hunted.
+    let chased = if (cells & checked).is_empty() { cells } else { hunted(row, winner) };
+    for_each_cell(cells, |cell| {
+        let level = levels[cell];
+        let [check, chase] = pulled.get(index, cell);
+        let bound = |fouled: Squares, least: u16| if fouled.contains(cell) { least.min(level) } else { level };
+        let mark = Mark { level, limit: level, bounds: [bound(checked, check), bound(chased, chase)] };
+        if mark.is_suspect() {
+            kept.push(cell, mark);
+        }
+    });
 }
 
 tuned! {
@@ -199,7 +183,7 @@ tuned! {
         let mut writer = MarkWriter::new(blocks, sweep.into, block, &mut room)?;
         let mut quiet_room = QuietRoom::new(&mut room)?;
         let unmarked: &mut [Levels] = room.take(RUN)?;
-        let mut kept = Kept::default();
+        let mut kept = NewMarks::NONE;
         let mut count = 0;
         let mut findings = Findings::default();
 
@@ -216,37 +200,34 @@ tuned! {
                 let successors = Successors { values: wins, hidden: Some(&mut next) };
                 best_quiet(desk, &mut quiet_room, movers, successors, unmarked)?;
                 for index in rows.iter() {
-                    let old = own.row(desk, run.first + index as u64)?;
-                    let left = old.cells.zip(old.marks).filter(|&(cell, mark)| unmarked[index][cell] < mark.limit);
-                    cells[index] = left.map(|(cell, _)| cell).collect();
+                    own.row(desk, run.first + index as u64)?.for_each(|cell, mark| {
+                        if unmarked[index][cell] >= mark.limit {
+                            cells[index] = cells[index].without(Squares::of(cell));
+                        }
+                    });
                 }
             }
             let left = Chosen::with(&cells[..run.len]);
             if !left.is_empty() {
                 let movers = Movers { run: &run, turn: sweep.turn, cells: &cells };
-                pulled.pull(desk, movers, &left, &mut next)?;
+                pull(desk, movers, &left, &mut next, &mut pulled)?;
             }
             for index in rows.iter() {
                 let number = run.first + index as u64;
-                let old = own.row(desk, number)?;
-                for (cell, &(mut mark)) in old.cells.zip(old.marks) {
-                    let floor = if wins.is_some() { unmarked[index][cell] } else { 0 };
-                    // What was pulled for a cell that the floor rules out makes no difference.
-                    for (bound, greatest) in mark.bounds.iter_mut().zip(pulled.get(index, cell)) {
-                        *bound = greatest.max(floor).max(*bound);
-                        // Lest the winner come back here for a foul that is ruled out.
-                        if *bound >= mark.limit {
-                            *bound = u16::MAX;
-                        }
+                own.row(desk, number)?.for_each(|cell, mut mark| {
+                    if wins.is_some() {
+                        mark.raise([unmarked[index][cell]; 2]);
+                    }
+                    if cells[index].contains(cell) {
+                        mark.raise(pulled.get(index, cell));
                     }
                     if mark.is_suspect() {
-                        kept.push(cell, mark);
-                        count += 1;
+                        kept.push(cell, mark.closed());
                     } else if mark.is_trapped() {
                         findings.add(Finding::not_trapped(mark.level, Slot::new(number, cell)));
                     }
-                }
-                kept.write(desk, &mut writer, number)?;
+                });
+                count += kept.write(desk, &mut writer, number)?;
             }
         }
         writer.flush(desk)?;

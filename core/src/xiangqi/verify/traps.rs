@@ -135,7 +135,7 @@ impl Traps<'_> {
                     return Ok(count);
                 }
                 let stored = self.blocks.layout().stored(number);
-                for (cell, mark) in row.cells.zip(row.marks) {
+                row.for_each(|cell, mark| {
                     if stored.contains(cell) && mark.limit <= self.last_level {
                         seeds[count] = Seed {
                             level: mark.limit,
@@ -145,7 +145,7 @@ impl Traps<'_> {
                         };
                         count += 1;
                     }
-                }
+                });
             }
             rows.start = end;
         }
