@@ -167,7 +167,10 @@ impl Report<'_> {
         for material in order {
             let mut about = json!({ "material": material.to_string() });
             let needed = Under::Needed.one_capture(material);
-            let error = match material.successors().find(|smaller| needed.contains(smaller) && failed.contains(smaller)) {
+            let error = match material
+                .successors()
+                .find(|smaller| needed.contains(smaller) && failed.contains(smaller))
+            {
                 Some(smaller) => format!("{material} cannot be proved until {smaller} is"),
                 None => match tables.verify(material) {
                     Ok(verified) => {

@@ -1,5 +1,7 @@
 //! What attacks what in the cells of a row.
 
+use core::ops::Range;
+
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::Row;
 use crate::xiangqi::{Color, Kind, Piece, Square, Squares};
@@ -53,95 +55,83 @@ pub fn hunted(row: &Row<'_>, side: Color) -> Squares {
     let layout = row.layout;
     let inner = layout.inner();
     let pinnable = pinnable(row, side);
-    let guarded = guarded(row, side);
     let targets_of = |hunter: Kind| {
         let mut targets = Squares::EMPTY;
-        for (_, square, piece) in row.outer(side) {
-            targets |= Squares::of(square) & exposed(piece, pinnable, hunter);
+        for place in places(row, side) {
+            if place != layout.inner {
+                targets |= Squares::of(row.placement[place])
+                    & exposed(layout.pieces[place], pinnable, hunter);
+            }
         }
-        targets.without(guarded.squares)
+        targets
     };
-    let targets_of_defenders = targets_of(Kind::Advisor);
-    let mut cells = guarded.unless;
-    for (_, from, hunter) in row.outer(!side) {
+    let targets_of_steppers = targets_of(Kind::Horse);
+    let mut cells = Squares::EMPTY;
+    for place in places(row, !side) {
+        let hunter = layout.pieces[place];
+        let from = row.placement[place];
         let targets = match hunter.kind {
             Kind::King | Kind::Pawn => continue,
             Kind::Rook | Kind::Cannon => targets_of(hunter.kind),
-            _ => targets_of_defenders,
+            _ => targets_of_steppers,
         };
-        for to in within_reach(hunter, from, targets) {
-            cells |= row.outer_attack(hunter, from, to);
+        let is_inner = place == layout.inner;
+        for to in if is_inner { targets } else { within_reach(hunter, from, targets) } {
+            let attacking =
+                if is_inner { row.inner_attack(to) } else { row.outer_attack(hunter, from, to) };
+            if !attacking.without(cells).is_empty() {
+                cells |= attacking.without(protected(row, place, to));
+            }
         }
         if inner.color == side {
             cells |= attacks_on_inner(row, hunter, from) & exposed(inner, pinnable, hunter.kind);
         }
     }
-    if inner.color != side && inner.kind != Kind::Pawn {
-        for to in targets_of(inner.kind) {
-            cells |= row.inner_attack(to);
-        }
-    }
     cells
 }
 
-/// Advisors and elephants whose taker could surely be taken back.
-#[derive(Default)]
-struct Guarded {
-    squares: Squares,
-    /// The cells in which the inner piece spoils that for one of them.
-    unless: Squares,
-}
-
-/// The squares of a side's advisors and elephants.
+/// The places of a side's pieces in a placement. The inner piece may be among them.
 #[inline(always)]
-fn defenders_of(row: &Row<'_>, side: Color) -> Squares {
+fn places(row: &Row<'_>, side: Color) -> Range<usize> {
     let starts = &row.layout.starts[side as usize];
-    let mut squares = Squares::EMPTY;
-    for place in starts[Kind::Advisor as usize]..starts[Kind::Rook as usize] {
-        squares |= Squares::of(row.placement[usize::from(place)]);
-    }
-    squares
+    starts[0].into()..starts[7].into()
 }
 
-/// It looks only at the plain case, in which the taker is its side's one attacker. Then nothing
-/// but facing kings can make taking it back illegal.
+/// Cells in which it is no threat that the piece in the place `hunter` could take the outer piece
+/// on `target`, because an outer piece could legally take it back.
 #[inline(always)]
-fn guarded(row: &Row<'_>, side: Color) -> Guarded {
+fn protected(row: &Row<'_>, hunter: usize, target: Square) -> Squares {
     let layout = row.layout;
-    let starts = &layout.starts[!side as usize];
-    let mut guarded = Guarded::default();
-    if starts[7] - starts[Kind::Rook as usize] != 1 {
-        return guarded;
+    let side = !layout.pieces[hunter].color;
+    let is_lesser = matches!(layout.pieces[hunter].kind, Kind::Horse | Kind::Cannon);
+    if is_lesser && row.squares_of(side, Kind::Rook).contains(target) {
+        return Squares::EMPTY;
     }
-    let defenders = defenders_of(row, side);
-    if defenders.is_empty() {
-        return guarded;
+    let mut taken = row.clone();
+    if hunter != layout.inner {
+        taken.occupied = row.occupied.without(Squares::of(row.placement[hunter]));
     }
-    let all_defenders = defenders | defenders_of(row, !side);
-    let enemy_king = row.king(!side);
-    let kings_file = geometry::file_of(enemy_king);
-    let starts = &layout.starts[side as usize];
-    for place in usize::from(starts[0])..usize::from(starts[Kind::Rook as usize]) {
-        let from = row.placement[place];
+    let mut cells = Squares::EMPTY;
+    for place in places(row, side) {
         let guard = layout.pieces[place];
-        for step in geometry::steps(guard, from, Way::Forward) {
-            let has_eye = step.via != step.square;
-            if !defenders.contains(step.square) || has_eye && row.occupied.contains(step.via) {
-                continue;
-            }
-            // The taker is not between the kings by then, so only defenders count as screens.
-            let king = if guard.kind == Kind::King { step.square } else { row.king(side) };
-            let screens = all_defenders.without(Squares::of(from));
-            if kings_file.contains(king)
-                && (geometry::between(king, enemy_king) & screens).is_empty()
-            {
-                continue;
-            }
-            guarded.squares |= Squares::of(step.square);
-            if has_eye && layout.inner().color == side {
-                guarded.unless |= Squares::of(step.via);
-            }
+        let from = row.placement[place];
+        if place == layout.inner
+            || from == target
+            || within_reach(guard, from, Squares::of(target)).is_empty()
+        {
+            continue;
+        }
+        let mut retaken = taken.clone();
+        retaken.placement[place] = target;
+        retaken.occupied = taken.occupied.without(Squares::of(from));
+        let reaching = taken.outer_attack(guard, from, target);
+        let checked = retaken.checked_by_outer(side, Some(hunter));
+        if hunter != layout.inner {
+            cells |= reaching.without(checked | retaken.checked_by_inner(side));
+        } else if reaching.contains(from) && !checked.contains(retaken.king(side)) {
+            // The inner piece has left its cell. It is as much out of the way on a line's end.
+            return Squares::ALL;
         }
     }
-    guarded
+    cells
 }

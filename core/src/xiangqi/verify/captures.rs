@@ -8,7 +8,7 @@ use super::quiet::Movers;
 use super::sheets::Slots;
 use crate::xiangqi::index::{Layout, Placement, Row};
 use crate::xiangqi::work::{Desk, Stop, tuned};
-use crate::xiangqi::{Color, Kind, Piece, Squares, geometry};
+use crate::xiangqi::{Color, Kind, Piece, Square, Squares, geometry};
 
 /// The table that one kind of capture leads to.
 pub struct Smaller {
@@ -74,11 +74,13 @@ impl<'a> Captures<'a> {
         let layout = row.layout;
         let inner_takes = layout.inner().color == self.by;
         let mut victims = Squares::EMPTY;
+        let mut place_on = [0_u8; Square::COUNT];
         for (victim, to, piece) in row.outer(!self.by) {
             if self.lookups[piece.kind as usize].is_none() {
                 continue;
             }
             victims |= Squares::of(to);
+            place_on[to.index()] = victim as u8;
             let cells = if inner_takes { row.inner_attack(to) & wanted } else { Squares::EMPTY };
             if !cells.is_empty() {
                 // Wherever the inner piece comes from, the capture leaves the same position.
@@ -94,10 +96,8 @@ impl<'a> Captures<'a> {
                 if cells.is_empty() {
                     continue;
                 }
-                let on_square = row.outer(!self.by).find(|&(_, square, _)| square == to);
-                if let Some((victim, _, piece)) = on_square
-                    && let Some(lookup) = &mut self.lookups[piece.kind as usize]
-                {
+                let victim = usize::from(place_on[to.index()]);
+                if let Some(lookup) = &mut self.lookups[layout.pieces[victim].kind as usize] {
                     let mut placement = row.placement;
                     placement[taker] = to;
                     lookup.raise(desk, &placement, [victim, layout.inner], cells, best)?;

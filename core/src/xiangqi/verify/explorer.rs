@@ -2,7 +2,7 @@
 
 use super::graph::{Edge, Node};
 use super::guides;
-use super::links::{Link, Links, group_links, palace_links, inner_destinations};
+use super::links::{Links, group_links, inner_destinations, palace_links};
 use super::marks::{Mark, MarkReader};
 use super::sheets::Slots;
 use super::sieve::Suspects;
@@ -22,6 +22,7 @@ pub struct Explorer<'a> {
     losers: MarkReader<'a>,
     winners: MarkReader<'a>,
     guides_slot: usize,
+    links: Links,
 }
 
 /// The enemy pieces that a piece which may chase attacks. No other is under a threat.
@@ -30,7 +31,8 @@ fn attacked(position: &Position, by: Color) -> Squares {
     let targets = position.side(!by).without(Squares::of(position.king(!by)));
     let occupied = position.occupied();
     let mut attacked = Squares::EMPTY;
-    for (from, hunter) in position.pieces_on(position.side(by)) {
+    for from in position.side(by) {
+        let Some(hunter) = position.piece_at(from) else { continue };
         let near = match hunter.kind {
             Kind::King | Kind::Pawn => continue,
             Kind::Rook | Kind::Cannon => geometry::file_of(from) | geometry::rank_of(from),
@@ -46,12 +48,15 @@ fn attacked(position: &Position, by: Color) -> Squares {
 }
 
 /// What [`Edge::keeps`] gives for a move. `hunted` has the mover's pieces that are [`attacked`].
-#[inline(always)]
 fn keeps(position: &Position, mv: Move, hunted: Squares) -> Squares {
     let us = position.turn();
     let next = position.after(mv);
     let mut keeps = Squares::of(position.king(us));
-    keeps |= hunted.filter(|&piece| position.answers(mv, piece)).collect();
+    for piece in hunted {
+        if position.answers(mv, piece) {
+            keeps |= Squares::of(piece);
+        }
+    }
     let targets = attacked(&next, us);
     if !targets.is_empty() {
         keeps |= position.chased_among(mv, targets);
@@ -70,44 +75,47 @@ impl<'a> Explorer<'a> {
             losers: MarkReader::new(blocks, suspects.losers, slots),
             winners: MarkReader::new(blocks, suspects.winners, slots),
             guides_slot: slots.take(1),
+            links: Links::new(),
         }
     }
 
-    /// The quiet moves to marked positions that pass a test. Only legal positions have marks.
+    /// Visits the quiet moves to marked positions, for as long as `visit` says to go on. Only legal
+    /// positions have marks.
     #[inline(always)]
     fn marked_moves(
         &mut self,
         desk: &mut dyn Desk,
-        (row, cell): (&Row<'_>, Square),
+        row: &Row<'_>,
+        cell: Square,
         turn: Color,
-        wanted: impl Fn(&Mark) -> bool,
-        moves: &mut MarkedMoves,
+        visit: &mut dyn FnMut(Move, &Mark) -> bool,
     ) -> Result<(), Stop> {
         let next = if turn == self.winner { &mut self.losers } else { &mut self.winners };
-        let mut add = |mv, mark: Option<&Mark>| {
-            if let Some(&mark) = mark.filter(|mark| wanted(mark)) {
-                _ = moves.push((mv, mark));
-            }
-        };
         if row.layout.inner().color == turn {
             let marks = next.row(desk, row.number)?;
             for to in inner_destinations(row, cell) & marks.cells {
-                add(Move { from: cell, to }, marks.get(to));
+                if marks.get(to).is_some_and(|mark| !visit(Move { from: cell, to }, mark)) {
+                    return Ok(());
+                }
             }
         }
-        let mut links = Links::new();
-        let mut add_link = |link: Link| {
-            if !link.path.contains(cell) {
-                _ = links.push(link);
+        // The last groups come first, as their moves lead to the nearest rows.
+        let groups = row.layout.groups.iter().rev().filter(|group| group.piece.color == turn);
+        for group in groups.map(Some).chain([None]) {
+            let links = &mut self.links;
+            links.clear();
+            match group {
+                Some(group) => group_links(row, group, |link| _ = links.push(link)),
+                None => palace_links(row, turn, |link| _ = links.push(link)),
             }
-        };
-        palace_links(row, turn, &mut add_link);
-        for group in row.layout.groups.iter().filter(|group| group.piece.color == turn) {
-            group_links(row, group, &mut add_link);
-        }
-        for link in &links {
-            let to = if link.mirrored { cell.mirrored() } else { cell };
-            add(link.mv, next.row(desk, link.row)?.get(to));
+            for link in &self.links {
+                let to = if link.mirrored { cell.mirrored() } else { cell };
+                if !link.path.contains(cell)
+                    && next.row(desk, link.row)?.get(to).is_some_and(|mark| !visit(link.mv, mark))
+                {
+                    return Ok(());
+                }
+            }
         }
         Ok(())
     }
@@ -133,31 +141,40 @@ tuned! {
         let position = row.position(slot.square(), turn);
         let mut placement = row.placement;
         placement[layout.inner] = slot.square();
-        let locate = |mv: Move| layout.locate_placement(&placement.map(|square| mv.follow(square)));
+        let locate = |mv: Move| {
+            let mut after = placement;
+            for square in &mut after {
+                *square = mv.follow(*square);
+            }
+            layout.locate_placement(&after)
+        };
         let hunted = attacked(&position, !turn);
-        let mut moves = MarkedMoves::new();
         successors.clear();
 
         if turn != winner {
-            let is_staying = |mark: &Mark| mark.level >= level;
-            explorer.marked_moves(desk, (&row, slot.square()), turn, is_staying, &mut moves)?;
             let mut victims = position.side(winner);
-            for &(mv, _) in &moves {
+            explorer.marked_moves(desk, &row, slot.square(), turn, &mut |mv, mark| {
+                if mark.level < level {
+                    return true;
+                }
                 let keeps = keeps(&position, mv, hunted);
                 victims &= keeps;
                 if victims.is_empty() && !node.is_trapped() {
                     successors.clear();
-                    break;
+                    return false;
                 }
                 let to = locate(mv);
                 let edge = Edge::new(mv, keeps, to.mirrored, [node.is_trapped(); 2]);
-                _ = successors.push((edge, Node::winners(to.slot())));
-            }
+                successors.push((edge, Node::winners(to.slot()))).is_ok()
+            })?;
             return Ok(position);
         }
 
-        let may_be_trapped = |mark: &Mark| mark.bound() < level && level <= mark.limit;
-        explorer.marked_moves(desk, (&row, slot.square()), turn, may_be_trapped, &mut moves)?;
+        let mut moves = MarkedMoves::new();
+        explorer.marked_moves(desk, &row, slot.square(), turn, &mut |mv, mark| {
+            let may_be_trapped = mark.bound() < level && level <= mark.limit;
+            !may_be_trapped || moves.push((mv, *mark)).is_ok()
+        })?;
         let is_trapped = |mark: &Mark| mark.is_trapped() && mark.level == level;
         let mut guided = None;
         if moves.iter().any(|(_, mark)| is_trapped(mark)) {
@@ -173,7 +190,7 @@ tuned! {
         for (mv, mark) in &moves {
             let trapped = is_trapped(mark);
             // With no tie-break, any of the quickest moves is the best in some orientation.
-            let best = [0, 1].map(|image| trapped && guided.is_none_or(|moves| moves[image] == *mv));
+            let best = guided.map_or([trapped; 2], |[plain, image]| [trapped && plain == *mv, trapped && image == *mv]);
             let answers = || hunted.into_iter().any(|piece| position.answers(*mv, piece));
             if best != [false; 2] || in_check || answers() {
                 let to = locate(*mv);

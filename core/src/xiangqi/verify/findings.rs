@@ -41,7 +41,10 @@ impl Findings {
             return Ok(Tally::of(count));
         };
         let [kind, first, second] = flaw.to_numbers().map(u64::from);
-        desk.write(shelves::FINDINGS.key(task), bytemuck::bytes_of(&[slot.0, kind, first, second]))?;
+        desk.write(
+            shelves::FINDINGS.key(task),
+            bytemuck::bytes_of(&[slot.0, kind, first, second]),
+        )?;
         let order = u64::from(level) << 33 | u64::from(winner_to_move) << 32 | task as u64;
         Ok(Tally { count, least: Some(order) })
     }

@@ -238,7 +238,8 @@ impl<'a, 'd> Game<'a, 'd> {
         for number in 0..graph.node_count {
             for followed in self.alive(number) {
                 if self.unbroken.get(self.entry(number, &graph.nodes.get(number), followed)) != 0 {
-                    self.alive.set(number, self.alive(number).without(Squares::of(followed)).bits());
+                    self.alive
+                        .set(number, self.alive(number).without(Squares::of(followed)).bits());
                     dropped = true;
                 }
             }

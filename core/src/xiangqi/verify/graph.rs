@@ -54,12 +54,12 @@ impl Node {
     /// The squares of the winner's pieces, and of the loser's.
     #[inline(always)]
     pub fn sides(&self) -> [Squares; 2] {
-        self.sides.map(Squares)
+        [Squares(self.sides[0]), Squares(self.sides[1])]
     }
 
     #[inline(always)]
     pub fn kings(&self) -> [Square; 2] {
-        self.kings.map(Square)
+        [Square(self.kings[0]), Square(self.kings[1])]
     }
 
     #[inline(always)]
@@ -90,7 +90,7 @@ impl Edge {
             keeps: keeps.bits(),
             squares: [mv.from.0, mv.to.0],
             mirrored: mirrored.into(),
-            best: best.map(u8::from),
+            best: [best[0].into(), best[1].into()],
             ..Self::zeroed()
         }
     }
@@ -107,18 +107,22 @@ impl Edge {
         self.best[0] != 0
     }
 
+    #[inline(always)]
+    fn mv(&self) -> Move {
+        Move { from: Square(self.squares[0]), to: Square(self.squares[1]) }
+    }
+
     /// Where a piece stands in the next node.
     #[inline(always)]
     pub fn forward(&self, square: Square) -> Square {
-        let [from, to] = self.squares.map(Square);
-        let square = Move { from, to }.follow(square);
+        let square = self.mv().follow(square);
         if self.mirrored != 0 { square.mirrored() } else { square }
     }
 
     /// Where some pieces of the next node stood before.
     #[inline(always)]
     pub fn back(&self, squares: Squares) -> Squares {
-        let [from, to] = self.squares.map(Square);
+        let Move { from, to } = self.mv();
         let squares = squares.mirrored_if(self.mirrored != 0);
         if squares.contains(to) { squares ^ Squares::of(from) ^ Squares::of(to) } else { squares }
     }
@@ -139,11 +143,11 @@ pub struct Graph<'a, 'd> {
 impl<'a, 'd> Graph<'a, 'd> {
     /// The room for about so many nodes, which is a power of two.
     pub const fn room(nodes: usize) -> usize {
-        Room::size::<Node>(nodes) + Room::size::<Edge>(2 * nodes) + Room::size::<u32>(4 * nodes)
+        Room::size::<Node>(nodes) + Room::size::<Edge>(2 * nodes) + Room::size::<u32>(nodes)
     }
 
     pub fn new(nodes: usize, room: &mut Room<'a>, desk: &'a SharedDesk<'d>) -> Result<Self, Stop> {
-        let latest = room.take(4 * nodes)?;
+        let latest = room.take(nodes)?;
         latest.fill(0);
         Ok(Self {
             nodes: Array::new(room.take(nodes)?, shelves::GRAPH[0], desk),
@@ -193,10 +197,16 @@ impl<'a, 'd> Graph<'a, 'd> {
 
     /// Gives a node its pieces and its moves, each with the node that it leads to.
     #[inline(always)]
-    pub fn expand(&mut self, number: usize, position: &Position, winner: Color, moves: &[(Edge, Node)]) {
+    pub fn expand(
+        &mut self,
+        number: usize,
+        position: &Position,
+        winner: Color,
+        moves: &[(Edge, Node)],
+    ) {
         let mut node = self.nodes.get(number);
-        node.sides = [winner, !winner].map(|color| position.side(color).bits());
-        node.kings = [winner, !winner].map(|color| position.king(color).0);
+        node.sides = [position.side(winner).bits(), position.side(!winner).bits()];
+        node.kings = [position.king(winner).0, position.king(!winner).0];
         node.first_edge = self.edge_count as u32;
         for &(edge, successor) in moves {
             let to = self.meet(successor);

@@ -1,7 +1,7 @@
 //! Reading and writing grids as rows of [`Levels`].
 
 use super::levels::{Levels, WIDTH};
-use super::sheets::{OpenSheet, Sheets, Slots};
+use super::sheets::{OpenSheet, Sheets, Slots, prefetch};
 use super::shelves::GridShelves;
 use crate::xiangqi::Square;
 use crate::xiangqi::work::{Blocks, Cells, Desk, Grid, Room, Shelf, Stop, tuned};
@@ -84,10 +84,16 @@ pub struct ValueSheet<'d> {
     scale: Scale,
 }
 
+/// How many bytes beyond a row are fetched early.
+const AHEAD: usize = 1024;
+
 /// One byte of each cell from `start` on. Reading on into the next row makes whole vectors.
 #[inline(always)]
 #[allow(clippy::needless_range_loop)]
 fn widen(bytes: &[u8], start: usize) -> Levels {
+    // Rows are mostly read in order, but from too many places for the processor to notice.
+    prefetch(bytes, start + AHEAD);
+    prefetch(bytes, start + AHEAD + 64);
     let rest = bytes.get(start..).unwrap_or(&[]);
     let bytes = match rest.first_chunk::<WIDTH>() {
         Some(bytes) => bytes,
@@ -123,7 +129,8 @@ impl ValueSheet<'_> {
             numbers = widen(self.low, place * Square::COUNT);
         }
         if !self.high.is_empty() {
-            numbers = numbers.zip(&widen(self.high, place * Square::COUNT), |low, high| low | high << 8);
+            numbers =
+                numbers.zip(&widen(self.high, place * Square::COUNT), |low, high| low | high << 8);
         }
         numbers.map(|number| scale.worth(number))
     }

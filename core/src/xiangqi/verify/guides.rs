@@ -45,9 +45,10 @@ pub struct Guides<'a> {
 impl Guides<'_> {
     /// Returns whether no position has two. If one has, the proof and a probe could pick differently.
     pub fn check(&self, host: &mut dyn Host, findings: &mut Findings) -> Result<bool, Stop> {
-        let tally = host.pass("verify: tie-breaks", self.blocks.count(), 0, &|place, desk, _| {
-            self.check_block(desk, self.blocks.in_order(self.gains.by, place))
-        })?;
+        let tally =
+            host.pass("verify: tie-breaks", self.blocks.count(), 0, &|place, desk, _| {
+                self.check_block(desk, self.blocks.in_order(self.gains.by, place))
+            })?;
         findings.collect(host, tally)?;
         Ok(tally.count == 0)
     }
@@ -73,7 +74,8 @@ impl Guides<'_> {
             let malformed = Stop::Damaged(self.file, Damage::Malformed("list of tie-breaks"));
             let moves = moves_of(&guide).ok_or(malformed)?;
             let slot = Slot(guide.slot);
-            let bad = |level, mv| Finding { level, winner_to_move: true, slot, flaw: Flaw::BadGuide(mv) };
+            let bad =
+                |level, mv| Finding { level, winner_to_move: true, slot, flaw: Flaw::BadGuide(mv) };
             let Some(position) = layout.position(slot, self.gains.by) else {
                 findings.add(bad(NEVER, moves[0]));
                 continue;
@@ -90,7 +92,8 @@ impl Guides<'_> {
                         captures.worth(desk, layout, placement, [taker, victim])?
                     }
                     _ => {
-                        let to = layout.locate_placement(&placement.map(|square| mv.follow(square)));
+                        let to =
+                            layout.locate_placement(&placement.map(|square| mv.follow(square)));
                         losses.cell(desk, to.row, to.square)?
                     }
                 };

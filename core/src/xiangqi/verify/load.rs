@@ -1,12 +1,12 @@
 //! From what the files hold to grids in which every copy of a position has its value.
 
+use super::Flaw;
 use super::findings::{Finding, Findings};
 use super::grids::{GridWriter, Scale, ValueReader, Values};
 use super::levels::Levels;
 use super::run::Run;
 use super::sheets::{Slots, has_copies};
 use super::shelves::{GridShelves, SMALLER_RESULTS};
-use super::Flaw;
 use crate::xiangqi::codec::{self, Copies};
 use crate::xiangqi::index::{Row, Slot};
 use crate::xiangqi::work::{Blocks, Desk, Grid, Host, Room, Shelf, Stop, Tally, tuned, view};
@@ -128,12 +128,16 @@ fn fill_copies(
     })?;
     let is_worthless = blocks_in_use.count == 0;
     if !is_worthless {
-        let tally = host.pass("verify: copies", blocks.count(), ROOM, &|block, desk, room| {
-            match has_copies(&blocks, block) {
-                true => fill_block(desk, room, blocks, block, turn, shelves),
-                false => Ok(Tally::NONE),
-            }
-        })?;
+        let tally =
+            host.pass(
+                "verify: copies",
+                blocks.count(),
+                ROOM,
+                &|block, desk, room| match has_copies(&blocks, block) {
+                    true => fill_block(desk, room, blocks, block, turn, shelves),
+                    false => Ok(Tally::NONE),
+                },
+            )?;
         findings.collect(host, tally)?;
     }
     if !blocks.layout().twin_places().is_empty() {
@@ -194,7 +198,12 @@ fn filled_row(
         let level = reader.cell(desk, home.row, home.square)?;
         if stored.contains(cell) && level != levels[cell] {
             let slot = Slot::new(row.number, cell);
-            findings.add(Finding { level: 0, winner_to_move: false, slot, flaw: Flaw::CopiesDiffer });
+            findings.add(Finding {
+                level: 0,
+                winner_to_move: false,
+                slot,
+                flaw: Flaw::CopiesDiffer,
+            });
         }
         levels[cell] = level;
     }

@@ -9,9 +9,9 @@ use super::quiet::{Movers, QuietRoom, Successors, best_quiet};
 use super::run::{RUN, Run};
 use super::sheets::Slots;
 use super::{Flaw, shelves};
+use crate::xiangqi::Squares;
 use crate::xiangqi::index::Slot;
 use crate::xiangqi::work::{Blocks, Desk, Host, Room, Stop, Tally, tuned};
-use crate::xiangqi::Squares;
 
 pub const ROOM: usize = QuietRoom::ROOM + 3 * Room::size::<Levels>(RUN) + MarkWriter::ROOM;
 
@@ -33,9 +33,10 @@ impl Losses<'_> {
     /// Returns the number of suspects, whose marks it leaves on the first of the loser's shelves.
     pub fn check(&self, host: &mut dyn Host, findings: &mut Findings) -> Result<u64, Stop> {
         host.clear(shelves::LOSERS_MARKS[0]);
-        let tally = host.pass("verify: losses", self.blocks.count(), ROOM, &|place, desk, room| {
-            check_block(desk, room, self, self.blocks.in_order(self.escapes.by, place))
-        })?;
+        let tally =
+            host.pass("verify: losses", self.blocks.count(), ROOM, &|place, desk, room| {
+                check_block(desk, room, self, self.blocks.in_order(self.escapes.by, place))
+            })?;
         findings.collect(host, tally)?;
         Ok(tally.count)
     }

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::levels::{NEVER, for_each_cell};
 use super::run::{RUN, Run, RunCells};
-use super::sheets::{OpenSheet, Sheets, Slots};
+use super::sheets::{OpenSheet, Sheets, Slots, prefetch};
 use super::shelves::GridShelves;
 use crate::xiangqi::work::{Blocks, Desk, Grid, Room, Shelf, Stop, view};
 use crate::xiangqi::{Square, Squares};
@@ -116,8 +116,10 @@ impl<'d> MarkSheet<'d> {
             return Ok(Self::default());
         };
         let words: &[u64] = view(head)?;
-        let rows = (words[WORDS - 1] >> 32) as usize + (words[WORDS - 1] as u32).count_ones() as usize;
-        let (entries, marks) = rest.split_at_checked(rows * size_of::<u128>()).ok_or(Stop::Memory)?;
+        let rows =
+            (words[WORDS - 1] >> 32) as usize + (words[WORDS - 1] as u32).count_ones() as usize;
+        let (entries, marks) =
+            rest.split_at_checked(rows * size_of::<u128>()).ok_or(Stop::Memory)?;
         Ok(Self { words, entries: view(entries)?, marks: view(marks)? })
     }
 
@@ -135,6 +137,20 @@ impl<'d> MarkSheet<'d> {
         }
         let earlier = (word >> 32) as usize + (word & (bit - 1)).count_ones() as usize;
         self.entries.get(earlier).copied().unwrap_or(0)
+    }
+
+    /// Asks for the marks of some rows, which will soon be read.
+    #[inline(always)]
+    pub fn prefetch(&self, first: usize, rows: usize) {
+        let start_of = |word: usize| {
+            let entry = self.entries.get((*self.words.get(word)? >> 32) as usize)?;
+            Some((entry >> COUNT_SHIFT) as usize)
+        };
+        let Some(start) = start_of(first / 32) else { return };
+        let end = start_of((first + rows).div_ceil(32)).unwrap_or(self.marks.len());
+        for line in start / 8..end.div_ceil(8) {
+            prefetch(bytemuck::cast_slice(self.marks), 64 * line);
+        }
     }
 
     #[inline(always)]
@@ -221,7 +237,12 @@ impl NewMarks {
 
     /// Hands the marks over, and says how many they were.
     #[inline(always)]
-    pub fn write(&mut self, desk: &dyn Desk, writer: &mut MarkWriter<'_>, row: u64) -> Result<u64, Stop> {
+    pub fn write(
+        &mut self,
+        desk: &dyn Desk,
+        writer: &mut MarkWriter<'_>,
+        row: u64,
+    ) -> Result<u64, Stop> {
         let count = core::mem::take(&mut self.count);
         writer.push(desk, row, core::mem::take(&mut self.cells), &self.marks[..count])?;
         Ok(count as u64)

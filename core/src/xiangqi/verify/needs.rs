@@ -31,7 +31,9 @@ pub fn estimate(blocks: Blocks<'_>, metric: Option<Metric>, graph_nodes: Option<
         for (_, _, smaller) in smaller::layouts(layout.material(), by) {
             needs = needs.max(codec::needs(Blocks::new(&smaller)));
             let counts_on = Color::ALL.into_iter().filter(|_| metric == Some(Metric::Dtm));
-            for (_, _, smallest) in counts_on.flat_map(|by| smaller::layouts(smaller.material(), by)) {
+            for (_, _, smallest) in
+                counts_on.flat_map(|by| smaller::layouts(smaller.material(), by))
+            {
                 needs = needs.max(codec::needs(Blocks::new(&smallest)));
             }
         }
@@ -50,14 +52,17 @@ pub fn estimate(blocks: Blocks<'_>, metric: Option<Metric>, graph_nodes: Option<
 
     // The most is on the shelves while the wins are found: the losses, the wins and the tables
     // after both sides' captures, beside the stored results and the fouled positions.
-    let grid_rows = Color::ALL
-        .into_iter()
-        .fold(layout.rows().saturating_mul(2), |rows, by| rows.saturating_add(rows_after(layout, by)));
+    let grid_rows = Color::ALL.into_iter().fold(layout.rows().saturating_mul(2), |rows, by| {
+        rows.saturating_add(rows_after(layout, by))
+    });
     let own_row = 4 * PLANE_ROW + graph_nodes.map_or(0, |_| MARKS_ROW);
-    let shelved = grid_rows.saturating_mul(GRID_ROW).saturating_add(layout.rows().saturating_mul(own_row));
+    let shelved =
+        grid_rows.saturating_mul(GRID_ROW).saturating_add(layout.rows().saturating_mul(own_row));
 
-    // A block's moves lead to about eight others, and its captures to a few more.
-    let warm = shelved.min(12 * block_rows.saturating_mul(GRID_ROW));
+    // A pass keeps to a slice of one grid, and to about two slices of the smaller tables.
+    let frames = layout.frames.extents()[0].max(2 * layout.frames.extents()[1]);
+    let slice_rows = layout.frame_rows().saturating_mul(frames.into());
+    let warm = shelved.min(slice_rows.saturating_mul(3 * GRID_ROW));
     let keys = grid_rows.saturating_add(layout.rows().saturating_mul(2)) / sheet_rows
         + 8 * blocks.count() as u64;
     needs.max(Needs { room, open, warm, shelved, keys })

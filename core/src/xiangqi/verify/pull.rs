@@ -45,9 +45,11 @@ impl<'a> Pulled<'a> {
     #[inline(always)]
     fn add(&mut self, index: usize, cell: Square, successors: &MarkRow<'_>, to: Square) {
         let Some(mark) = successors.get(to) else { return };
-        for (best, bound) in self.bounds[index][cell.index()].iter_mut().zip(mark.bounds) {
-            *best = if self.aim == Aim::Least { bound.min(*best) } else { bound.max(*best) };
-        }
+        let best = &mut self.bounds[index][cell.index()];
+        *best = match self.aim {
+            Aim::Least => [best[0].min(mark.bounds[0]), best[1].min(mark.bounds[1])],
+            Aim::Greatest => [best[0].max(mark.bounds[0]), best[1].max(mark.bounds[1])],
+        };
     }
 
     /// Takes in one move of an outer piece, from some of a row's cells.
@@ -83,6 +85,7 @@ impl<'a> Pulled<'a> {
             while let Some((_, first_row)) = pending {
                 let sheet = next.open(desk, first_row)?;
                 let marks = MarkReader::view(desk, sheet)?;
+                marks.prefetch((first_row - sheet.first) as usize, run.len);
                 while let Some((index, row)) = pending
                     && let Some(place) = sheet.place(row)
                 {

@@ -189,7 +189,9 @@ fn moves_within_run(
             last,
             #[inline(always)]
             |link| match link.row.wrapping_sub(run.first) {
-                target if target < run.len as u64 => row.raise(room.own.row(target as usize), !link.path),
+                target if target < run.len as u64 => {
+                    row.raise(room.own.row(target as usize), !link.path)
+                }
                 _ => to_other_runs = true,
             },
         );

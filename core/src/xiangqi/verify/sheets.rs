@@ -11,6 +11,18 @@ pub fn has_copies(blocks: &Blocks<'_>, block: usize) -> bool {
     !layout.twin_places().is_empty() || layout.frames.is_symmetric(layout.frames.unfold(frame))
 }
 
+/// Asks the processor to fetch a byte that will soon be read, if it has a way to be asked.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub fn prefetch(bytes: &[u8], place: usize) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: the instruction is part of SSE, and reads nothing, wherever it points.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(place).cast());
+    }
+}
+
 /// A sheet that is open on a desk.
 #[derive(Clone, Copy, Default)]
 pub struct OpenSheet {

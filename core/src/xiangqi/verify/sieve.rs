@@ -26,8 +26,8 @@ use crate::xiangqi::{Color, Squares};
 pub const ROOM: usize =
     Pulled::ROOM + MarkWriter::ROOM + QuietRoom::ROOM + Room::size::<Levels>(RUN);
 
-/// The sweeps stop once a round drops less than one suspect in so many.
-const WORTHWHILE: u64 = 4;
+/// Another round pays only if the last one left less than one suspect in so many.
+const WORTHWHILE: u64 = 3;
 
 /// The shelves of the marks that the sieve leaves.
 #[derive(Clone, Copy)]
@@ -51,12 +51,26 @@ pub fn sift(
         round += 1;
         let new = Suspects { losers: LOSERS_MARKS[round % 2], winners: WINNERS_MARKS[round % 2] };
         let wins = (round == 1).then_some(wins);
-        let sweep = Sweep { blocks, turn: winner, own: old.winners, next: old.losers, into: new.winners, wins };
+        let sweep = Sweep {
+            blocks,
+            turn: winner,
+            own: old.winners,
+            next: old.losers,
+            into: new.winners,
+            wins,
+        };
         sweep.run(host, "verify: sieve, winner", sweep_winner)?;
-        let sweep = Sweep { blocks, turn: !winner, own: old.losers, next: new.winners, into: new.losers, wins };
+        let sweep = Sweep {
+            blocks,
+            turn: !winner,
+            own: old.losers,
+            next: new.winners,
+            into: new.losers,
+            wins,
+        };
         let tally = sweep.run(host, "verify: sieve, loser", sweep_loser)?;
         findings.collect(host, tally)?;
-        if count - tally.count < count.div_ceil(WORTHWHILE) {
+        if tally.count > count / WORTHWHILE {
             return Ok(Some(new));
         }
         old = new;
@@ -79,7 +93,12 @@ struct Sweep<'a> {
 type SweepBlock = fn(&mut dyn Desk, &mut [u8], &Sweep<'_>, usize) -> Result<Tally, Stop>;
 
 impl Sweep<'_> {
-    fn run(&self, host: &mut dyn Host, name: &'static str, sweep: SweepBlock) -> Result<Tally, Stop> {
+    fn run(
+        &self,
+        host: &mut dyn Host,
+        name: &'static str,
+        sweep: SweepBlock,
+    ) -> Result<Tally, Stop> {
         host.clear(self.into);
         let tally = host.pass(name, self.blocks.count(), ROOM, &|place, desk, room| {
             sweep(desk, room, self, self.blocks.in_order(self.turn, place))
@@ -157,8 +176,11 @@ fn first_winners_marks(
     for_each_cell(cells, |cell| {
         let level = levels[cell];
         let [check, chase] = pulled.get(index, cell);
-        let bound = |fouled: Squares, least: u16| if fouled.contains(cell) { least.min(level) } else { level };
-        let mark = Mark { level, limit: level, bounds: [bound(checked, check), bound(chased, chase)] };
+        let bound = |fouled: Squares, least: u16| {
+            if fouled.contains(cell) { least.min(level) } else { level }
+        };
+        let mark =
+            Mark { level, limit: level, bounds: [bound(checked, check), bound(chased, chase)] };
         if mark.is_suspect() {
             kept.push(cell, mark);
         }

@@ -12,9 +12,9 @@ use crate::xiangqi::{Color, Kind, Material, Metric};
 /// The indexes of the tables that one side's captures lead to, with each victim and what is left.
 pub fn layouts(material: Material, by: Color) -> impl Iterator<Item = (Kind, Material, Layout)> {
     // A dead draw has no index. Any other has one, as it is smaller than the table above it.
-    material.victims(!by).filter_map(|(victim, left)| {
-        Some((victim.kind, left, Layout::new(left.canonical()).ok()?))
-    })
+    material
+        .victims(!by)
+        .filter_map(|(victim, left)| Some((victim.kind, left, Layout::new(left.canonical()).ok()?)))
 }
 
 /// Loads each table through `load`, which is told the side to move in that table's own colours.

@@ -31,9 +31,10 @@ pub struct Stored<'a> {
 impl Stored<'_> {
     pub fn check(&self, host: &mut dyn Host, findings: &mut Findings) -> Result<(), Stop> {
         let room = self.counted_plies.map_or(0, Counts::room);
-        let tally = host.pass("verify: stored", self.blocks.count(), room, &|block, desk, room| {
-            check_block(desk, room, self, block)
-        })?;
+        let tally =
+            host.pass("verify: stored", self.blocks.count(), room, &|block, desk, room| {
+                check_block(desk, room, self, block)
+            })?;
         findings.collect(host, tally)
     }
 }

@@ -20,14 +20,21 @@ use crate::xiangqi::index::{Layout, Slot};
 use crate::xiangqi::work::{Blocks, Desk, Host, Room, Stop, Tally};
 use crate::xiangqi::{Color, Square, Squares};
 
-/// A suspect that a graph starts from. They are ordered by the graph's level.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+/// A suspect that a graph starts from.
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Seed {
+    /// The level of that graph, and that of the stored loss.
     level: u16,
     stored: u16,
     trapped: u32,
     slot: u64,
+}
+
+impl Seed {
+    fn node(&self) -> Node {
+        Node::losers(Slot(self.slot), self.stored, self.trapped != 0)
+    }
 }
 
 /// The pass over the suspects.
@@ -63,12 +70,15 @@ impl Traps<'_> {
         let room = room(self.blocks.layout(), self.graph_nodes);
         // The winner's moves keep to a slice, and the loser's fouls mostly do. So the task at the
         // start of a slice takes all of it, and few positions are looked at twice.
-        let tally = host.pass("verify: traps", self.blocks.count(), room, &|place, desk, room| {
-            match place > 0 && self.slice(place - 1) == self.slice(place) {
+        let tally = host.pass(
+            "verify: traps",
+            self.blocks.count(),
+            room,
+            &|place, desk, room| match place > 0 && self.slice(place - 1) == self.slice(place) {
                 true => Ok(Tally::NONE),
                 false => self.check_slice(desk, room, place),
-            }
-        })?;
+            },
+        )?;
         findings.collect(host, tally)
     }
 
@@ -77,11 +87,17 @@ impl Traps<'_> {
         let layout = self.blocks.layout();
         let row = layout.row(self.blocks.rows_of(self.blocks.in_order(self.winner, place)).start);
         let king = row.king(!self.winner);
-        let palace: Squares = row.placement[layout.palace_places(!self.winner)].iter().copied().collect();
+        let palace: Squares =
+            row.placement[layout.palace_places(!self.winner)].iter().copied().collect();
         (king, palace.bits()).min((king.mirrored(), palace.mirrored().bits()))
     }
 
-    fn check_slice(&self, desk: &mut dyn Desk, room: &mut [u8], first: usize) -> Result<Tally, Stop> {
+    fn check_slice(
+        &self,
+        desk: &mut dyn Desk,
+        room: &mut [u8],
+        first: usize,
+    ) -> Result<Tally, Stop> {
         let blocks = self.blocks;
         let mut slots = Slots::default();
         let desk = SharedDesk::new(desk, first, slots.take(1));
@@ -94,6 +110,7 @@ impl Traps<'_> {
             explorer: Explorer::new(blocks, self.winner, self.suspects, &mut slots),
             graph: Graph::new(self.graph_nodes, &mut room, &desk)?,
             game: Game::new(self.graph_nodes, larger_side(blocks.layout()), &mut room, &desk)?,
+            moves: Successors::new(),
             findings: Findings::default(),
         };
         let slice = self.slice(first);
@@ -101,7 +118,8 @@ impl Traps<'_> {
         for place in (first..blocks.count()).take_while(|&place| self.slice(place) == slice) {
             let mut rows = blocks.rows_of(blocks.in_order(self.winner, place));
             while !rows.is_empty() {
-                count = self.gather(*desk.desk.borrow_mut(), &mut marks, &mut rows, seeds, count)?;
+                count =
+                    self.gather(*desk.desk.borrow_mut(), &mut marks, &mut rows, seeds, count)?;
                 if !rows.is_empty() {
                     examiner.examine(&mut seeds[..count])?;
                     count = 0;
@@ -160,11 +178,22 @@ struct Examiner<'a, 'd> {
     explorer: Explorer<'a>,
     graph: Graph<'a, 'd>,
     game: Game<'a, 'd>,
+    moves: Successors,
     findings: Findings,
 }
 
 impl Examiner<'_, '_> {
     fn examine(&mut self, seeds: &mut [Seed]) -> Result<(), Stop> {
+        // Most suspects fall at a first look, which is quickest while they are in the table's order.
+        let mut kept = 0;
+        for number in 0..seeds.len() {
+            let seed = seeds[number];
+            if seed.trapped != 0 || self.has_edges(&seed)? {
+                seeds[kept] = seed;
+                kept += 1;
+            }
+        }
+        let seeds = &mut seeds[..kept];
         seeds.sort_unstable_by_key(|seed| (seed.level, seed.slot));
         for seeds in seeds.chunk_by(|a, b| a.level == b.level) {
             for (number, seed) in seeds.iter().enumerate() {
@@ -182,19 +211,24 @@ impl Examiner<'_, '_> {
         Ok(())
     }
 
+    fn has_edges(&mut self, seed: &Seed) -> Result<bool, Stop> {
+        let mut desk = self.desk.desk.borrow_mut();
+        successors(*desk, &mut self.explorer, seed.level, &seed.node(), &mut self.moves)?;
+        Ok(!self.moves.is_empty())
+    }
+
     /// Adds a seed to the graph, with all that it leads to.
     fn explore(&mut self, seed: &Seed) -> Result<(), Stop> {
-        let mut moves = Successors::new();
         let mut number = self.graph.node_count;
-        self.graph.meet(Node::losers(Slot(seed.slot), seed.stored, seed.trapped != 0));
+        self.graph.meet(seed.node());
         while number < self.graph.node_count {
             let node = self.graph.nodes.get(number);
             self.desk.status()?;
             let position = {
                 let mut desk = self.desk.desk.borrow_mut();
-                successors(*desk, &mut self.explorer, seed.level, &node, &mut moves)?
+                successors(*desk, &mut self.explorer, seed.level, &node, &mut self.moves)?
             };
-            self.graph.expand(number, &position, self.pass.winner, &moves);
+            self.graph.expand(number, &position, self.pass.winner, &self.moves);
             number += 1;
         }
         Ok(())

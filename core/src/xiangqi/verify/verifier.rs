@@ -123,7 +123,8 @@ impl<'a> Verifier<'a> {
         let losses = load::losses(host, blocks, metric, !winner, shelves::LOSSES, &mut findings)?;
         let gains = smaller::gains(host, material, metric, winner)?;
         let fouled = has_fouls.then_some(shelves::FOULED);
-        let wins = Wins { blocks, losses, gains: &gains, into: shelves::WINS, fouled }.derive(host)?;
+        let wins =
+            Wins { blocks, losses, gains: &gains, into: shelves::WINS, fouled }.derive(host)?;
         if let Some(metric) = metric {
             codec::read_guides(host, blocks, metric, winner, shelves::GUIDES)?;
             let file = TableFile { material, content: Content::Distances(metric) };
@@ -141,8 +142,14 @@ impl<'a> Verifier<'a> {
         let mut pass =
             Stored { blocks, winner, losses, wins, has_win_distances: false, counted_plies: None };
         if let Some(metric) = metric {
-            pass.has_win_distances =
-                codec::decode_wins(host, blocks, metric, winner, Copies::Stored, shelves::STORED_WINS)?;
+            pass.has_win_distances = codec::decode_wins(
+                host,
+                blocks,
+                metric,
+                winner,
+                Copies::Stored,
+                shelves::STORED_WINS,
+            )?;
             codec::read_summary(host, material, metric, winner, shelves::SUMMARY)?;
             pass.counted_plies = Some(summary::counted_plies(host)?);
         }
@@ -155,7 +162,8 @@ impl<'a> Verifier<'a> {
         if let Some(suspects) = suspects {
             // A loss stored too early looks like a trap, and may be the cause of what was found.
             let last_level = findings.0.map_or(u16::MAX, |finding| finding.level);
-            Traps { blocks, winner, suspects, last_level, graph_nodes }.check(host, &mut findings)?;
+            Traps { blocks, winner, suspects, last_level, graph_nodes }
+                .check(host, &mut findings)?;
         }
         shelves::clear_traps(host);
 
@@ -165,7 +173,9 @@ impl<'a> Verifier<'a> {
             return Ok(Verdict::Wrong { position, flaw: finding.flaw });
         }
         match pass.counted_plies {
-            Some(plies) if !summary::agrees(host, blocks, plies)? => Ok(Verdict::WrongSummary(winner)),
+            Some(plies) if !summary::agrees(host, blocks, plies)? => {
+                Ok(Verdict::WrongSummary(winner))
+            }
             _ => Ok(Verdict::Sound),
         }
     }
