@@ -18,12 +18,12 @@ pub const LANES: Shelf = Shelf::cold(66);
 pub const KEYS: Shelf = Shelf::warm(67);
 /// Post: the extremes of the values that each task has met.
 pub const EXTREMES: Shelf = Shelf::warm(68);
-/// Post: the rows that training asks for, and those that it gets.
+/// Post: the rows that training asks for, and the excerpts that it gets.
 pub const REQUESTS: Shelf = Shelf::warm(69);
 pub const REPLIES: Shelf = Shelf::warm(70);
 /// The windows of the sample, for each task.
 pub const WINDOWS: Shelf = Shelf::warm(71);
-/// Post: what a trial has cost, or the tokens of the sample.
+/// What each trial has cost; or as post, the tokens of the sample.
 pub const FINDINGS: Shelf = Shelf::warm(72);
 /// Planes of a symmetric table, from which the cells of its wins are found.
 pub const WON: Shelf = Shelf::cold(73);
@@ -52,6 +52,7 @@ fn encoding_room<R: Record>(places: u64) -> usize {
     let share = share(places, size_of::<R>());
     let bands = places.div_ceil(share as u64) as usize;
     let posting = Post::<R>::new(ROWS, 1, bands).room() + PIECE_BYTES;
+    let posting = posting + train::Sample::picker_room(bands);
     posting.max(encode::band_room::<R>(share + MOST_CHUNK, chunk))
 }
 
@@ -73,6 +74,6 @@ pub fn needs(blocks: Blocks<'_>) -> Needs {
         open: two_planes.max(sheets.min(posted)),
         warm: 0,
         shelved: posted.saturating_add(posted / 6),
-        keys: 64 + 3 * posted / PIECE_BYTES as u64,
+        keys: 64 + 4 * posted / PIECE_BYTES as u64,
     }
 }

@@ -60,11 +60,11 @@ pub trait Source: Sync {
         self.blocks().count() * self.units_per_block()
     }
 
-    /// The unit that has a row.
+    /// A row's unit, and its place there.
     #[inline(always)]
-    fn unit_of(&self, row: u64) -> usize {
+    fn find(&self, row: u64) -> (usize, usize) {
         let (block, place) = self.blocks().find(row);
-        block * self.units_per_block() + place / self.unit_rows()
+        (block * self.units_per_block() + place / self.unit_rows(), place % self.unit_rows())
     }
 
     /// The numbers of a unit's rows.
@@ -103,8 +103,8 @@ impl Source for PlaneSource<'_> {
     }
 
     #[inline(always)]
-    fn unit_of(&self, row: u64) -> usize {
-        self.blocks.find(row).0
+    fn find(&self, row: u64) -> (usize, usize) {
+        self.blocks.find(row)
     }
 
     fn open(&self, desk: &mut dyn Desk, slot: usize, unit: usize) -> Result<(), Stop> {

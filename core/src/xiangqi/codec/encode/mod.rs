@@ -2,23 +2,23 @@
 
 mod lanes;
 pub(super) mod parse;
+mod rows;
 
 use core::marker::PhantomData;
 
 use super::meaning::Meaning;
-use super::memory::{EXTREMES, LANES, ROWS};
+use super::memory::{LANES, ROWS};
 use super::post::Post;
-use super::record::{Extremes, Record};
+use super::record::Record;
 use super::section::SectionWriter;
 use super::source::{GridSource, PlaneSource, Source};
-use super::tiles::{Bands, Coordinates, Tiles};
+use super::tiles::Tiles;
 use super::train::{self, Plan};
-use super::vector::{Vector, with_vectors};
 use super::{ResultPlanes, memory};
 use crate::xiangqi::Color;
 use crate::xiangqi::table::codec::{self, MAX_LANES, MAX_MODEL, OFFSETS};
 use crate::xiangqi::table::{Holds, Part};
-use crate::xiangqi::work::{Blocks, Desk, Grid, Host, Room, Shelf, Stop, Tally};
+use crate::xiangqi::work::{Blocks, Grid, Host, Shelf, Stop};
 pub(super) use lanes::band_room;
 
 /// A look-up reads through most of one lane, and a longer lane compresses better. Results are
@@ -81,14 +81,17 @@ fn encode_grid(host: &mut dyn Host, grid: Grid<'_>, part: Part) -> Result<(), St
 fn encode<S: Source>(host: &mut dyn Host, source: &S, part: Part) -> Result<(), Stop> {
     memory::with_clear_shelves(host, |host| {
         let lanes = if part.holds == Holds::Results { RESULT_LANES } else { DISTANCE_LANES };
-        let plan = train::plan(host, source, 8 * codec::lane_bytes(lanes) / TOKEN_BITS)?;
-        // Every chunk takes a lane, however little it holds.
-        let lanes = if plan.sparse { MAX_LANES } else { lanes };
-
-        let tiles = Tiles::new(source.blocks().layout(), &plan.axes);
+        let lane_tokens = 8 * codec::lane_bytes(lanes) / TOKEN_BITS;
+        let sample = train::choose_order(host, source, lane_tokens)?;
+        let tiles = Tiles::new(source.blocks().layout(), &sample.axes);
         let bands = tiles.bands(size_of::<S::Record>());
         let rows = Post::new(ROWS, bands.count().min(source.units()), bands.count());
-        let values = post_rows(host, source, &tiles, bands, rows)?;
+        let values =
+            rows::Sender { source, tiles: &tiles, bands, rows, sample: &sample }.run(host)?;
+
+        let plan = sample.plan::<<S::Record as Record>::Cell>(host, rows.senders(), lane_tokens)?;
+        // Every chunk takes a lane, however little it holds.
+        let lanes = if plan.sparse { MAX_LANES } else { lanes };
         if !values.differ() {
             return write_section(host, part, &plan, lanes, Data::Constant(values.highest.max(1)));
         }
@@ -96,79 +99,6 @@ fn encode<S: Source>(host: &mut dyn Host, source: &S, part: Part) -> Result<(), 
         lanes::Coder { tiles: &tiles, bands, plan: &plan, lanes, rows, coded }.run(host)?;
         write_section(host, part, &plan, lanes, Data::Lanes(coded))
     })
-}
-
-/// Posts every row that matters to its band. Gives the extremes of the values, or any two that
-/// differ.
-fn post_rows<S: Source>(
-    host: &mut dyn Host,
-    source: &S,
-    tiles: &Tiles<'_>,
-    bands: Bands,
-    rows: Post<S::Record>,
-) -> Result<Extremes, Stop> {
-    let reports = Post::<Extremes>::new(EXTREMES, rows.senders(), 1).in_pieces_of(1);
-    host.pass("encode: post rows", rows.senders(), rows.room() + reports.room(), &|task, desk, room| {
-        let room = &mut Room::new(room);
-        let values = with_vectors!(V => post_units::<V, S>(desk, room, source, tiles, bands, rows, task))?;
-        let mut outbox = reports.outbox(task, room)?;
-        outbox.send(desk, 0, values)?;
-        outbox.finish(desk).map(|()| Tally::NONE)
-    })?;
-    let mut values = Extremes::NONE;
-    host.alone("encode: extremes", 0, &mut |desk, _| {
-        reports.inbox(0, 0).for_each(desk, |report| {
-            values = values.merge(*report);
-            Ok(())
-        })
-    })?;
-    Ok(values)
-}
-
-#[inline(always)]
-fn post_units<V: Vector, S: Source>(
-    desk: &mut dyn Desk,
-    room: &mut Room<'_>,
-    source: &S,
-    tiles: &Tiles<'_>,
-    bands: Bands,
-    post: Post<S::Record>,
-    sender: usize,
-) -> Result<Extremes, Stop> {
-    let mut outbox = post.outbox(sender, room)?;
-    let mut values = Extremes::NONE;
-    let first_unit =
-        |sender| (source.units() as u64 * sender as u64 / post.senders() as u64) as usize;
-    for unit in first_unit(sender)..first_unit(sender + 1) {
-        source.open(desk, 0, unit)?;
-        let strings = [desk.bytes(0), desk.bytes(1)];
-        if S::SPARSE && strings[0].is_empty() {
-            continue;
-        }
-        let rows = source.rows_of(unit);
-        let count = (rows.end - rows.start) as usize;
-        let mut coordinates = Coordinates::of(tiles.layout, rows.start);
-        let mut within = 0;
-        while within < count {
-            let run = source.run(&coordinates);
-            let mut place = tiles.place(&coordinates);
-            for _ in 0..coordinates.left_in_run(tiles.layout).min(count - within) {
-                if let Some(record) =
-                    source.record::<V>(strings, count, within, &coordinates, Some(&run))?
-                {
-                    if !values.differ() {
-                        values = values.merge(record.extremes());
-                    }
-                    let (band, address) = bands.find(place);
-                    outbox.send_row(desk, band, address, &record)?;
-                }
-                coordinates.advance(tiles.layout, 1);
-                place += tiles.run_stride();
-                within += 1;
-            }
-        }
-    }
-    outbox.finish(desk).map(|()| values)
 }
 
 /// What a section's data pages are made from.

@@ -1,7 +1,7 @@
 //! The cells around which a section is sampled.
 
+use super::excerpt::Excerpt;
 use super::fetch::fetch;
-use crate::xiangqi::codec::record::Record;
 use crate::xiangqi::codec::source::Source;
 use crate::xiangqi::work::{Host, Room, Stop};
 use crate::xiangqi::{Square, Squares};
@@ -9,10 +9,9 @@ use crate::xiangqi::{Square, Squares};
 /// The most windows that are taken around one anchor.
 pub const WINDOWS: usize = 4;
 pub const MOST_ANCHORS: usize = 128;
-/// The rows that are drawn for each anchor before a section counts as sparse.
-const MOST_DRAWS: usize = 256;
-/// The rows that are drawn for each anchor at first. Mostly they are enough.
-const FIRST_DRAWS: usize = 8;
+/// The rows that have been drawn for each anchor after each go. Mostly the first is enough, and
+/// after the last a section counts as sparse.
+const DRAWS: [usize; 3] = [3, 24, 256];
 
 /// A row, and some of its cells that matter.
 pub struct Anchor {
@@ -31,23 +30,29 @@ const fn fraction(draw: usize) -> u64 {
 pub fn draw<S: Source>(host: &mut dyn Host, source: &S, wanted: usize) -> Result<Anchors, Stop> {
     let rows = source.blocks().layout().rows();
     let row = |draw| ((u128::from(fraction(draw)) * u128::from(rows)) >> 64) as u64;
-    let all_draws = rows.div_ceil(8).min((MOST_DRAWS * wanted) as u64) as usize;
-    let first_draws = all_draws.min(FIRST_DRAWS * wanted);
-    let (mut anchors, mut state) = (Anchors::new(), 0_u64);
-    for draws in [0..first_draws, first_draws..all_draws] {
+    let (mut anchors, mut state, mut draws) = (Anchors::new(), 0_u64, 0..0);
+    for each in DRAWS {
+        draws = draws.end..rows.div_ceil(8).min((each * wanted) as u64) as usize;
         if draws.is_empty() || anchors.len() == wanted {
             break;
         }
         let replies = fetch(host, source, 1, |_, requests| {
-            draws.clone().try_for_each(|draw| requests.ask(row(draw), draw - draws.start))
+            draws.clone().try_for_each(|draw| {
+                requests.ask(
+                    row(draw),
+                    (draw - draws.start) as u32,
+                    Excerpt::WHOLE_ROW,
+                    [0; WINDOWS],
+                )
+            })
         })?;
         host.alone("train: anchors", Room::size::<u128>(draws.len()), &mut |desk, room| {
             // A row that has come has the bit past the board.
             let sets = Room::new(room).take::<u128>(draws.len())?;
             sets.fill(0);
-            replies.collect(0, 0).for_each(desk, |record| {
-                let matters = |square: usize| u128::from(record.cell(square).into() != 0) << square;
-                let set = sets.get_mut(record.address()).ok_or(Stop::Memory)?;
+            Excerpt::WHOLE_ROW.read(desk, replies.collect(0, 0), |address, cells| {
+                let matters = |square: usize| u128::from(cells[square].into() != 0) << square;
+                let set = sets.get_mut(address).ok_or(Stop::Memory)?;
                 *set =
                     (0..Square::COUNT).map(matters).fold(1 << Square::COUNT, |set, bit| set | bit);
                 Ok(())

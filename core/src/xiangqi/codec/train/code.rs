@@ -4,8 +4,8 @@
 
 use core::cmp::Reverse;
 
-use super::Weighted;
 use super::lengths::code_lengths;
+use super::windows::Weighted;
 use crate::xiangqi::codec::encode::parse::Match;
 use crate::xiangqi::codec::post::Post;
 use crate::xiangqi::table::codec::{Band, Codes, MAX_SYMBOLS, OFFSETS, Symbol};

@@ -1,11 +1,13 @@
 //! Fetching scattered rows, such that each string of the source is opened at most once.
 //!
-//! Some *askers* post their requests to the *clerks* that have those rows, who post the rows back.
+//! Some *askers* post their requests to the *clerks* that have those rows, who post excerpts back.
 
 use bytemuck::{Pod, Zeroable};
 
+use super::excerpt::{Excerpt, MOST_POSTED, Starts};
 use crate::xiangqi::codec::memory::{REPLIES, REQUESTS};
 use crate::xiangqi::codec::post::{Outbox, Post};
+use crate::xiangqi::codec::record::Record;
 use crate::xiangqi::codec::source::Source;
 use crate::xiangqi::codec::tiles::Coordinates;
 use crate::xiangqi::codec::vector::{Vector, with_vectors};
@@ -26,12 +28,19 @@ const MOST_REQUESTS: usize = 1024;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Request {
-    row: u64,
+    /// The row's place in its unit.
+    place: u32,
     address: u32,
+    starts: Starts,
     asker: u16,
     /// Which of the clerk's units has the row.
     unit: u16,
+    runs: u16,
+    squares: u16,
 }
+
+/// The cells of a source.
+type CellOf<S> = <<S as Source>::Record as Record>::Cell;
 
 /// Takes one asker's requests.
 pub struct Requests<'a, S> {
@@ -43,16 +52,26 @@ pub struct Requests<'a, S> {
 }
 
 impl<S: Source> Requests<'_, S> {
-    /// Asks for a row, which will come with this address.
+    /// Asks for an excerpt of a row, which will come with this address.
     #[inline(always)]
-    pub fn ask(&mut self, row: u64, address: usize) -> Result<(), Stop> {
-        let unit = self.source.unit_of(row);
-        let (clerk, unit) = (unit / self.units_per_clerk, (unit % self.units_per_clerk) as u16);
-        self.outbox.send(
-            self.desk,
-            clerk,
-            Request { row, address: address as u32, asker: self.asker, unit },
-        )
+    pub fn ask(
+        &mut self,
+        row: u64,
+        address: u32,
+        excerpt: Excerpt,
+        starts: Starts,
+    ) -> Result<(), Stop> {
+        let (unit, place) = self.source.find(row);
+        let request = Request {
+            place: place as u32,
+            address,
+            starts,
+            asker: self.asker,
+            unit: (unit % self.units_per_clerk) as u16,
+            runs: excerpt.runs as u16,
+            squares: excerpt.squares as u16,
+        };
+        self.outbox.send(self.desk, unit / self.units_per_clerk, request)
     }
 }
 
@@ -62,7 +81,7 @@ pub fn fetch<S: Source>(
     source: &S,
     askers: usize,
     ask: impl Fn(usize, &mut Requests<'_, S>) -> Result<(), Stop> + Sync,
-) -> Result<Post<S::Record>, Stop> {
+) -> Result<Post<CellOf<S>>, Stop> {
     let units_per_clerk = (CLERK_ROWS / source.unit_rows()).clamp(1, OPEN_UNITS);
     let units_per_clerk =
         units_per_clerk.max(source.units().div_ceil(MOST_CLERKS)).min(1 << u16::BITS);
@@ -76,7 +95,7 @@ pub fn fetch<S: Source>(
         requests.outbox.finish(desk).map(|()| Tally::NONE)
     })?;
 
-    let piece = (OUTBOX_BYTES / size_of::<S::Record>() / askers).min(256);
+    let piece = (OUTBOX_BYTES / size_of::<CellOf<S>>() / askers).clamp(MOST_POSTED, 8192);
     let replies = Post::new(REPLIES, clerks, askers).in_pieces_of(piece);
     let room = replies.room() + Room::size::<Request>(MOST_REQUESTS);
     host.pass("train: fetch rows", clerks, room, &|number, desk, room| {
@@ -92,14 +111,13 @@ struct Clerk<'a, S: Source> {
     number: usize,
     first_unit: usize,
     requests: Post<Request>,
-    replies: Post<S::Record>,
+    replies: Post<CellOf<S>>,
 }
 
 /// A unit that a clerk has open.
 #[derive(Clone, Copy)]
 struct OpenUnit {
     unit: u16,
-    first_row: u64,
     rows: usize,
     first_coordinates: Coordinates,
 }
@@ -116,25 +134,34 @@ impl<S: Source> Clerk<'_, S> {
             let piece = inbox.records(desk)?;
             let copy = copy.get_mut(..piece.len()).ok_or(Stop::Memory)?;
             copy.copy_from_slice(piece);
-            for (number, &Request { row, address, asker, unit }) in copy.iter().enumerate() {
+            for (number, request) in copy.iter().enumerate() {
                 // The rows lie far apart in memory, so several are on their way at any time.
                 let ahead = if number == 0 { 0..AHEAD } else { number + AHEAD - 1..number + AHEAD };
                 for later in copy.iter().take(ahead.end).skip(ahead.start) {
-                    let (slot, unit) = self.find(desk, &mut open, later.unit)?;
+                    let (slot, _) = self.find(desk, &mut open, later.unit)?;
                     S::prefetch::<V>(
                         [desk.bytes(slot), desk.bytes(slot + 1)],
-                        (later.row - unit.first_row) as usize,
+                        later.place as usize,
                     );
                 }
-                let (slot, &OpenUnit { first_row, rows, first_coordinates: mut coordinates, .. }) =
-                    self.find(desk, &mut open, unit)?;
+                let (slot, &OpenUnit { rows, first_coordinates: mut coordinates, .. }) =
+                    self.find(desk, &mut open, request.unit)?;
                 let strings = [desk.bytes(slot), desk.bytes(slot + 1)];
-                let within = (row - first_row) as usize;
+                let within = request.place as usize;
                 coordinates.advance(self.source.blocks().layout(), within as u32);
                 if let Some(row) =
                     self.source.record::<V>(strings, rows, within, &coordinates, None)?
                 {
-                    outbox.send_row(desk, asker.into(), address as usize, &row)?;
+                    let excerpt =
+                        Excerpt { runs: request.runs.into(), squares: request.squares.into() };
+                    excerpt.write(
+                        desk,
+                        &mut outbox,
+                        request.asker.into(),
+                        request.address,
+                        &row,
+                        request.starts,
+                    )?;
                 }
             }
         }
@@ -163,7 +190,7 @@ impl<S: Source> Clerk<'_, S> {
         let rows = self.source.rows_of(number);
         Ok(OpenUnit {
             unit,
-            first_row: rows.start,
+
             rows: (rows.end - rows.start) as usize,
             first_coordinates: Coordinates::of(self.source.blocks().layout(), rows.start),
         })

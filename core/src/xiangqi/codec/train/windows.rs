@@ -3,23 +3,26 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::anchors::{Anchor, WINDOWS};
+use super::excerpt::{Excerpt, Starts};
 use super::fetch::Requests;
 use super::orders::MOST_OFFSETS;
 use crate::xiangqi::Square;
-use crate::xiangqi::codec::encode::parse::{Match, Parser, Periods, periods};
+use crate::xiangqi::codec::encode::parse::{BEFORE_LANE, Match, Parser, Periods, periods};
 use crate::xiangqi::codec::post::Inbox;
-use crate::xiangqi::codec::record::Record;
 use crate::xiangqi::codec::source::Source;
 use crate::xiangqi::codec::tiles::{Coordinates, Tiles};
 use crate::xiangqi::codec::transpose::SLACK;
-use crate::xiangqi::codec::vector::{Cell, with_vectors};
+use crate::xiangqi::codec::vector::{Cell, Vector, with_vectors};
 use crate::xiangqi::table::codec::OFFSETS;
 use crate::xiangqi::work::{Desk, Stop};
 
 /// The weight of a token in a window in which a single cell matters.
 const UNIT: usize = 1 << 24;
-/// A row's address has its anchor from this bit on, and below that its first cell in a window.
-const ANCHOR_SHIFT: u32 = 16;
+/// The most cells of a window. No offset is as large.
+pub const LONGEST_WINDOW: usize = 4000;
+const _: () = assert!(LONGEST_WINDOW <= BEFORE_LANE);
+/// The cells that parsing a window takes.
+pub const LANE_CELLS: usize = BEFORE_LANE + LONGEST_WINDOW + SLACK;
 
 /// A token of a sample, and how many of the section's it stands for, on any scale.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -35,14 +38,13 @@ pub struct Weighted {
 pub struct Windows<'a> {
     tiles: Tiles<'a>,
     /// The places that an anchor's windows are taken from.
-    places: usize,
+    pub places: usize,
     /// They lie within one run of this many.
     span: u64,
     /// The cells between one square and the next.
     width: usize,
-    /// The squares of each window.
-    squares: usize,
-    per_anchor: usize,
+    /// A row gives a run of squares to each of its anchor's windows.
+    pub excerpt: Excerpt,
 }
 
 impl<'a> Windows<'a> {
@@ -55,17 +57,34 @@ impl<'a> Windows<'a> {
             let places = tiles.width.min(length);
             (tiles.width as u64, places, (length / places).min(Square::COUNT))
         };
-        let per_anchor = WINDOWS.min(Square::COUNT / squares);
-        Self { width: tiles.width.min(places), tiles, places, span, squares, per_anchor }
+        let excerpt = Excerpt { runs: WINDOWS.min(Square::COUNT / squares), squares };
+        Self { width: tiles.width.min(places), tiles, places, span, excerpt }
     }
 
     fn window_cells(&self) -> usize {
-        self.places * self.squares
+        self.places * self.excerpt.squares
     }
 
     /// The cells that the windows of some anchors take, with the slack after them.
     pub fn cells(&self, anchors: usize) -> usize {
-        anchors * self.per_anchor * self.window_cells() + SLACK
+        anchors * self.excerpt.runs * self.window_cells() + SLACK
+    }
+
+    /// The first place of an anchor's windows, and their first squares.
+    pub fn around(&self, anchor: &Anchor) -> (u64, Starts) {
+        let own = self.tiles.place(&Coordinates::of(self.tiles.layout, anchor.row));
+        let (count, squares) = (self.places as u64, self.excerpt.squares);
+        let within_span = (own % self.span / count * count).min(self.span - count);
+        let start = |square: usize| (square / squares * squares).min(Square::COUNT - squares) as u8;
+        (own - own % self.span + within_span, anchor.squares.map(start))
+    }
+
+    /// Where the first cell of one of an anchor's places lies, among a task's windows.
+    #[inline(always)]
+    pub fn address(&self, anchor: usize, place: usize) -> u32 {
+        let tile = if place < self.width { 0 } else { place / self.width * self.width };
+        let windows = anchor * self.excerpt.runs * self.window_cells();
+        (windows + tile * self.excerpt.squares + (place - tile)) as u32
     }
 
     /// Asks for the rows around some anchors.
@@ -74,51 +93,41 @@ impl<'a> Windows<'a> {
         anchors: &[Anchor],
         requests: &mut Requests<'_, S>,
     ) -> Result<(), Stop> {
-        let (mut cursor, count) = (self.tiles.cursor(), self.places as u64);
+        let mut cursor = self.tiles.cursor();
         for (number, anchor) in anchors.iter().enumerate() {
-            let own = self.tiles.place(&Coordinates::of(self.tiles.layout, anchor.row));
-            let mut place =
-                own - own % self.span + (own % self.span / count * count).min(self.span - count);
-            for tile in (0..self.window_cells()).step_by(self.width * self.squares) {
-                for first_cell in tile..tile + self.width {
-                    if let Some(row) = cursor.row(place) {
-                        requests.ask(row, number << ANCHOR_SHIFT | first_cell)?;
-                    }
-                    place += 1;
+            let (first, starts) = self.around(anchor);
+            for place in 0..self.places {
+                if let Some(row) = cursor.row(first + place as u64) {
+                    requests.ask(row, self.address(number, place), self.excerpt, starts)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Lays out the windows of some anchors, from the rows that were asked for.
-    pub fn fill<R: Record>(
+    /// Lays out the windows of some anchors, from the excerpts of their rows.
+    pub fn fill<C: Cell>(
         &self,
         desk: &mut dyn Desk,
-        anchors: &[Anchor],
-        replies: Inbox<R>,
-        cells: &mut [R::Cell],
+        excerpts: Inbox<C>,
+        cells: &mut [C],
     ) -> Result<(), Stop> {
-        cells.fill(R::Cell::default());
-        let first_square: [usize; Square::COUNT] = core::array::from_fn(|square| {
-            (square / self.squares * self.squares).min(Square::COUNT - self.squares)
-        });
-        replies.for_each(desk, |row| {
-            let (number, first_cell) =
-                (row.address() >> ANCHOR_SHIFT, row.address() % (1 << ANCHOR_SHIFT));
-            let anchor = anchors.get(number).ok_or(Stop::Memory)?;
-            for (window, &square) in anchor.squares[..self.per_anchor].iter().enumerate() {
-                let start = (number * self.per_anchor + window) * self.window_cells() + first_cell;
-                for step in 0..self.squares {
-                    cells[start + step * self.width] = row.cell(first_square[square] + step);
+        cells.fill(C::default());
+        let Excerpt { runs, squares } = self.excerpt;
+        self.excerpt.read(desk, excerpts, |address, excerpt| {
+            for window in 0..runs {
+                for step in 0..squares {
+                    let cell =
+                        cells.get_mut(address + window * self.window_cells() + step * self.width);
+                    *cell.ok_or(Stop::Memory)? = excerpt[window * squares + step];
                 }
             }
             Ok(())
         })
     }
 
-    /// Visits the tokens in the windows of some anchors, in lanes of `lane_tokens`. `lane` is the
-    /// parser's.
+    /// Visits the tokens in the windows of each of some anchors, in lanes of `lane_tokens`. `lane`
+    /// has [`LANE_CELLS`].
     pub fn parse<C: Cell>(
         &self,
         cells: &[C],
@@ -126,30 +135,44 @@ impl<'a> Windows<'a> {
         offsets: &[u32],
         lane_tokens: usize,
         lane: &mut [C],
-        mut visit: impl FnMut(Weighted) -> Result<(), Stop>,
+        mut visit: impl FnMut(usize, Weighted) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let periods: heapless::Vec<Periods, { MOST_OFFSETS.div_ceil(OFFSETS) }> =
             periods::<C>(offsets).collect();
         let mut parser = Parser { lane, periods: &periods };
         let length = self.window_cells();
-        with_vectors!(V => {
-            for window in 0..anchors * self.per_anchor {
-                let mut rest = cells.get(window * length..(window + 1) * length + SLACK).ok_or(Stop::Memory)?;
-                // Dense windows are drawn more often, so they weigh less.
-                let mattering: u16 = rest[..length].iter().map(|&cell| u16::from(cell != C::default())).sum();
-                let weight = (UNIT / usize::from(mattering.max(1)) / self.per_anchor) as u32;
-                while rest.len() > SLACK {
-                    let (mut at, mut tokens, end) = (0, 0, rest.len() - SLACK);
-                    while at < end && tokens < lane_tokens {
-                        let token = parser.token::<V>(rest, at, end);
-                        visit(Weighted { token, unused: 0, weight })?;
-                        at += token.cells();
-                        tokens += 1;
-                    }
-                    rest = &rest[at..];
-                }
-            }
-            Ok(())
-        })
+        for window in 0..anchors * self.excerpt.runs {
+            let cells = cells.get(window * length..(window + 1) * length + SLACK);
+            let cells = cells.ok_or(Stop::Memory)?;
+            let matters = |&cell: &C| u16::from(cell != C::default());
+            let mattering: u16 = cells[..length].iter().map(matters).sum();
+            // Dense windows are drawn more often, so they weigh less.
+            let weight = (UNIT / usize::from(mattering.max(1)) / self.excerpt.runs) as u32;
+            let anchor = window / self.excerpt.runs;
+            let mut visit = |token| visit(anchor, Weighted { token, unused: 0, weight });
+            with_vectors!(V => parse_window::<V, C>(&mut parser, cells, lane_tokens, &mut visit))?;
+        }
+        Ok(())
     }
+}
+
+#[inline(always)]
+fn parse_window<V: Vector, C: Cell>(
+    parser: &mut Parser<'_, C>,
+    mut cells: &[C],
+    lane_tokens: usize,
+    visit: &mut impl FnMut(Match) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    while cells.len() > SLACK {
+        let end = cells.len() - SLACK;
+        let (mut at, mut tokens) = (0, 0);
+        while at < end && tokens < lane_tokens {
+            let token = parser.token::<V>(cells, at, end);
+            visit(token)?;
+            at += token.cells();
+            tokens += 1;
+        }
+        cells = &cells[at..];
+    }
+    Ok(())
 }
