@@ -43,7 +43,6 @@ impl Default for Slots {
 }
 
 /// What one thread keeps from pass to pass. No two share a cache line.
-#[derive(Default)]
 #[repr(align(128))]
 pub struct Bench {
     room: Option<MmapMut>,
@@ -55,6 +54,16 @@ pub struct Bench {
 }
 
 impl Bench {
+    pub fn new(tools: Tools) -> Self {
+        Self {
+            room: None,
+            pages: ReadAhead::default(),
+            slots: Slots::default(),
+            tools: RefCell::new(tools),
+            busy: Duration::ZERO,
+        }
+    }
+
     /// The bytes of its room.
     pub fn room(&self) -> usize {
         self.room.as_ref().map_or(0, |room| room.len())

@@ -3,6 +3,7 @@
 use canju_core::xiangqi::work::Needs;
 
 use super::Grant;
+use super::shelves::Method;
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
@@ -40,6 +41,7 @@ pub struct Division {
     pub index: u64,
     /// The size of the heap from which cold strings are paged out.
     pub comfortable_heap: u64,
+    pub method: Method,
 }
 
 impl Estimate {
@@ -114,7 +116,7 @@ impl Estimate {
         // Unpacked strings cost no work, so they get the memory if the system can cache the scratch
         // file. If it cannot, packed strings save several times their size in reading from disk.
         let spare = grant.memory.saturating_sub(self.workshop(threads as u64, LEAST_HEAP));
-        let waits_for_disk = grant.memory < ample && grant.system_cache < self.0.warm / PACKING;
+        let waits_for_disk = grant.memory < ample && grant.system_cache < self.0.warm / 2;
         let packed = planned / 16 + if waits_for_disk { spare / 2 } else { 0 };
         let segments_in_memory = (packed / segment).max(tails);
 
@@ -128,6 +130,7 @@ impl Estimate {
             rest: grant.memory.saturating_sub(taken),
             index: self.0.keys * KEY,
             comfortable_heap: if grant.is_thrifty { self.thrifty_heap() } else { grant.memory },
+            method: if waits_for_disk { Method::Lz4 } else { Method::Squeeze },
         }
     }
 }

@@ -12,7 +12,7 @@ use canju_core::xiangqi::work::{Desk, Host, Needs, Shelf, Stop, Tally, Task};
 use super::desk::{Bench, Shared};
 use super::estimate::Division;
 use super::profile::Profile;
-use super::shelves::{Fault, Shelves};
+use super::shelves::{Fault, Shelves, Tools};
 use super::{Budget, Estimate, Grant, Limits, lock};
 use crate::{Error, Material, Tablebase, machine};
 use pass::Pass;
@@ -76,7 +76,7 @@ impl<'a> Workshop<'a> {
         let shelves = Shelves::new(&division, grant.scratch.clone());
         Self {
             shared: Shared { tables, shelves, fault: Mutex::default() },
-            benches: (0..division.threads).map(|_| Bench::default()).collect(),
+            benches: (0..division.threads).map(|_| Bench::new(Tools::new(division.method))).collect(),
             division,
             material,
             cancelled: None,

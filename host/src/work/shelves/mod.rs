@@ -13,6 +13,8 @@ mod log;
 mod packing;
 mod snapshot;
 mod sparse;
+mod squeeze;
+mod traffic;
 mod upkeep;
 
 use std::io;
@@ -31,7 +33,8 @@ use file::ScratchFile;
 use heap::Heap;
 use index::{Having, Index, Packed, Unpacked};
 use log::Log;
-pub use packing::{Tools, Traffic};
+pub use packing::{Method, Tools};
+pub use traffic::Traffic;
 pub use upkeep::Census;
 use upkeep::Upkeep;
 

@@ -1,108 +1,63 @@
 //! Compressing strings into the log, and getting them back.
 //!
 //! A string is packed in *pieces*, so that the buffers stay small. In the log, each piece but the
-//! last follows its packed length. A piece that did not shrink is kept as it is.
+//! last follows its packed length. A piece that did not shrink is kept as it is, and any other
+//! starts with a byte that names its [`Method`].
 
-use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use indicatif::BinaryBytes;
-use lz4_flex::block;
-
-use super::Fault;
 use super::index::Packed;
 use super::log::{Extent, Log, Tail};
+use super::{Fault, Traffic, squeeze};
 
 /// The unpacked bytes of each piece but a string's last.
 pub const PIECE: usize = 128 << 10;
 /// Compressing fewer bytes than this is not worth setting up.
 const LEAST_COMPRESSED: usize = 512;
 
-/// The bytes that went one way between the two forms.
-#[derive(Clone, Copy, Default)]
-pub struct Flow {
-    strings: u64,
-    unpacked: u64,
-    packed: u64,
-    time: Duration,
-}
-
-impl Flow {
-    fn add(&mut self, other: Self) {
-        self.strings += other.strings;
-        self.unpacked += other.unpacked;
-        self.packed += other.packed;
-        self.time += other.time;
-    }
-
-    fn count(&mut self, string: Packed, start: Instant) {
-        let (unpacked, packed) = (string.length.into(), string.extent.length.into());
-        self.add(Self { strings: 1, unpacked, packed, time: start.elapsed() });
-    }
-}
-
-impl fmt::Display for Flow {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [unpacked, packed] = [self.unpacked, self.packed].map(BinaryBytes);
-        let seconds = self.time.as_secs_f64();
-        write!(f, "{} strings, {unpacked} ({packed} packed), {seconds:.3} s", self.strings)
-    }
-}
-
-/// What has been paged, each for the warm and for the cold shelves.
-#[derive(Clone, Copy, Default)]
-pub struct Traffic {
-    out: [Flow; 2],
-    back: [Flow; 2],
-}
-
-impl Traffic {
-    pub fn merge(mut self, other: Self) -> Self {
-        for kind in 0..2 {
-            self.out[kind].add(other.out[kind]);
-            self.back[kind].add(other.back[kind]);
-        }
-        self
-    }
-}
-
-impl fmt::Display for Traffic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { out: [warm_out, cold_out], back: [warm_back, cold_back] } = self;
-        write!(f, "warm out: {warm_out}\n  warm in:  {warm_back}\n")?;
-        write!(f, "  cold out: {cold_out}\n  cold in:  {cold_back}")
-    }
+/// How a piece is compressed.
+#[derive(Clone, Copy, Debug)]
+pub enum Method {
+    /// The smaller, for when the disk is what is slow.
+    Lz4,
+    /// The quicker: see [`squeeze`]. On a processor that cannot do it, LZ4 takes its place.
+    Squeeze,
 }
 
 /// One thread's means of packing.
 pub struct Tools {
     /// For warm and for cold strings, which die at different times.
     tails: [Tail; 2],
+    method: Method,
     buffer: Vec<u8>,
     /// The bytes of small strings that this thread has not yet added to the shared count.
     pub uncounted: i64,
     pub traffic: Traffic,
 }
 
-impl Default for Tools {
-    fn default() -> Self {
-        Self {
-            tails: [false, true].map(Tail::new),
-            buffer: vec![0; block::get_maximum_output_size(PIECE)],
-            uncounted: 0,
-            traffic: Traffic::default(),
-        }
-    }
-}
-
 /// The packed form of a piece.
-fn compress<'a>(piece: &'a [u8], buffer: &'a mut [u8]) -> &'a [u8] {
+fn compress<'a>(method: Method, piece: &'a [u8], buffer: &'a mut [u8]) -> &'a [u8] {
     if piece.len() < LEAST_COMPRESSED {
         return piece;
     }
-    match block::compress_into(piece, buffer) {
-        Ok(length) if length < piece.len() => &buffer[..length],
+    let squeezed = match method {
+        Method::Squeeze => squeeze::pack(piece, &mut buffer[1..]),
+        Method::Lz4 => None,
+    };
+    buffer[0] = if squeezed.is_some() { Method::Squeeze } else { Method::Lz4 } as u8;
+    match squeezed.or_else(|| lz4_flex::block::compress_into(piece, &mut buffer[1..]).ok()) {
+        Some(length) if 1 + length < piece.len() => &buffer[..1 + length],
         _ => piece,
+    }
+}
+
+/// Fills a piece from the first `length` bytes of a buffer, and says whether they were one.
+fn decompress(buffer: &[u8], length: usize, piece: &mut [u8]) -> bool {
+    let Some((&method, packed)) = buffer[..length].split_first() else { return false };
+    if method == Method::Squeeze as u8 {
+        squeeze::unpack(&buffer[1..], piece) == Some(packed.len())
+    } else {
+        lz4_flex::block::decompress_into(packed, piece).ok() == Some(piece.len())
     }
 }
 
@@ -135,13 +90,25 @@ pub fn pieces(length: u32) -> impl Iterator<Item = bool> {
 }
 
 impl Tools {
+    pub fn new(method: Method) -> Self {
+        let longest = lz4_flex::block::get_maximum_output_size(PIECE).max(squeeze::buffer_for(PIECE));
+        Self {
+            tails: [false, true].map(Tail::new),
+            method,
+            buffer: vec![0; 1 + longest],
+            uncounted: 0,
+            traffic: Traffic::default(),
+        }
+    }
+
     /// Appends a string to the log.
     pub fn pack(&mut self, log: &Log, is_cold: bool, bytes: &[u8]) -> Result<Packed, Fault> {
         let start = Instant::now();
         let mut packed = Packed { length: bytes.len() as u32, extent: Extent::default() };
         let tail = &mut self.tails[usize::from(is_cold)];
         for (piece, is_last) in bytes.chunks(PIECE).zip(pieces(packed.length)) {
-            append_piece(log, tail, &mut packed.extent, compress(piece, &mut self.buffer), is_last)?;
+            let piece = compress(self.method, piece, &mut self.buffer);
+            append_piece(log, tail, &mut packed.extent, piece, is_last)?;
         }
         self.traffic.out[usize::from(is_cold)].count(packed, start);
         Ok(packed)
@@ -164,7 +131,7 @@ impl Tools {
                 continue;
             }
             log.read(&mut left, &mut self.buffer[..length])?;
-            if block::decompress_into(&self.buffer[..length], piece).ok() != Some(piece.len()) {
+            if !decompress(&self.buffer, length, piece) {
                 return Err(log.file.changed().into());
             }
         }
@@ -174,7 +141,7 @@ impl Tools {
 
     /// The packed form of one piece of a string.
     pub fn compress<'a>(&'a mut self, piece: &'a [u8]) -> &'a [u8] {
-        compress(piece, &mut self.buffer)
+        compress(self.method, piece, &mut self.buffer)
     }
 
     /// Takes the piece at the front of an extent, still packed.
