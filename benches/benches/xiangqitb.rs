@@ -37,7 +37,7 @@ fn compare() {
     if rival.is_none() {
         println!("XIANGQITB does not name xiangqitb's generator, so canju runs alone");
     }
-    for material in materials_or(&["KRCKR", "KRNKR", "KNPKAABB"]) {
+    for material in materials_or(&["KRCKR", "KRKNC", "KNPKAABB"]) {
         let runs = [(); RUNS].map(|()| ["1", "2"].map(|threads| ours(&material, threads)));
         let [one, two] = [0, 1].map(|i| Usage::median(&runs.map(|run| run[i].0)));
         let bytes = runs[0][0].1;
