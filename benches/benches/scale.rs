@@ -67,7 +67,9 @@ impl Bench<'_> {
     fn measure(&self) {
         let name = self.job.material().to_string();
         println!("{name}, {} positions", self.job.positions());
-        println!("                    CPU s  elapsed  ns each  peak MiB       bytes   x CPU x elapsed x peak");
+        println!(
+            "                    CPU s  elapsed  ns each  peak MiB       bytes   x CPU x elapsed x peak"
+        );
         let (baseline, dir) = self.build(canju(), &["--threads", "2"]);
         self.show("two threads", baseline, baseline, dir.path());
 

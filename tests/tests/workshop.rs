@@ -10,7 +10,8 @@ use tempfile::tempdir;
 
 const BLOCKS: usize = 150;
 const PARTS: usize = 3;
-const SHELVES: [Shelf; 4] = [Shelf::warm(192), Shelf::cold(193), Shelf::warm(194), Shelf::cold(195)];
+const SHELVES: [Shelf; 4] =
+    [Shelf::warm(192), Shelf::cold(193), Shelf::warm(194), Shelf::cold(195)];
 
 /// A workshop with a heap of a few MiB.
 fn cramped(tables: &Tablebase) -> Workshop<'_> {
@@ -55,7 +56,8 @@ fn strings_survive_paging_rewriting_and_clearing_on_many_threads() {
                 assert_eq!((room.len(), room.as_ptr().addr() % 64), (pass << 14, 0));
                 assert!(desk.bytes(0).is_empty());
                 let mut rng = fastrand::Rng::with_seed((pass * BLOCKS + block) as u64);
-                let keys = [0, 1, 7].map(|far| read.part((block + far) % BLOCKS, rng.usize(..PARTS)));
+                let keys =
+                    [0, 1, 7].map(|far| read.part((block + far) % BLOCKS, rng.usize(..PARTS)));
                 for (slot, key) in keys.into_iter().enumerate() {
                     desk.open(slot, key)?;
                 }

@@ -48,7 +48,10 @@ fn write_json(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
 
 fn write_line(out: &mut impl Write, name: &str, cells: [String; 5], note: &str) -> io::Result<()> {
     let [positions, memory, least, scratch, disk] = cells;
-    writeln!(out, "{name:<14} {positions:>19} {memory:>12} {least:>12} {scratch:>12} {disk:>12}{note}")
+    writeln!(
+        out,
+        "{name:<14} {positions:>19} {memory:>12} {least:>12} {scratch:>12} {disk:>12}{note}"
+    )
 }
 
 fn write_table(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
@@ -138,7 +141,8 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let generator = Generator::new(&dir).metric(metric).needed_only(needed_only);
     let jobs = generator.budget(budget.clone()).plan(&materials)?;
     let largest = jobs.iter().filter(|job| !job.is_built()).max_by_key(|job| job.least_memory());
-    if let Some(job) = largest.filter(|job| budget.memory.is_some_and(|it| it < job.least_memory())) {
+    if let Some(job) = largest.filter(|job| budget.memory.is_some_and(|it| it < job.least_memory()))
+    {
         let least = BinaryBytes(job.least_memory());
         remark(format_args!("warning: {} needs a --memory of at least {least}", job.material()));
     }

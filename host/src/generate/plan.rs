@@ -131,7 +131,8 @@ pub(super) fn admit(limits: &Limits, jobs: &[Job]) -> Result<(), Error> {
 
 pub(super) fn jobs(generator: &Generator<'_>, materials: &[Material]) -> Result<Vec<Job>, Error> {
     let all = generator.choice.under.with_smaller(materials);
-    let mut jobs = all.map(|material| Job::new(generator, material)).collect::<Result<Vec<_>, _>>()?;
+    let mut jobs =
+        all.map(|material| Job::new(generator, material)).collect::<Result<Vec<_>, _>>()?;
     jobs.sort_by_cached_key(|job| (job.material.men(), job.rows, job.material.to_string()));
     Ok(jobs)
 }

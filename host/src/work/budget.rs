@@ -60,7 +60,8 @@ pub struct Limits {
 impl Limits {
     /// The limits of work on the tables in a folder or a pack.
     pub fn new(budget: &Budget, tables: &Path) -> Self {
-        let beside_tables = if tables.is_file() { tables.with_file_name(".") } else { tables.into() };
+        let beside_tables =
+            if tables.is_file() { tables.with_file_name(".") } else { tables.into() };
         let scratch = ScratchFolder {
             path: budget.scratch.clone().unwrap_or(beside_tables),
             is_chosen: budget.scratch.is_some(),

@@ -151,6 +151,10 @@ impl Desk for ThreadDesk<'_> {
         written.map_err(|fault| self.shared.fail(fault))
     }
 
+    fn change_in_place(&self, key: Key, change: &mut dyn FnMut(&mut [u8])) -> bool {
+        self.shared.shelves.may_hold(key) && self.shared.shelves.change_in_place(key, change)
+    }
+
     fn page(&mut self, file: TableFile, number: u32) -> Result<&Page, Stop> {
         let page = self.pages.page(self.shared.tables, file, number);
         page.map_err(|error: Error| self.shared.fail(error))

@@ -113,7 +113,8 @@ impl Profile {
         let Some(peaks) = self.peaks.take() else { return };
         let title = material.map_or("a table".into(), |material| material.to_string());
         let seconds = self.start.elapsed().as_secs_f64();
-        let mut text = format!("profile of {title}: {seconds:.3} s, threads: {}\n", division.threads);
+        let mut text =
+            format!("profile of {title}: {seconds:.3} s, threads: {}\n", division.threads);
         let traffic = traffic.into_iter().fold(Traffic::default(), Traffic::merge);
         let _ = self.write_passes(&mut text);
         let _ = writeln!(text, "  {traffic}\n  {shelves}");
@@ -124,7 +125,11 @@ impl Profile {
 
     fn write_passes(&mut self, text: &mut String) -> fmt::Result {
         self.kinds.sort_by_key(|kind| std::cmp::Reverse(kind.busy));
-        writeln!(text, "  {:28}{:>8}{:>10}{:>10}{:>12}", "pass", "count", "busy s", "elapsed", "room")?;
+        writeln!(
+            text,
+            "  {:28}{:>8}{:>10}{:>10}{:>12}",
+            "pass", "count", "busy s", "elapsed", "room"
+        )?;
         for Kind { name, count, busy, elapsed, room, .. } in &self.kinds {
             let [busy, elapsed] = [busy, elapsed].map(Duration::as_secs_f64);
             let room = BinaryBytes(*room as u64).to_string();
@@ -156,7 +161,12 @@ impl Peaks {
         let large = self.by_shelf.iter().filter(|(_, peak)| peak.bytes > self.all.bytes / 100);
         for (shelf, Census { bytes, keys }) in large {
             let kind = if shelf.is_cold() { "cold" } else { "warm" };
-            writeln!(text, "    {kind} {}: {} in {keys} keys", shelf.number(), BinaryBytes(*bytes))?;
+            writeln!(
+                text,
+                "    {kind} {}: {} in {keys} keys",
+                shelf.number(),
+                BinaryBytes(*bytes)
+            )?;
         }
         Ok(())
     }

@@ -76,7 +76,9 @@ impl<'a> Workshop<'a> {
         let shelves = Shelves::new(&division, grant.scratch.clone());
         Self {
             shared: Shared { tables, shelves, fault: Mutex::default() },
-            benches: (0..division.threads).map(|_| Bench::new(Tools::new(division.method))).collect(),
+            benches: (0..division.threads)
+                .map(|_| Bench::new(Tools::new(division.method)))
+                .collect(),
             division,
             material,
             cancelled: None,

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::xiangqi::Squares;
-use crate::xiangqi::work::{Blocks, Desk, Shelf, Stop, tuned, view};
+use crate::xiangqi::work::tuned;
 
 /// Some cells of one row, with the row's place in its block in the top 32 bits.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -51,28 +51,52 @@ impl<'a> List<'a> {
         self.len == 0
     }
 
-    /// Makes it the rows that have any cells. Which have cannot be predicted, so each is written,
-    /// and then counted or not.
+    /// Makes it the rows that `fill` pushes.
     #[inline(always)]
-    pub fn collect(&mut self, rows: impl Iterator<Item = (usize, u128)>) {
-        let mut len = 0;
-        for (place, cells) in rows {
-            self.entries[len] = Entry::new(place, cells);
-            len += usize::from(cells != 0);
-        }
-        self.len = len;
+    pub fn make(&mut self, fill: impl FnOnce(&mut List<'_>)) {
+        // A list of its own keeps the length in a register.
+        let mut maker = List::new(self.entries);
+        fill(&mut maker);
+        self.len = maker.len;
+    }
+
+    /// Adds a row that comes after all that it has, if that has any cells. Which have cannot be
+    /// predicted, so each is written, and then counted or not.
+    #[inline(always)]
+    pub fn push(&mut self, place: usize, cells: u128) {
+        self.entries[self.len] = Entry::new(place, cells);
+        self.len += usize::from(cells != 0);
+    }
+
+    #[inline(always)]
+    fn extend(&mut self, entries: &[Entry]) {
+        self.entries[self.len..][..entries.len()].copy_from_slice(entries);
+        self.len += entries.len();
     }
 
     /// Makes it the cells of `list` that are in `plane`.
     pub fn keep_in(&mut self, list: &[Entry], plane: &[u128]) {
-        self.collect(list.iter().map(|entry| (entry.place(), entry.bits() & plane[entry.place()])));
+        self.make(|kept| {
+            list.iter()
+                .for_each(|entry| kept.push(entry.place(), entry.bits() & plane[entry.place()]))
+        });
+    }
+
+    /// The same, if all of `list` was in `plane` until the cells of `gone` were taken from that.
+    pub fn keep_in_after(&mut self, list: &[Entry], plane: &[u128], gone: &[Entry]) {
+        if plane.is_empty() || list.len() > 32 * gone.len() {
+            self.subtract(list, gone);
+        } else {
+            self.keep_in(list, plane);
+        }
     }
 
     /// Makes it the cells of `list` that are not in `plane`.
     pub fn keep_outside(&mut self, list: &[Entry], plane: &[u128]) {
-        self.collect(
-            list.iter().map(|entry| (entry.place(), entry.bits() & !plane[entry.place()])),
-        );
+        self.make(|kept| {
+            list.iter()
+                .for_each(|entry| kept.push(entry.place(), entry.bits() & !plane[entry.place()]))
+        });
     }
 
     /// Makes it the cells that two planes share.
@@ -81,45 +105,84 @@ impl<'a> List<'a> {
     }
 
     /// Makes it the cells of `a` that are not in `b`.
-    pub fn subtract(&mut self, a: &[Entry], b: &[Entry]) {
-        let mut len = 0;
-        let mut in_a = 0;
-        let mut in_b = 0;
-        while let (Some(&x), Some(&y)) = (a.get(in_a), b.get(in_b)) {
-            let left = Entry(x.0 & !if x.place() == y.place() { y.bits() } else { 0 });
-            self.entries[len] = left;
-            len += usize::from((x.place() <= y.place()) & (left.bits() != 0));
-            in_a += usize::from(x.place() <= y.place());
-            in_b += usize::from(y.place() <= x.place());
+    pub fn subtract(&mut self, a: &[Entry], mut b: &[Entry]) {
+        if is_far_longer(a, b) {
+            self.patch(a, b, |cells, taken| cells & !taken);
+        } else if is_far_longer(b, a) {
+            self.make(|left| {
+                for entry in a {
+                    b = &b[count_before(b, entry.place())..];
+                    left.push(entry.place(), entry.bits() & !first_if_at(b, entry.place()));
+                }
+            });
+        } else {
+            self.merge(a, b, |cells, taken| cells & !taken);
         }
-        let rest = &a[in_a..];
-        self.entries[len..][..rest.len()].copy_from_slice(rest);
-        self.len = len + rest.len();
-    }
-
-    /// Adds a row that comes after all that it has, if that has any cells.
-    #[inline(always)]
-    pub fn push(&mut self, place: usize, cells: Squares) {
-        self.entries[self.len] = Entry::new(place, cells.0);
-        self.len += usize::from(!cells.is_empty());
     }
 
     /// Makes it the cells of either list.
-    pub fn unite(&mut self, mut a: &[Entry], mut b: &[Entry]) {
-        let mut len = 0;
-        while let (Some(&x), Some(&y)) = (a.first(), b.first()) {
-            let place = x.place().min(y.place());
-            let takes = [x.place() == place, y.place() == place];
-            let bits = if takes[0] { x.0 } else { 0 } | if takes[1] { y.0 } else { 0 };
-            self.entries[len] = Entry(bits);
-            len += 1;
-            a = &a[usize::from(takes[0])..];
-            b = &b[usize::from(takes[1])..];
+    pub fn unite(&mut self, a: &[Entry], b: &[Entry]) {
+        let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
+        if is_far_longer(long, short) {
+            self.patch(long, short, |a, b| a | b);
+        } else {
+            self.merge(long, short, |a, b| a | b);
         }
-        let rest = if a.is_empty() { b } else { a };
-        self.entries[len..][..rest.len()].copy_from_slice(rest);
-        self.len = len + rest.len();
     }
+
+    /// Combines two lists row by row, with no branch that depends on their places.
+    #[inline(always)]
+    fn merge(&mut self, a: &[Entry], b: &[Entry], combine: impl Fn(u128, u128) -> u128) {
+        self.make(|merged| {
+            let mut in_a = 0;
+            let mut in_b = 0;
+            while let (Some(x), Some(y)) = (a.get(in_a), b.get(in_b)) {
+                let takes_a = x.place() <= y.place();
+                let takes_b = y.place() <= x.place();
+                let from_a = x.bits() & u128::from(takes_a).wrapping_neg();
+                let from_b = y.bits() & u128::from(takes_b).wrapping_neg();
+                merged.push(x.place().min(y.place()), combine(from_a, from_b));
+                in_a += usize::from(takes_a);
+                in_b += usize::from(takes_b);
+            }
+            merged.extend(&a[in_a..]);
+            b[in_b..].iter().for_each(|y| merged.push(y.place(), combine(0, y.bits())));
+        });
+    }
+
+    /// The same, by copying the stretches of `long` that lie between the rows of `short`.
+    #[inline(always)]
+    fn patch(&mut self, mut long: &[Entry], short: &[Entry], combine: impl Fn(u128, u128) -> u128) {
+        self.make(|patched| {
+            for entry in short {
+                let (before, rest) = long.split_at(count_before(long, entry.place()));
+                let cells = first_if_at(rest, entry.place());
+                patched.extend(before);
+                patched.push(entry.place(), combine(cells, entry.bits()));
+                long = &rest[usize::from(cells != 0)..];
+            }
+            patched.extend(long);
+        });
+    }
+}
+
+/// Whether it is quicker to search one list for each row of the other than to go through both.
+fn is_far_longer(long: &[Entry], short: &[Entry]) -> bool {
+    long.len() > 5 * short.len()
+}
+
+/// How many of a list's rows come before a place.
+#[inline(always)]
+pub fn count_before(list: &[Entry], place: usize) -> usize {
+    // No two rows share a place, so there cannot be more of them than places.
+    let most = list.first().map_or(0, |first| place.saturating_sub(first.place()));
+    list[..most.min(list.len())].partition_point(|entry| entry.place() < place)
+}
+
+/// The cells of a list's first row if that has this place, and else none.
+#[inline(always)]
+pub fn first_if_at(list: &[Entry], place: usize) -> u128 {
+    list.first().filter(|entry| entry.place() == place).map_or(0, |entry| entry.bits())
 }
 
 tuned! {
@@ -154,11 +217,6 @@ pub fn add(plane: &mut [u128], list: &[Entry]) {
     list.iter().for_each(|entry| plane[entry.place()] |= entry.bits());
 }
 
-/// Adds one plane to another.
-pub fn add_plane(plane: &mut [u128], more: &[u128]) {
-    plane.iter_mut().zip(more).for_each(|(row, more)| *row |= more);
-}
-
 /// Takes a list from a plane.
 pub fn remove(plane: &mut [u128], list: &[Entry]) {
     list.iter().for_each(|entry| plane[entry.place()] &= !entry.bits());
@@ -170,65 +228,5 @@ pub fn clear_rows(plane: &mut [u128], list: &[Entry]) {
         plane.fill(0);
     } else {
         list.iter().for_each(|entry| plane[entry.place()] = 0);
-    }
-}
-
-/// Reads what a shelf holds for any row of a table. It keeps recent blocks open, in some slots of a
-/// desk.
-pub struct Reader<'a> {
-    blocks: Blocks<'a>,
-    shelf: Shelf,
-    first_slot: usize,
-    /// The block in each slot, and the slot that is to be used again next.
-    open: [usize; Reader::SLOTS],
-    next: usize,
-}
-
-impl<'a> Reader<'a> {
-    /// The slots that a reader uses.
-    const SLOTS: usize = 16;
-
-    pub fn new(blocks: Blocks<'a>, shelf: Shelf, first_slot: usize) -> Self {
-        Self { blocks, shelf, first_slot, open: [usize::MAX; Self::SLOTS], next: 0 }
-    }
-
-    pub fn blocks(&self) -> &Blocks<'a> {
-        &self.blocks
-    }
-
-    /// What the shelf holds for a row's block, and the row's place in the block.
-    #[inline(always)]
-    pub fn block_of<'d, T: Pod>(
-        &mut self,
-        desk: &'d mut dyn Desk,
-        row: u64,
-    ) -> Result<(&'d [T], usize), Stop> {
-        let (block, place) = self.blocks.find(row);
-        let slot = match self.open.iter().position(|&open| open == block) {
-            Some(slot) => slot,
-            None => {
-                let slot = self.next;
-                desk.open(self.first_slot + slot, self.shelf.key(block))?;
-                self.open[slot] = block;
-                self.next = (slot + 1) % Self::SLOTS;
-                slot
-            }
-        };
-        Ok((view(desk.bytes(self.first_slot + slot))?, place))
-    }
-
-    /// A row's cells, on a shelf of lists.
-    #[inline(always)]
-    pub fn in_list(&mut self, desk: &mut dyn Desk, row: u64) -> Result<Squares, Stop> {
-        let (list, place) = self.block_of::<Entry>(desk, row)?;
-        let found = list.binary_search_by_key(&place, |entry| entry.place());
-        Ok(found.map_or(Squares::EMPTY, |at| list[at].cells()))
-    }
-
-    /// A row's value, on a shelf that has one for every row, or none in a block of zeros.
-    #[inline(always)]
-    pub fn in_array<T: Pod>(&mut self, desk: &mut dyn Desk, row: u64) -> Result<T, Stop> {
-        let (array, place) = self.block_of::<T>(desk, row)?;
-        Ok(array.get(place).copied().unwrap_or(T::zeroed()))
     }
 }

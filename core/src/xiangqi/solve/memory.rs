@@ -57,14 +57,19 @@ pub const NODES: [Shelf; 2] = [Shelf::warm(21), Shelf::warm(22)];
 pub const LINKS: [Shelf; 2] = [Shelf::warm(34), Shelf::warm(35)];
 /// The slots, in ascending order, of the suspects that the graph holds in a trap.
 pub const CONVICTED: Shelf = Shelf::warm(36);
+/// Pools: the candidates and the fouled positions that have not yet been gathered.
+pub const LOSER_POOL: Shelf = Shelf::warm(56);
+pub const WINNER_POOL: Shelf = Shelf::warm(57);
+/// List, loser to move: candidates whose moves are known to chase one piece.
+pub const AIMED: Shelf = Shelf::warm(39);
 /// The winner's choices in the graph, which may be needed as tie-breaks.
 pub const CHOICES: Shelf = Shelf::warm(37);
 /// Log: the tie-breaks that the iterations have proposed.
 pub const PROPOSED_GUIDES: Shelf = Shelf::cold(23);
 
 /// The shelves that are of no use once the last iteration's wins have been gathered.
-pub const OF_ITERATIONS: [Shelf; 8] =
-    [ATLAS, UNWON, OPEN, AFTER_FOUL, LEGAL, NEWLY_WON, CANDIDATES, FOULED];
+pub const OF_ITERATIONS: [Shelf; 9] =
+    [ATLAS, UNWON, OPEN, AFTER_FOUL, LEGAL, NEWLY_WON, CANDIDATES, FOULED, AIMED];
 
 /// The run's tie-breaks, as the codec takes them.
 pub const GUIDES: Shelf = Shelf::cold(24);
@@ -121,12 +126,14 @@ pub mod slot {
 }
 
 /// The most planes and lists that a task of an iteration takes from its room. A trail counts as six.
-const SETS_IN_ROOM: usize = 13;
+const SETS_IN_ROOM: usize = 14;
 
 /// The room for a task of an iteration.
 pub fn room_for_sets(blocks: &Blocks<'_>) -> usize {
     let sets = Room::size::<u128>(blocks.rows().saturating_add(1)).saturating_mul(SETS_IN_ROOM);
-    sets.saturating_add(2 * super::log::PART_BYTES)
+    sets.saturating_add(
+        4 * Room::size::<u128>(blocks.rows().div_ceil(64)) + 2 * super::log::PART_BYTES,
+    )
 }
 
 /// The room for a task that goes through a grid sheet by sheet, and has a number for each row.

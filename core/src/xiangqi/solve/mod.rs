@@ -14,6 +14,7 @@ mod memory;
 mod moves;
 mod passes;
 mod progress;
+mod reader;
 mod run;
 mod trail;
 mod traps;

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::list::{Entry, List};
+use super::list::{self, Entry, List};
 use super::memory::{self, slot};
 use crate::xiangqi::index::Layout;
 use crate::xiangqi::work::{Blocks, Desk, Host, Key, Room, Shelf, Stop, Tally, view};
@@ -99,7 +99,8 @@ impl<'a> Visit<'a> {
 
     /// Copies an open plane, so that it can be changed, and closes it.
     pub fn take_plane(&mut self, opened: Opened) -> Result<&'a mut [u128], Stop> {
-        let plane = self.new_plane()?;
+        let length = self.read::<u128>(opened)?.len();
+        let plane = if opened.is_empty { self.new_plane()? } else { self.room.take(length)? };
         match self.read(opened)? {
             [] => plane.fill(0),
             rows => plane.copy_from_slice(rows),
@@ -116,11 +117,84 @@ impl<'a> Visit<'a> {
         Ok(list)
     }
 
+    /// Adds cells to this block's list on a shelf.
+    pub fn add_to(&mut self, shelf: Shelf, cells: &List<'_>) -> Result<(), Stop> {
+        self.change_list(shelf, cells, List::unite)
+    }
+
+    /// Takes cells from this block's list on a shelf.
+    pub fn remove_from(&mut self, shelf: Shelf, cells: &List<'_>) -> Result<(), Stop> {
+        self.change_list(shelf, cells, List::subtract)
+    }
+
+    fn change_list(
+        &mut self,
+        shelf: Shelf,
+        cells: &List<'_>,
+        change: fn(&mut List<'a>, &[Entry], &[Entry]),
+    ) -> Result<(), Stop> {
+        if cells.is_empty() {
+            return Ok(());
+        }
+        let earlier = self.open(shelf)?;
+        let mut changed = self.new_list()?;
+        change(&mut changed, self.list(earlier)?, cells.entries());
+        self.write(shelf, changed.entries())
+    }
+
+    /// Those of some cells that are not in this block's list on a shelf.
+    pub fn not_in(&mut self, shelf: Shelf, cells: &List<'_>) -> Result<List<'a>, Stop> {
+        let mut left = self.new_list()?;
+        if !cells.is_empty() {
+            let others = self.open(shelf)?;
+            left.subtract(cells.entries(), self.list(others)?);
+        }
+        Ok(left)
+    }
+
+    /// Puts a task's news on a shelf, and counts their rows.
+    pub fn report(&self, shelf: Shelf, news: &List<'_>) -> Result<Tally, Stop> {
+        self.write(shelf, news.entries())?;
+        Ok(Tally::of(news.entries().len() as u64))
+    }
+
     /// Copies this block's list to another shelf, and gives its length.
     pub fn copy(&mut self, from: Shelf, to: Shelf) -> Result<usize, Stop> {
         let opened = self.open(from)?;
         self.write(to, self.list(opened)?)?;
         Ok(self.list(opened)?.len())
+    }
+
+    /// Changes this block's plane on a shelf. That needs no copy if the plane is not open.
+    pub fn change_plane(
+        &mut self,
+        shelf: Shelf,
+        mut change: impl FnMut(&Self, &mut [u128]) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let mut outcome = Ok(());
+        let mut change_bytes = |bytes: &mut [u8]| {
+            let plane = bytemuck::try_cast_slice_mut(bytes).or(Err(Stop::Memory));
+            outcome = plane.and_then(|plane| change(self, plane));
+        };
+        if self.desk.change_in_place(shelf.key(self.block), &mut change_bytes) {
+            return outcome;
+        }
+        let opened = self.open(shelf)?;
+        let plane = self.take_plane(opened)?;
+        change(self, plane)?;
+        self.write_plane(shelf, plane)
+    }
+
+    /// Takes cells from this block's plane on a shelf.
+    pub fn remove_from_plane(&mut self, shelf: Shelf, cells: &List<'_>) -> Result<(), Stop> {
+        self.change_plane(shelf, |_, plane| {
+            list::remove(plane, cells.entries());
+            Ok(())
+        })
+    }
+
+    pub fn close(&mut self, opened: Opened) {
+        self.desk.close(opened.slot);
     }
 
     /// Room for a plane, with any contents.

@@ -76,10 +76,11 @@ pub fn follow(mut trail: &[u8], mut visit: impl FnMut(usize)) {
     }
 }
 
-/// Adds a trail to a plane.
-pub fn add(plane: &mut [u128], trail: &[u8]) {
+/// Visits a trail's cells, each as its row's place and its bit.
+#[inline(always)]
+pub fn each_bit(trail: &[u8], mut visit: impl FnMut(usize, u128)) {
     follow(trail, |cell| {
-        plane[cell / Square::COUNT] |= Squares::of(Square((cell % Square::COUNT) as u8)).0;
+        visit(cell / Square::COUNT, Squares::of(Square((cell % Square::COUNT) as u8)).0)
     });
 }
 
@@ -106,7 +107,7 @@ impl<'a> Waiting<'a> {
     pub fn push(&mut self, place: usize, cells: Squares, until: Values) {
         self.latest.raise(cells, &until);
         self.until[self.cells.entries().len()] = until;
-        self.cells.push(place, cells);
+        self.cells.push(place, cells.bits());
     }
 
     /// Visits the cells that wait for one of `count` iterations from `first` on, each with its
@@ -116,7 +117,7 @@ impl<'a> Waiting<'a> {
         let mut last = [0; BATCH];
         for (entry, until) in self.cells.entries().iter().zip(&*self.until) {
             each_cell(0, entry.bits(), |square| {
-                let bucket = usize::from(until.0[square]).wrapping_sub(first);
+                let bucket = usize::from(until.numbers()[square]).wrapping_sub(first);
                 if bucket < count {
                     let cell = entry.place() * Square::COUNT + square;
                     visit(bucket % BATCH, cell - last[bucket % BATCH]);

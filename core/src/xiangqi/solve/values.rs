@@ -1,110 +1,180 @@
-//! A number for each cell of a row, in a shape that the compiler turns into vector instructions.
+//! A number for each cell of a row, as vectors.
 
 use bytemuck::{Pod, Zeroable};
+use wide::u16x8;
 
-use crate::xiangqi::work::Cells;
+use crate::xiangqi::work::{Cells, Desk, GridReader, Stop};
 use crate::xiangqi::{Square, Squares};
 
-const WIDTH: usize = 96;
-const LANES: usize = 16;
+const LANES: usize = 8;
+const PARTS: usize = Square::COUNT.div_ceil(LANES);
 
-/// Each lane's bit in its sixth of a set of cells.
-const BITS: [u16; LANES] = {
-    let mut bits = [0; LANES];
-    let mut lane = 0;
-    while lane < LANES {
-        bits[lane] = 1 << lane;
-        lane += 1;
+/// For each byte, the vector whose lanes are all ones where it has a bit.
+static MASKS: [u16x8; 256] = {
+    let mut masks = [u16x8::new([0; LANES]); 256];
+    let mut byte = 0;
+    while byte < masks.len() {
+        let mut lanes = [0; LANES];
+        let mut lane = 0;
+        while lane < LANES {
+            lanes[lane] = (byte as u16 >> lane & 1).wrapping_neg();
+            lane += 1;
+        }
+        masks[byte] = u16x8::new(lanes);
+        byte += 1;
     }
-    bits
+    masks
 };
+
+/// The greater of each two lanes. The baseline of x86-64 has no one instruction for that.
+#[inline(always)]
+fn greater(a: u16x8, b: u16x8) -> u16x8 {
+    a + b.saturating_sub(a)
+}
 
 /// The 90 cells of a row, and six more that mean nothing.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Values(pub [u16; WIDTH]);
+#[repr(transparent)]
+pub struct Values([u16x8; PARTS]);
 
 impl Values {
-    pub const ZERO: Self = Self([0; WIDTH]);
+    pub const ZERO: Self = Self([u16x8::new([0; LANES]); PARTS]);
+
+    /// A row of a grid.
+    #[inline(always)]
+    pub fn read(grid: &mut GridReader<'_>, desk: &mut dyn Desk, row: u64) -> Result<Self, Stop> {
+        let [low, high] = grid.bytes(desk, row)?;
+        let mut values = low.first_chunk().map_or(Self::ZERO, Self::from_bytes);
+        if let Some(high) = high.first_chunk() {
+            let high = Self::from_bytes(high);
+            for part in 0..PARTS {
+                values.0[part] |= high.0[part] << 8;
+            }
+        }
+        Ok(values)
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8; Square::COUNT]) -> Self {
+        let mut values = Self::ZERO;
+        let (whole, rest) = bytes.as_chunks::<LANES>();
+        let widen = |eight: u64| u16x8::from_u8x16_low(bytemuck::cast([eight, 0]));
+        for part in 0..PARTS - 1 {
+            values.0[part] = widen(u64::from_ne_bytes(whole[part]));
+        }
+        values.0[PARTS - 1] = widen(u64::from_ne_bytes([rest[0], rest[1], 0, 0, 0, 0, 0, 0]));
+        values
+    }
 
     #[inline(always)]
     pub fn from_cells(cells: &Cells) -> Self {
         let mut values = Self::ZERO;
-        values.0[..Square::COUNT].copy_from_slice(cells);
+        values.numbers_mut()[..Square::COUNT].copy_from_slice(cells);
         values
     }
 
     #[inline(always)]
     pub fn cells(&self) -> Cells {
-        core::array::from_fn(|cell| self.0[cell])
+        let mut cells = [0; Square::COUNT];
+        cells.copy_from_slice(&self.numbers()[..Square::COUNT]);
+        cells
     }
 
     #[inline(always)]
-    pub fn map(mut self, change: impl Fn(u16) -> u16) -> Self {
-        self.0.iter_mut().for_each(|value| *value = change(*value));
+    pub fn numbers(&self) -> &[u16; PARTS * LANES] {
+        bytemuck::cast_ref(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn numbers_mut(&mut self) -> &mut [u16; PARTS * LANES] {
+        bytemuck::cast_mut(&mut self.0)
+    }
+
+    #[inline(always)]
+    pub fn map(mut self, change: impl Fn(u16x8) -> u16x8) -> Self {
+        for part in 0..PARTS {
+            self.0[part] = change(self.0[part]);
+        }
         self
+    }
+
+    /// Each number taken from 0, which turns the order of all but 0 round.
+    #[inline(always)]
+    pub fn negated(self) -> Self {
+        self.map(|part| u16x8::ZERO - part)
+    }
+
+    /// Raises each cell to its value in `source`.
+    #[inline(always)]
+    pub fn raise_all(&mut self, source: &Self) {
+        for part in 0..PARTS {
+            self.0[part] = greater(self.0[part], source.0[part]);
+        }
     }
 
     /// Raises each of `cells` to its value in `source`.
     #[inline(always)]
     pub fn raise(&mut self, cells: Squares, source: &Self) {
-        let parts = self.0.as_chunks_mut::<LANES>().0.iter_mut();
-        for (number, (own, source)) in parts.zip(source.0.as_chunks::<LANES>().0).enumerate() {
-            let part = (cells.0 >> (LANES * number)) as u16;
-            for lane in 0..LANES {
-                own[lane] = own[lane].max(if part & BITS[lane] != 0 { source[lane] } else { 0 });
-            }
-        }
+        self.raise_all(&source.only(cells));
     }
 
     /// Raises each of `cells` to one value.
     #[inline(always)]
     pub fn raise_to(&mut self, cells: Squares, value: u16) {
-        self.raise(cells, &Self([value; WIDTH]));
+        self.raise(cells, &Self([u16x8::splat(value); PARTS]));
     }
 
     /// These values on `cells`, and 0 elsewhere.
     #[inline(always)]
-    pub fn only(&self, cells: Squares) -> Self {
-        let mut kept = Self::ZERO;
-        kept.raise(cells, self);
-        kept
+    pub fn only(mut self, cells: Squares) -> Self {
+        let bytes = cells.0.to_le_bytes();
+        for part in 0..PARTS {
+            self.0[part] &= MASKS[usize::from(bytes[part])];
+        }
+        self
     }
 
     /// The cells that have this value.
     #[inline(always)]
     pub fn having(&self, value: u16) -> Squares {
-        let flags = self.0.map(|own| u8::from(own == value));
-        Squares::from_bits(gather_flags(&flags))
+        let mut halves = [0; 2];
+        for part in 0..PARTS {
+            let bits = self.0[part].simd_eq(u16x8::splat(value)).to_bitmask();
+            halves[part / 8] |= u64::from(bits) << (part % 8 * LANES);
+        }
+        Squares::from_bits(u128::from(halves[1]) << 64 | u128::from(halves[0]))
     }
 
+    /// The greatest number. The six beyond the cells must be 0.
     #[inline(always)]
     pub fn greatest(&self) -> u16 {
-        self.0.iter().copied().fold(0, u16::max)
+        let mut lanes = u16x8::ZERO;
+        for part in 0..PARTS {
+            lanes = greater(lanes, self.0[part]);
+        }
+        lanes.reduce_max()
     }
 
     /// The row across the middle file.
     #[inline(always)]
-    pub fn mirrored(mut self) -> Self {
-        self.0.as_chunks_mut::<9>().0.iter_mut().for_each(|rank| rank.reverse());
-        self
+    pub fn mirrored(&self) -> Self {
+        self.rearranged(|cell| cell + 8 - 2 * (cell % 9))
     }
 
     /// The row across the river.
     #[inline(always)]
-    pub fn flipped(mut self) -> Self {
-        self.0.as_chunks_mut::<9>().0.reverse();
-        self
+    pub fn flipped(&self) -> Self {
+        self.rearranged(|cell| (9 - cell / 9) * 9 + cell % 9)
     }
-}
 
-/// A bit for each of some bytes that are 0 or 1.
-#[inline(always)]
-pub fn gather_flags(flags: &[u8; WIDTH]) -> u128 {
-    let mut bits = [0; 16];
-    for (byte, &eight) in bits.iter_mut().zip(flags.as_chunks().0) {
-        // The product gathers the low bit of each byte into the top byte.
-        *byte = (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    #[inline(always)]
+    fn rearranged(&self, source: impl Fn(usize) -> usize) -> Self {
+        let mut image = Self::ZERO;
+        for rank in 0..10 {
+            for file in 0..9 {
+                image.numbers_mut()[9 * rank + file] = self.numbers()[source(9 * rank + file)];
+            }
+        }
+        image
     }
-    u128::from_le_bytes(bits)
 }

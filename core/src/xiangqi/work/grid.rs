@@ -85,7 +85,11 @@ impl<'a> GridReader<'a> {
 
     /// A row's low and high bytes; each is empty if the sheet has none.
     #[inline(always)]
-    fn bytes<'d>(&mut self, desk: &'d mut dyn Desk, row: u64) -> Result<[&'d [u8]; 2], Stop> {
+    pub(crate) fn bytes<'d>(
+        &mut self,
+        desk: &'d mut dyn Desk,
+        row: u64,
+    ) -> Result<[&'d [u8]; 2], Stop> {
         let (block, place) = self.grid.blocks.find(row);
         let sheet = place / Grid::SHEET_ROWS;
         let key = self.grid.shelf.part(block, sheet);

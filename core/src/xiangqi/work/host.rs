@@ -180,6 +180,12 @@ pub trait Desk {
     /// Replaces a key's bytes. Writing none frees them.
     fn write(&self, key: Key, bytes: &[u8]) -> Result<(), Stop>;
 
+    /// Has `change` alter a key's bytes where they lie, and says whether it did. A host may always
+    /// decline, and must if the key is open or holds nothing: the task then writes a changed copy.
+    fn change_in_place(&self, _key: Key, _change: &mut dyn FnMut(&mut [u8])) -> bool {
+        false
+    }
+
     /// A page of a finished table, which has passed its checksum.
     fn page(&mut self, file: TableFile, number: u32) -> Result<&Page, Stop>;
 }

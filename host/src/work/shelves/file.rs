@@ -28,7 +28,8 @@ impl ScratchFile {
         };
         self.written.fetch_add(bytes.len() as u64, Relaxed);
         self.length.fetch_max(offset + bytes.len() as u64, Relaxed);
-        write_at(file, offset, bytes).map_err(Error::io("write a scratch file in", &self.folder.path))
+        write_at(file, offset, bytes)
+            .map_err(Error::io("write a scratch file in", &self.folder.path))
     }
 
     pub fn read(&self, offset: u64, into: &mut [u8]) -> Result<(), Error> {

@@ -77,7 +77,8 @@ impl State {
     fn grow(&mut self, length: usize) -> io::Result<()> {
         if self.untouched.len() < length {
             // Addresses cost little, but some systems set swap space aside for them.
-            let ahead = self.size.max(LEAST_FOR_HUGE_PAGES).min(self.limit.saturating_sub(self.size));
+            let ahead =
+                self.size.max(LEAST_FOR_HUGE_PAGES).min(self.limit.saturating_sub(self.size));
             let usable = length.max(ahead.next_multiple_of(ALIGN));
             // The last bytes are never given out, so that no hole joins two mappings.
             let mapping = MmapRaw::from(memmap2::MmapMut::map_anon(usable + ALIGN)?);

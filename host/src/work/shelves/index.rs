@@ -135,7 +135,8 @@ impl Drop for Locked<'_> {
     fn drop(&mut self) {
         let has_unpacked = !self.unpacked.0.is_empty();
         let has_any = has_unpacked || !self.packed.0.is_empty();
-        for (mask, is_set) in [(&self.group.filled, has_any), (&self.group.unpacked, has_unpacked)] {
+        for (mask, is_set) in [(&self.group.filled, has_any), (&self.group.unpacked, has_unpacked)]
+        {
             // Only a change is written, so that the threads can keep the masks in their caches.
             if (mask.load(Relaxed) & self.bit != 0) != is_set {
                 mask.fetch_xor(self.bit, Relaxed);

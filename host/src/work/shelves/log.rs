@@ -223,7 +223,8 @@ impl Log {
     /// The segments that are more dead than alive.
     pub fn wasteful_segments(&self) -> BTreeSet<u32> {
         let wasteful = 1..self.segment_length / 2;
-        let found = self.segments.iter().filter(|(_, segment)| wasteful.contains(&lock(segment).live));
+        let found =
+            self.segments.iter().filter(|(_, segment)| wasteful.contains(&lock(segment).live));
         found.map(|(number, _)| number).collect()
     }
 

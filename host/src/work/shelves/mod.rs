@@ -156,10 +156,23 @@ impl Shelves {
         true
     }
 
+    /// Has `change` alter a string, if that is unpacked and open nowhere.
+    pub fn change_in_place(&self, key: Key, change: &mut dyn FnMut(&mut [u8])) -> bool {
+        let mut strings = self.index.lock(key);
+        let Some(string) = strings.unpacked.get(key) else { return false };
+        let length = string.bytes.get().len() as u32;
+        let Some(memory) = string.bytes.rewrite(length) else { return false };
+        change(memory);
+        string.used = self.eviction.round();
+        self.set_packed(&mut strings, key, None);
+        true
+    }
+
     /// Forgets all that lies on a shelf.
     pub fn clear(&mut self, tools: &mut Tools, shelf: Shelf) {
         for (_, mut strings) in self.index.walk(shelf, Having::Any) {
-            let freed = strings.unpacked.drain().map(|string| string.bytes.small_cost()).sum::<i64>();
+            let freed =
+                strings.unpacked.drain().map(|string| string.bytes.small_cost()).sum::<i64>();
             self.count_small(tools, -freed);
             strings.packed.drain().for_each(|packed| self.log.release(packed.extent));
         }

@@ -91,7 +91,8 @@ pub fn pieces(length: u32) -> impl Iterator<Item = bool> {
 
 impl Tools {
     pub fn new(method: Method) -> Self {
-        let longest = lz4_flex::block::get_maximum_output_size(PIECE).max(squeeze::buffer_for(PIECE));
+        let longest =
+            lz4_flex::block::get_maximum_output_size(PIECE).max(squeeze::buffer_for(PIECE));
         Self {
             tails: [false, true].map(Tail::new),
             method,

@@ -108,7 +108,13 @@ impl Shelves {
             for is_last in pieces(length) {
                 let piece = &mut buffer[..read_length(input, PIECE)? as usize];
                 input.read_exact(piece)?;
-                tools.append_piece(&self.log, key.shelf().is_cold(), &mut extent, piece, is_last)?;
+                tools.append_piece(
+                    &self.log,
+                    key.shelf().is_cold(),
+                    &mut extent,
+                    piece,
+                    is_last,
+                )?;
             }
             self.set_packed(&mut self.index.lock(key), key, Some(Packed { length, extent }));
         }

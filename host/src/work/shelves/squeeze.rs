@@ -136,7 +136,8 @@ mod vectors {
             let pairs = _mm512_xor_si512(values, _mm512_alignr_epi64::<6>(values, zero));
             let sums = _mm512_xor_si512(pairs, _mm512_alignr_epi64::<4>(pairs, zero));
             let last_row = _mm512_shuffle_i64x2::<0xff>(last, last);
-            last = _mm512_mask_xor_epi64(values, all_if(flags & IS_DIFFERENCE != 0), sums, last_row);
+            last =
+                _mm512_mask_xor_epi64(values, all_if(flags & IS_DIFFERENCE != 0), sums, last_row);
             cast(last)
         })
     }

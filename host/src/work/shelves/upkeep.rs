@@ -86,7 +86,10 @@ impl Shelves {
             for (block, mut strings) in self.index.walk(shelf, Having::Unpacked) {
                 let in_heap = strings.unpacked.iter().filter(|(_, it)| it.bytes.is_in_heap());
                 let victims: Vec<_> = in_heap
-                    .map(|(part, string)| Victim { key: shelf.part(block, part), used: string.used })
+                    .map(|(part, string)| Victim {
+                        key: shelf.part(block, part),
+                        used: string.used,
+                    })
                     .collect();
                 drop(strings);
                 victims.into_iter().try_for_each(|victim| self.evict(tools, victim))?;

@@ -35,7 +35,8 @@ impl Best {
             self.unbeatable |= Squares::of(cell);
         } else if worth > 0 {
             self.others |= Squares::of(cell);
-            self.worth.0[cell.index()] = self.worth.0[cell.index()].max(worth);
+            let own = &mut self.worth.numbers_mut()[cell.index()];
+            *own = worth.max(*own);
         }
     }
 

@@ -3,9 +3,9 @@
 use super::smaller::Smaller;
 use super::{Best, Captures, Worth};
 use crate::xiangqi::index::{Layout, Placement, Row};
-use crate::xiangqi::solve::list::Reader;
 use crate::xiangqi::solve::memory::{WITHOUT_INNER, slot};
 use crate::xiangqi::solve::moves::Cursor;
+use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::run::Visit;
 use crate::xiangqi::solve::values::Values;
 use crate::xiangqi::work::{Blocks, Desk, Grid, GridReader, Stop, Tally, tuned};
@@ -70,7 +70,7 @@ impl<'a> Source<'a> {
                 // On the middle file the inner piece has no say in whether the row is mirrored.
                 placement[after.layout.inner] = Square(4);
                 let location = self.smaller.locate(layout, &placement, taken);
-                let mut values = Values::from_cells(&grid.row(desk, location.row)?);
+                let mut values = Values::read(grid, desk, location.row)?;
                 if location.mirrored {
                     values = values.mirrored();
                 }

@@ -1,5 +1,7 @@
 //! Putting the smaller tables on shelves, as grids that captures are looked up in.
 
+use wide::u16x8;
+
 use super::lookup;
 use crate::xiangqi::codec::{self, Copies};
 use crate::xiangqi::index::{Layout, Location, Placement};
@@ -37,13 +39,11 @@ impl Worth {
     #[inline(always)]
     pub fn of_row(self, decided_in: Values) -> Values {
         match self {
-            Self::Winning => decided_in.map(|value| Self::Winning.of(value)),
+            Self::Winning => decided_in.negated(),
             Self::Holding(Metric::Dtm) => {
-                decided_in.map(|value| Self::Holding(Metric::Dtm).of(value))
+                decided_in.map(|part| part.simd_eq(u16x8::ZERO) | part.saturating_add(u16x8::ONE))
             }
-            Self::Holding(Metric::Dtc) => {
-                decided_in.map(|value| Self::Holding(Metric::Dtc).of(value))
-            }
+            Self::Holding(Metric::Dtc) => decided_in.map(|part| part.simd_eq(u16x8::ZERO)),
         }
     }
 }

@@ -16,6 +16,7 @@ mod dense;
 pub mod inner;
 mod neighbours;
 mod reach;
+mod reached;
 mod sparse;
 mod steps;
 
@@ -23,4 +24,5 @@ pub use atlas::draw_atlas;
 pub use cursor::{Cursor, Edges, MOST_EDGES};
 pub use neighbours::{Neighbours, most_neighbours};
 pub use reach::Reach;
+pub use reached::Reached;
 pub use steps::digit_after;

@@ -2,6 +2,7 @@
 
 use super::atlas::Atlas;
 use super::neighbours::Neighbours;
+use super::reached::Reached;
 use super::sparse::Difference;
 use super::{dense, sparse};
 use crate::xiangqi::solve::list::{self, Entry};
@@ -12,10 +13,13 @@ use crate::xiangqi::work::{Shelf, Stop};
 /// Following one row alone takes about as long as following this many together.
 const ROWS_PER_LONE_ROW: usize = 12;
 
+/// About so many rows are joined to one by the moves within a block.
+const MOVES_PER_ROW: usize = 12;
+
 /// The room in which moves are followed.
 pub struct Reach<'a> {
-    /// The answer. It may also hold cells that are no position.
-    pub cells: &'a mut [u128],
+    /// The answer.
+    pub reached: Reached<'a>,
     empty: &'a mut [u128],
     source: &'a mut [u128],
     images: &'a mut [u128],
@@ -23,11 +27,11 @@ pub struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    /// Takes four planes from the visit's room. `cells` starts with any contents.
+    /// Takes four planes from the visit's room, and a bit for each row.
     pub fn new(visit: &mut Visit<'a>) -> Result<Self, Stop> {
         Atlas::open(visit.desk)?;
         Ok(Self {
-            cells: visit.new_plane()?,
+            reached: Reached::new(visit)?,
             empty: visit.new_plane()?,
             source: visit.new_plane()?,
             images: visit.new_plane()?,
@@ -36,8 +40,8 @@ impl<'a> Reach<'a> {
     }
 
     /// Whether so many rows are best taken together with all the others.
-    pub fn is_dense(&self, rows: usize) -> bool {
-        rows * ROWS_PER_LONE_ROW > self.cells.len()
+    fn is_dense(&self, rows: usize) -> bool {
+        rows * ROWS_PER_LONE_ROW > self.reached.cells.len()
     }
 
     fn find_empty(&mut self, atlas: &Atlas<'_>, around: &Neighbours) {
@@ -46,31 +50,51 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// Adds the cells that are joined to the lists that `around` has opened.
-    pub fn add_lists(&mut self, visit: &Visit<'_>, around: &Neighbours) -> Result<(), Stop> {
+    /// Finds the cells that are joined to the lists that `around` has opened. The caller will add
+    /// about `more` of its own.
+    pub fn find_in_lists(
+        &mut self,
+        visit: &Visit<'_>,
+        around: &Neighbours,
+        more: usize,
+    ) -> Result<(), Stop> {
         let atlas = Atlas::on(visit.desk, &visit.run.blocks)?;
-        for (number, neighbour) in around.others() {
-            let list = Neighbours::read(visit.desk, AROUND[0], number)?;
-            sparse::push_neighbour(self.cells, list, neighbour, &atlas);
+        let read = |number| Neighbours::read::<Entry>(visit.desk, AROUND[0], number);
+        let own = read(0)?;
+        let moves_loose_pieces = atlas.groups.iter().any(|group| group.piece.color == around.mover);
+        let mut additions = more + own.len() * if moves_loose_pieces { MOVES_PER_ROW } else { 1 };
+        for (number, _) in around.others() {
+            additions += read(number)?.len();
         }
-        let own: &[Entry] = Neighbours::read(visit.desk, AROUND[0], 0)?;
+        self.reached.start(if self.is_dense(own.len()) { usize::MAX } else { additions });
+
+        for (number, neighbour) in around.others() {
+            sparse::push_neighbour(&mut self.reached, read(number)?, neighbour, &atlas);
+        }
         let inner = visit.run.layout().inner();
         if self.is_dense(own.len()) {
             self.find_empty(&atlas, around);
             self.source.fill(0);
             list::add(self.source, own);
-            dense::add_loose(self.cells, self.source, self.empty, &atlas, around.mover, around.way);
+            dense::add_loose(
+                self.reached.cells,
+                self.source,
+                self.empty,
+                &atlas,
+                around.mover,
+                around.way,
+            );
             if inner.color == around.mover {
-                dense::add_inner(self.cells, self.source, self.empty, inner, around.way);
+                dense::add_inner(self.reached.cells, self.source, self.empty, inner, around.way);
             }
         } else {
-            sparse::push_own(self.cells, own, around, &atlas, inner);
+            sparse::push_own(&mut self.reached, own, around, &atlas, inner);
         }
         Ok(())
     }
 
     /// Finds which of the `wanted` cells are joined to a shelf of planes, leaving out the cells of
-    /// another. What it says of other cells means nothing.
+    /// another. The answer is in `reached.cells`, where other cells mean nothing.
     pub fn find_in_planes(
         &mut self,
         visit: &mut Visit<'_>,
@@ -92,7 +116,7 @@ impl<'a> Reach<'a> {
         };
         let atlas = Atlas::on(desk, &visit.run.blocks)?;
         let inner = visit.run.layout().inner();
-        list::clear_rows(self.cells, wanted);
+        list::clear_rows(self.reached.cells, wanted);
 
         // A neighbour's row is cheap to fetch alone, so it takes more of them to fetch all.
         if self.is_dense(wanted.len() / 3) {
@@ -101,25 +125,32 @@ impl<'a> Reach<'a> {
             for (number, neighbour) in around.others() {
                 let source = read(number)?;
                 if !source.cells.is_empty() {
-                    sparse::pull_neighbour(self.cells, wanted, source, neighbour, &atlas);
+                    sparse::pull_neighbour(self.reached.cells, wanted, source, neighbour, &atlas);
                 }
             }
         }
 
         let own = read(0)?;
-        let is_left = |entry: &&Entry| entry.bits() & !self.cells[entry.place()] != 0;
+        let is_left = |entry: &&Entry| entry.bits() & !self.reached.cells[entry.place()] != 0;
         if own.cells.is_empty() {
             Ok(())
         } else if self.is_dense(wanted.iter().filter(is_left).count()) {
             self.find_empty(&atlas, around);
             let source = resolve(own, self.source);
-            dense::add_loose(self.cells, source, self.empty, &atlas, around.mover, around.way);
+            dense::add_loose(
+                self.reached.cells,
+                source,
+                self.empty,
+                &atlas,
+                around.mover,
+                around.way,
+            );
             if inner.color == around.mover {
-                dense::add_inner(self.cells, source, self.empty, inner, around.way);
+                dense::add_inner(self.reached.cells, source, self.empty, inner, around.way);
             }
             Ok(())
         } else {
-            sparse::pull_own(self.cells, wanted, own, around, &atlas, inner);
+            sparse::pull_own(self.reached.cells, wanted, own, around, &atlas, inner);
             Ok(())
         }
     }
@@ -142,11 +173,11 @@ impl<'a> Reach<'a> {
                 }
                 dense::add_step(self.images, source.cells, source.except);
             } else if neighbour.path.is_empty() {
-                dense::add_step(self.cells, source.cells, source.except);
+                dense::add_step(self.reached.cells, source.cells, source.except);
             } else {
                 self.find_empty(atlas, around);
                 dense::add_path(
-                    self.cells,
+                    self.reached.cells,
                     resolve(source, self.source),
                     self.empty,
                     neighbour.path,
@@ -154,7 +185,7 @@ impl<'a> Reach<'a> {
             }
         }
         if any_image {
-            dense::add_mirrored(self.cells, self.images, atlas.places);
+            dense::add_mirrored(self.reached.cells, self.images, atlas.places);
         }
         Ok(())
     }

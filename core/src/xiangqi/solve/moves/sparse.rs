@@ -3,6 +3,7 @@
 use super::atlas::Atlas;
 use super::inner;
 use super::neighbours::{Neighbour, Neighbours};
+use super::reached::Reached;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::solve::list::Entry;
 use crate::xiangqi::work::tuned;
@@ -11,7 +12,7 @@ use crate::xiangqi::{Piece, Squares};
 tuned! {
     /// Adds the cells that a fixed piece's move joins to a neighbour's list.
     pub fn push_neighbour(
-        reached: &mut [u128],
+        reached: &mut Reached<'_>,
         list: &[Entry],
         neighbour: &Neighbour,
         atlas: &Atlas<'_>,
@@ -19,14 +20,14 @@ tuned! {
         let path = neighbour.path.0;
         if neighbour.mirrored {
             for entry in list {
-                reached[atlas.places[entry.place()].image as usize] |= entry.cells().mirrored().0;
+                reached.add(atlas.places[entry.place()].image as usize, entry.cells().mirrored().0);
             }
         } else if path == 0 {
-            list.iter().for_each(|entry| reached[entry.place()] |= entry.bits());
+            list.iter().for_each(|entry| reached.add(entry.place(), entry.bits()));
         } else {
             for entry in list {
                 let open = atlas.occupied[entry.place()] & path == 0;
-                reached[entry.place()] |= if open { entry.bits() & !path } else { 0 };
+                reached.add(entry.place(), if open { entry.bits() & !path } else { 0 });
             }
         }
     }
@@ -35,7 +36,7 @@ tuned! {
 tuned! {
     /// Adds the cells that the other pieces' moves join to the block's own list.
     pub fn push_own(
-        reached: &mut [u128],
+        reached: &mut Reached<'_>,
         list: &[Entry],
         around: &Neighbours,
         atlas: &Atlas<'_>,
@@ -46,7 +47,7 @@ tuned! {
         for entry in list {
             let occupied = Squares(atlas.occupied[entry.place()]) | around.fixed;
             if inner.color == around.mover {
-                reached[entry.place()] |= inner::joined(inner, around.way, entry.cells(), occupied).0;
+                reached.add(entry.place(), inner::joined(inner, around.way, entry.cells(), occupied).0);
             }
             atlas.loose_moves(
                 entry.place(),
@@ -54,7 +55,7 @@ tuned! {
                 around.mover,
                 back,
                 #[inline(always)]
-                |place, path| reached[place] |= entry.bits() & !path,
+                |place, path| reached.add(place, entry.bits() & !path),
             );
         }
     }

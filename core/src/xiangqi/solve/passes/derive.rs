@@ -53,15 +53,24 @@ tuned! {
                 // As for captures, iterations are negated, so that the quickest is the greatest.
                 let mut best = lookup.best(visit.desk, &cursor, legal)?.into_values();
                 cursor.list_edges(winner, &mut edges);
+                let mut images = None;
                 for edge in &edges {
                     let next = negated_row(visit.desk, &mut losses, edge.row)?;
-                    best.raise(!edge.blocked, &if edge.mirrored { next.mirrored() } else { next });
+                    if edge.mirrored {
+                        // Only a step in the palace turns a row over, and nothing blocks that.
+                        images.get_or_insert(Values::ZERO).raise_all(&next);
+                    } else {
+                        best.raise(!edge.blocked, &next);
+                    }
+                }
+                if let Some(images) = images {
+                    best.raise_all(&images.mirrored());
                 }
                 if cursor.row.layout.inner().color == winner {
                     let own = negated_row(visit.desk, &mut losses, cursor.row.number)?;
                     raise_by_inner_moves(&mut best, own, legal, &cursor);
                 }
-                *row = best.only(legal).map(u16::wrapping_neg).cells();
+                *row = best.only(legal).negated().cells();
             }
             wins.write(visit.desk, visit.block, sheet, rows, spare)?;
         }
@@ -71,7 +80,7 @@ tuned! {
 
 #[inline(always)]
 fn negated_row(desk: &mut dyn Desk, grid: &mut GridReader<'_>, row: u64) -> Result<Values, Stop> {
-    Ok(Values::from_cells(&grid.row(desk, row)?).map(u16::wrapping_neg))
+    Values::read(grid, desk, row).map(Values::negated)
 }
 
 /// Goes through the row's own losses, the quickest first, until each cell has its best.
@@ -91,6 +100,6 @@ fn raise_by_inner_moves(
         let origins = inner::joined(row.layout.inner(), Way::Forward, lost, row.occupied);
         best.raise_to(origins, quickest);
         left = left.without(origins);
-        losses = losses.map(|loss| if loss == quickest { 0 } else { loss });
+        losses = losses.only(!lost);
     }
 }

@@ -3,7 +3,7 @@
 use super::count;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::solve::iteration::Iteration;
-use crate::xiangqi::solve::list::{self, Entry, List};
+use crate::xiangqi::solve::list::{Entry, List};
 use crate::xiangqi::solve::memory::{
     AFTER_FOUL, CANDIDATES, LOSER_NEWS, NEWLY_LOST, NEWLY_WON, OPEN, OPENED, TRAPPED, UNWON,
 };
@@ -43,7 +43,7 @@ fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> 
     if !looks_everywhere && !has_news && opened.is_empty {
         return Ok(Tally::NONE);
     }
-    let stored = visit.open(OPEN)?;
+    let mut stored = visit.open(OPEN)?;
     if stored.is_empty && opened.is_empty {
         return Ok(Tally::NONE);
     }
@@ -52,20 +52,28 @@ fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> 
     // can have changed.
     let mut reach = Reach::new(visit)?;
     let mut touched = visit.new_list()?;
-    let mut changed_open = None;
-    reach.cells.fill(0);
+    reach.find_in_lists(visit, &around, visit.read::<u8>(opened)?.len())?;
     if !opened.is_empty {
-        let open = changed_open.insert(visit.take_plane(stored)?);
-        trail::add(reach.cells, visit.read(opened)?);
-        list::add_plane(open, reach.cells);
+        visit.close(stored);
+        visit.change_plane(OPEN, |visit, open| {
+            trail::each_bit(visit.read(opened)?, |place, cell| {
+                open[place] |= cell;
+                reach.reached.add(place, cell);
+            });
+            Ok(())
+        })?;
         visit.desk.write(opened_key, &[])?;
+        stored = visit.open(OPEN)?;
     }
-    let open = changed_open.as_deref().map_or(visit.read(stored), Ok)?;
+    let open = visit.read(stored)?;
     if looks_everywhere {
         touched.intersect(open, open);
     } else {
-        reach.add_lists(visit, &around)?;
-        touched.intersect(reach.cells, open);
+        reach.reached.select_in_plane(open, &mut touched);
+    }
+    visit.close(stored);
+    if touched.is_empty() {
+        return Ok(Tally::NONE);
     }
 
     let mut lost = visit.new_list()?;
@@ -73,32 +81,29 @@ fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> 
     if seeks_traps {
         let mut cornered = visit.new_list()?;
         reach.find_in_planes(visit, &around, touched.entries(), UNWON, Some(AFTER_FOUL))?;
-        cornered.keep_outside(touched.entries(), reach.cells);
+        cornered.keep_outside(touched.entries(), reach.reached.cells);
         reach.find_in_planes(visit, &around, cornered.entries(), UNWON, None)?;
-        lost.keep_outside(cornered.entries(), reach.cells);
+        lost.keep_outside(cornered.entries(), reach.reached.cells);
         let mut seeds = touched;
-        seeds.keep_in(cornered.entries(), reach.cells);
+        seeds.keep_in(cornered.entries(), reach.reached.cells);
+        remove_lost(visit, &lost)?;
         update_candidates(visit, seeds.entries(), lost.entries(), cornered)?;
         tally.least = (!seeds.is_empty()).then_some(0);
     } else {
         reach.find_in_planes(visit, &around, touched.entries(), UNWON, None)?;
-        lost.keep_outside(touched.entries(), reach.cells);
+        lost.keep_outside(touched.entries(), reach.reached.cells);
+        remove_lost(visit, &lost)?;
     }
-
-    if !lost.is_empty() {
-        let open = match changed_open.take() {
-            Some(open) => open,
-            None => visit.take_plane(stored)?,
-        };
-        list::remove(open, lost.entries());
-        changed_open = Some(open);
-        visit.write(NEWLY_LOST, lost.entries())?;
-        tally.count = count::positions(visit, lost.entries());
-    }
-    if let Some(open) = changed_open {
-        visit.write_plane(OPEN, open)?;
-    }
+    tally.count = count::positions(visit, lost.entries());
     Ok(tally)
+}
+
+fn remove_lost(visit: &mut Visit<'_>, lost: &List<'_>) -> Result<(), Stop> {
+    if !lost.is_empty() {
+        visit.remove_from_plane(OPEN, lost)?;
+        visit.write(NEWLY_LOST, lost.entries())?;
+    }
+    Ok(())
 }
 
 /// Adds the seeds to the candidates, and takes the lost positions from them.
@@ -113,7 +118,8 @@ fn update_candidates(
     }
     let earlier = visit.open(CANDIDATES)?;
     let mut candidates = visit.new_list()?;
-    spare.subtract(visit.list(earlier)?, lost);
+    let open = visit.open(OPEN)?;
+    spare.keep_in_after(visit.list(earlier)?, visit.read(open)?, lost);
     candidates.unite(spare.entries(), seeds);
     visit.write(CANDIDATES, candidates.entries())?;
     visit.write(TRAPPED, seeds)?;

@@ -53,7 +53,7 @@ tuned! {
                 let best = lookup.best(visit.desk, &cursor, legal)?;
                 let cells = best.unbeatable | best.others;
                 if !cells.is_empty() {
-                    waiting.push(place, cells, best.into_values().map(u16::wrapping_neg));
+                    waiting.push(place, cells, best.into_values().negated());
                 }
             }
         }

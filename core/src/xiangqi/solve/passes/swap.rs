@@ -2,12 +2,24 @@
 
 use crate::xiangqi::index::frame::Fold;
 use crate::xiangqi::index::{Layout, Row};
-use crate::xiangqi::solve::list::Reader;
 use crate::xiangqi::solve::memory::{self, slot};
 use crate::xiangqi::solve::moves::{Cursor, digit_after};
+use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::run::{Run, Visit};
 use crate::xiangqi::work::{Desk, Host, Stop, Tally, tuned};
 use crate::xiangqi::{Color, Square, Squares};
+
+/// Each square across the river, and then across the middle file too.
+static IMAGES: [[Square; Square::COUNT]; 2] = {
+    let mut images = [[Square(0); Square::COUNT]; 2];
+    let mut square = Square(0);
+    while square.index() < Square::COUNT {
+        images[0][square.index()] = square.flipped();
+        images[1][square.index()] = square.flipped().mirrored();
+        square.0 += 1;
+    }
+    images
+};
 
 /// Makes the plane of Black's wins from that of Red's.
 pub fn swap_wins(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
@@ -61,11 +73,9 @@ fn swapped_row(
         }
     }
     let Some(group) = moving_group else { return Ok(Squares::EMPTY) };
-    let row_of = |cell: Square| {
-        let which = moving - group.places().start;
-        let digit = digit_after(group, &image[group.places()], which, turned(cell.flipped()));
-        u64::from(digit) * group.stride
-    };
+    let squares = &image[group.places()];
+    let which = moving - group.places().start;
+    let cells_there = &IMAGES[usize::from(fold == Fold::Mirrored)];
 
     let wanted = Squares::of(image[layout.inner]).0;
     let mut won = 0;
@@ -73,13 +83,16 @@ fn swapped_row(
     if span <= red.blocks().rows() as u64 {
         let (plane, first) = red.block_of::<u128>(desk, base)?;
         for cell in if plane.is_empty() { Squares::EMPTY } else { valid } {
-            let is_won = plane[first + row_of(cell) as usize] & wanted != 0;
-            won |= if is_won { Squares::of(cell).0 } else { 0 };
+            let digit = digit_after(group, squares, which, cells_there[cell.index()]);
+            let is_won = plane[first + digit as usize * group.stride as usize] & wanted != 0;
+            won |= Squares::of(cell).0 & u128::from(is_won).wrapping_neg();
         }
     } else {
         for cell in valid {
-            let is_won = red.in_array::<u128>(desk, base + row_of(cell))? & wanted != 0;
-            won |= if is_won { Squares::of(cell).0 } else { 0 };
+            let digit = digit_after(group, squares, which, cells_there[cell.index()]);
+            let is_won =
+                red.in_array::<u128>(desk, base + u64::from(digit) * group.stride)? & wanted != 0;
+            won |= Squares::of(cell).0 & u128::from(is_won).wrapping_neg();
         }
     }
     Ok(Squares(won))

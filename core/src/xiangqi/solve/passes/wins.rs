@@ -9,7 +9,7 @@ use crate::xiangqi::solve::memory::{
 };
 use crate::xiangqi::solve::moves::{Neighbours, Reach};
 use crate::xiangqi::solve::run::{Run, Visit};
-use crate::xiangqi::solve::{list, trail};
+use crate::xiangqi::solve::trail;
 use crate::xiangqi::work::{Host, Stop, Tally};
 
 /// What the pass has found.
@@ -46,10 +46,10 @@ fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> 
     let mut won = visit.new_list()?;
     if !stored.is_empty {
         let mut reach = Reach::new(visit)?;
-        reach.cells.fill(0);
-        reach.add_lists(visit, &around)?;
-        trail::add(reach.cells, visit.read(captures)?);
-        won.intersect(reach.cells, visit.read(stored)?);
+        let captures = visit.read::<u8>(captures)?;
+        reach.find_in_lists(visit, &around, captures.len())?;
+        trail::each_bit(captures, |place, cell| reach.reached.add(place, cell));
+        reach.reached.select_in_plane(visit.read(stored)?, &mut won);
     }
     if !captures.is_empty {
         visit.desk.write(captures_key, &[])?;
@@ -58,14 +58,14 @@ fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> 
         return Ok(Tally::NONE);
     }
 
-    let unwon = visit.take_plane(stored)?;
-    list::remove(unwon, won.entries());
-    visit.write_plane(UNWON, unwon)?;
+    visit.close(stored);
+    visit.remove_from_plane(UNWON, &won)?;
     visit.write(NEWLY_WON, won.entries())?;
     let fouled = visit.open(FOULED)?;
     if !fouled.is_empty {
+        let unwon = visit.open(UNWON)?;
         let mut left = visit.new_list()?;
-        left.keep_in(visit.list(fouled)?, unwon);
+        left.keep_in_after(visit.list(fouled)?, visit.read(unwon)?, won.entries());
         visit.write(FOULED, left.entries())?;
     }
     Ok(Tally {

@@ -10,12 +10,12 @@ use super::node::{Link, Node, NodeKey, PackedMove, PackedSquares, State};
 use super::sets::Join;
 use super::{Trap, suspects};
 use crate::xiangqi::index::{Layout, Slot};
-use crate::xiangqi::solve::list::Reader;
 use crate::xiangqi::solve::log::Log;
 use crate::xiangqi::solve::memory::{
     LINKS, NEWLY_LOST, NODES, PERPETUATE, SUSPECTS, TRAPPED, slot,
 };
 use crate::xiangqi::solve::moves::Cursor;
+use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::run::{Run, Visit};
 use crate::xiangqi::work::{Desk, Host, Stop, Tally};
 use crate::xiangqi::{Color, Move, Moves, Position, Squares};
@@ -70,12 +70,10 @@ fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<(), Stop> {
 
 fn describe_replies(visit: &mut Visit<'_>, trap: Trap) -> Result<(), Stop> {
     let run = visit.run;
-    let perpetuate = visit.open(PERPETUATE)?;
-    let Some(reached) = Join::after(run.loser(), SUSPECTS).find(visit, Some(perpetuate))? else {
+    let replying = Join::after(run.loser(), SUSPECTS).in_list(visit, PERPETUATE)?;
+    if replying.is_empty() {
         return Ok(());
-    };
-    let mut replying = visit.new_list()?;
-    replying.keep_in(visit.list(perpetuate)?, reached);
+    }
     let mut writer = Writer::new(visit, run.winner)?;
     let mut cursor = Cursor::new(run.layout());
     let mut moves = MovesInto::new(&run, run.winner, TRAPPED, 0);

@@ -16,7 +16,7 @@ use crate::xiangqi::codec::GuideRecord;
 use crate::xiangqi::index::Slot;
 use crate::xiangqi::solve::log::{self, Log};
 use crate::xiangqi::solve::memory::{
-    CHOICES, GUIDES, LOSER_NEWS, NEWLY_LOST, PROPOSED_GUIDES, TRAPPED, UNWON,
+    CHOICES, GUIDES, LOSER_NEWS, NEWLY_LOST, PROPOSED_GUIDES, TRAPPED,
 };
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::run::{Run, Visit};
@@ -184,12 +184,10 @@ fn keep_checked_winner_from_chases(
     proposals: &mut Log<'_, Proposal>,
 ) -> Result<(), Stop> {
     let run = visit.run;
-    let Some(reached) = Join::before(run.winner, LOSER_NEWS).find(visit, None)? else {
+    let tempted = Join::before(run.winner, LOSER_NEWS).unwon(visit)?;
+    if tempted.is_empty() {
         return Ok(());
-    };
-    let unwon = visit.open(UNWON)?;
-    let mut tempted = visit.new_list()?;
-    tempted.intersect(reached, visit.read(unwon)?);
+    }
     let mut cursor = Cursor::new(run.layout());
     let mut ways_out = MovesInto::new(&run, run.winner, NEWLY_LOST, 0);
     for entry in tempted.entries() {

@@ -10,6 +10,7 @@ mod graph;
 mod guides;
 mod moves_into;
 mod node;
+mod pool;
 mod sets;
 mod settle;
 mod suspects;
@@ -19,12 +20,11 @@ mod verdict;
 pub use guides::gather_guides;
 
 use super::memory::{
-    CANDIDATES, CHOICES, LOSER_NEWS, NEWLY_LOST, OPEN, PERPETUATE, PERPETUATE_BY_ANY, SUSPECTS,
-    TRAPPED, TRAPPED_BY_ANY,
+    AIMED, CANDIDATES, CHOICES, LOSER_NEWS, NEWLY_LOST, OPEN, PERPETUATE, PERPETUATE_BY_ANY,
+    SUSPECTS, TRAPPED, TRAPPED_BY_ANY,
 };
 use super::passes::count;
 use super::run::{Run, Visit};
-use crate::xiangqi::solve::list;
 use crate::xiangqi::work::{Host, Stop, Tally};
 
 /// The kind of foul that a trap holds the loser to.
@@ -37,7 +37,7 @@ enum Trap {
 /// Adds the traps that pass 1's seeds have completed to the newly lost positions, and counts them.
 pub fn close_traps(host: &mut dyn Host, run: &Run<'_>) -> Result<u64, Stop> {
     sets::gather(host, run)?;
-    sets::clear_escapes(host, run)?;
+    sets::follow_escapes(host, run)?;
     let mut positions = 0;
     if run.pass(host, "keep traps", run.loser(), &keep_for_each_kind)?.count > 0 {
         // Both kinds close against the wins known so far, as pass 3 has yet to be made.
@@ -86,31 +86,20 @@ fn keep_for_each_kind(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
 
 /// Makes the loser's news the trapped positions that are not lost already, in a check trap.
 fn find_not_yet_lost(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
-    let trapped = visit.open(TRAPPED)?;
-    let lost = visit.open(NEWLY_LOST)?;
-    let mut news = visit.new_list()?;
-    news.subtract(visit.list(trapped)?, visit.list(lost)?);
-    visit.write(LOSER_NEWS, news.entries())?;
-    Ok(Tally::NONE)
+    let trapped = visit.take_list(TRAPPED)?;
+    let news = visit.not_in(NEWLY_LOST, &trapped)?;
+    visit.write(LOSER_NEWS, news.entries()).map(|()| Tally::NONE)
 }
 
 /// Pass 2c: the loser's news are lost in this iteration.
 fn make_lost(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
-    let news = visit.open(LOSER_NEWS)?;
-    if news.is_empty {
+    let news = visit.take_list(LOSER_NEWS)?;
+    if news.is_empty() {
         return Ok(Tally::NONE);
     }
-    let lost = visit.open(NEWLY_LOST)?;
-    let candidates = visit.open(CANDIDATES)?;
-    let open = visit.open(OPEN)?;
-    let open = visit.take_plane(open)?;
-    let mut changed = visit.new_list()?;
-    let news = visit.list(news)?;
-    changed.unite(visit.list(lost)?, news);
-    visit.write(NEWLY_LOST, changed.entries())?;
-    changed.subtract(visit.list(candidates)?, news);
-    visit.write(CANDIDATES, changed.entries())?;
-    list::remove(open, news);
-    visit.write_plane(OPEN, open)?;
-    Ok(Tally::of(count::positions(visit, news)))
+    visit.add_to(NEWLY_LOST, &news)?;
+    visit.remove_from(CANDIDATES, &news)?;
+    visit.remove_from(AIMED, &news)?;
+    visit.remove_from_plane(OPEN, &news)?;
+    Ok(Tally::of(count::positions(visit, news.entries())))
 }

@@ -1,8 +1,8 @@
 //! The moves, one by one, that lead from a row into a set of positions.
 
-use crate::xiangqi::solve::list::Reader;
 use crate::xiangqi::solve::memory::slot;
 use crate::xiangqi::solve::moves::{Cursor, Edges, MOST_EDGES};
+use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::work::{Desk, Shelf, Stop};
 use crate::xiangqi::{Color, Move, Square, Squares};

@@ -4,14 +4,17 @@
 //! each move from a trapped position loses or leads to a perpetuate one, and each perpetuate
 //! position has a move to a trapped one.
 
+use super::moves_into::MovesInto;
+use super::pool::Pool;
 use crate::xiangqi::Color;
 use crate::xiangqi::geometry::Way;
-use crate::xiangqi::solve::list;
+use crate::xiangqi::solve::list::List;
 use crate::xiangqi::solve::memory::{
-    CANDIDATES, FOULED, LOSER_NEWS, PERPETUATE, TRAPPED, UNWON, WINNER_NEWS,
+    CANDIDATES, FOULED, LOSER_NEWS, LOSER_POOL, PERPETUATE, TRAPPED, UNWON, WINNER_NEWS,
+    WINNER_POOL,
 };
-use crate::xiangqi::solve::moves::{Neighbours, Reach};
-use crate::xiangqi::solve::run::{Opened, Run, Visit};
+use crate::xiangqi::solve::moves::{Cursor, Neighbours, Reach, Reached, inner};
+use crate::xiangqi::solve::run::{Run, Visit};
 use crate::xiangqi::work::{Host, Shelf, Stop, Tally};
 
 /// One side's moves, forwards or backwards, to the positions on a shelf of lists.
@@ -33,122 +36,87 @@ impl Join {
         Self { mover, way: Way::Backward, source }
     }
 
-    /// A plane of these positions, unless it is sure to be empty. If a list is given, the plane is
-    /// right only in that list's rows.
-    pub fn find<'a>(
-        self,
-        visit: &mut Visit<'a>,
-        among: Option<Opened>,
-    ) -> Result<Option<&'a mut [u128]>, Stop> {
-        if among.is_some_and(|list| list.is_empty) {
-            return Ok(None);
-        }
+    /// These positions, unless there are sure to be none.
+    fn find<'a>(self, visit: &mut Visit<'a>) -> Result<Option<Reached<'a>>, Stop> {
         let around = Neighbours::new(visit, self.mover, self.way);
         if !around.open(visit.desk, self.source)? {
             return Ok(None);
         }
         let mut reach = Reach::new(visit)?;
-        match among {
-            Some(list) => list::clear_rows(reach.cells, visit.list(list)?),
-            None => reach.cells.fill(0),
+        reach.find_in_lists(visit, &around, 0)?;
+        Ok(Some(reach.reached))
+    }
+
+    /// Those of these positions that are in the block's list on a shelf.
+    pub fn in_list<'a>(self, visit: &mut Visit<'a>, among: Shelf) -> Result<List<'a>, Stop> {
+        let mut found = visit.new_list()?;
+        let among = visit.open(among)?;
+        if !among.is_empty
+            && let Some(reached) = self.find(visit)?
+        {
+            reached.select_in_list(visit.list(among)?, &mut found);
         }
-        reach.add_lists(visit, &around)?;
-        Ok(Some(reach.cells))
+        Ok(found)
+    }
+
+    /// Moves these positions from a pool to a shelf of news.
+    fn take(self, visit: &mut Visit<'_>, pool: Pool, news: Shelf) -> Result<Tally, Stop> {
+        let Some(reached) = self.find(visit)? else { return Ok(Tally::NONE) };
+        let taken = pool.take(visit, &reached)?;
+        visit.report(news, &taken)
+    }
+
+    /// Those of these positions that are not yet won.
+    pub fn unwon<'a>(self, visit: &mut Visit<'a>) -> Result<List<'a>, Stop> {
+        let mut found = visit.new_list()?;
+        if let Some(reached) = self.find(visit)? {
+            let unwon = visit.open(UNWON)?;
+            reached.select_in_plane(visit.read(unwon)?, &mut found);
+        }
+        Ok(found)
     }
 }
 
+/// The loser's pool and the winner's.
+const POOLS: [Pool; 2] = [
+    Pool { shelf: LOSER_POOL, list: CANDIDATES, taken: TRAPPED },
+    Pool { shelf: WINNER_POOL, list: FOULED, taken: PERPETUATE },
+];
+
 /// Makes both sets all that can lead to a seed. A trap that is new holds a seed, and each of its
 /// positions can reach one: else that part would have been a trap an iteration earlier.
+///
+/// It leaves the *escapes* as the winner's news: where a trapped position can go without losing,
+/// and the winner cannot perpetuate.
 pub fn gather(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
     run.pass(host, "follow fouls", run.loser(), &follow_fouls)?;
+    let [candidates, fouled] = POOLS;
     let sides = [
-        Growth {
-            join: Join::before(run.winner, LOSER_NEWS),
-            among: FOULED,
-            set: PERPETUATE,
-            news: WINNER_NEWS,
-        },
-        Growth {
-            join: Join::before(run.loser(), WINNER_NEWS),
-            among: CANDIDATES,
-            set: TRAPPED,
-            news: LOSER_NEWS,
-        },
+        (Join::before(run.winner, LOSER_NEWS), fouled, WINNER_NEWS),
+        (Join::before(run.loser(), WINNER_NEWS), candidates, LOSER_NEWS),
     ];
-    for growth in sides.iter().cycle() {
+    for (join, pool, news) in sides.into_iter().cycle() {
         let grown =
-            run.pass(host, "gather traps", growth.join.mover, &|visit| growth.in_block(visit))?;
-        host.clear(growth.join.source);
+            run.pass(host, "gather traps", join.mover, &|visit| join.take(visit, pool, news))?;
+        host.clear(join.source);
         if grown.count == 0 {
             break;
         }
     }
+    run.pass(host, "list gathered", run.loser(), &|visit| {
+        POOLS.iter().try_for_each(|pool| pool.list_taken(visit)).map(|()| Tally::NONE)
+    })?;
+    host.clear(candidates.shelf);
+    let join = Join::after(run.loser(), TRAPPED);
+    run.pass(host, "find escapes", run.loser(), &|visit| join.take(visit, fouled, WINNER_NEWS))?;
+    host.clear(fouled.shelf);
     Ok(())
 }
 
 /// Adds where the seeds' moves lead, unless they lose, to the fouled positions.
 fn follow_fouls(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
-    let Some(reached) = Join::after(visit.run.loser(), LOSER_NEWS).find(visit, None)? else {
-        return Ok(Tally::NONE);
-    };
-    let earlier = visit.open(FOULED)?;
-    let unwon = visit.open(UNWON)?;
-    let mut new = visit.new_list()?;
-    let mut fouled = visit.new_list()?;
-    list::remove(reached, visit.list(earlier)?);
-    new.intersect(reached, visit.read(unwon)?);
-    if !new.is_empty() {
-        fouled.unite(visit.list(earlier)?, new.entries());
-        visit.write(FOULED, fouled.entries())?;
-    }
-    Ok(Tally::NONE)
-}
-
-/// One step of gathering: the positions `among` a list that are joined to the other side's news
-/// are added to `set`, and are this side's `news`.
-struct Growth {
-    join: Join,
-    among: Shelf,
-    set: Shelf,
-    news: Shelf,
-}
-
-impl Growth {
-    fn in_block(&self, visit: &mut Visit<'_>) -> Result<Tally, Stop> {
-        let among = visit.open(self.among)?;
-        let Some(reached) = self.join.find(visit, Some(among))? else { return Ok(Tally::NONE) };
-        let earlier = visit.open(self.set)?;
-        let mut news = visit.new_list()?;
-        let mut set = visit.new_list()?;
-        list::remove(reached, visit.list(earlier)?);
-        news.keep_in(visit.list(among)?, reached);
-        if !news.is_empty() {
-            set.unite(visit.list(earlier)?, news.entries());
-            visit.write(self.set, set.entries())?;
-            visit.write(self.news, news.entries())?;
-        }
-        Ok(Tally::of(news.entries().len() as u64))
-    }
-}
-
-/// Shrinks what was gathered until it is a trap, or nothing.
-pub fn clear_escapes(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
-    run.pass(host, "find escapes", run.loser(), &find_escapes)?;
-    follow_escapes(host, run)
-}
-
-/// Makes the winner's news the *escapes*: where a trapped position can go without losing, and the
-/// winner cannot perpetuate.
-fn find_escapes(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
-    let fouled = visit.open(FOULED)?;
-    if let Some(reached) = Join::after(visit.run.loser(), TRAPPED).find(visit, Some(fouled))? {
-        let perpetuate = visit.open(PERPETUATE)?;
-        let mut escapes = visit.new_list()?;
-        list::remove(reached, visit.list(perpetuate)?);
-        escapes.keep_in(visit.list(fouled)?, reached);
-        visit.write(WINNER_NEWS, escapes.entries())?;
-    }
-    Ok(Tally::NONE)
+    let fouled = Join::after(visit.run.loser(), LOSER_NEWS).unwon(visit)?;
+    visit.add_to(FOULED, &fouled).map(|()| Tally::NONE)
 }
 
 /// Alternates passes 2a and 2b until nothing is cleared. The winner's news are new escapes.
@@ -166,18 +134,9 @@ pub fn follow_cleared(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
 /// Pass 2a clears each trapped position with a move to an escape, and says whether there was any.
 fn clear_trapped(host: &mut dyn Host, run: &Run<'_>) -> Result<bool, Stop> {
     let cleared = run.pass(host, "clear trapped", run.loser(), &|visit| {
-        let trapped = visit.open(TRAPPED)?;
-        let join = Join::before(visit.run.loser(), WINNER_NEWS);
-        let Some(escaping) = join.find(visit, Some(trapped))? else { return Ok(Tally::NONE) };
-        let mut cleared = visit.new_list()?;
-        let mut kept = visit.new_list()?;
-        cleared.keep_in(visit.list(trapped)?, escaping);
-        if !cleared.is_empty() {
-            kept.keep_outside(visit.list(trapped)?, escaping);
-            visit.write(TRAPPED, kept.entries())?;
-            visit.write(LOSER_NEWS, cleared.entries())?;
-        }
-        Ok(Tally::of(cleared.entries().len() as u64))
+        let cleared = Join::before(visit.run.loser(), WINNER_NEWS).in_list(visit, TRAPPED)?;
+        visit.remove_from(TRAPPED, &cleared)?;
+        visit.report(LOSER_NEWS, &cleared)
     })?;
     host.clear(WINNER_NEWS);
     Ok(cleared.count > 0)
@@ -187,29 +146,43 @@ fn clear_trapped(host: &mut dyn Host, run: &Run<'_>) -> Result<bool, Stop> {
 /// there was any. Those are the new escapes.
 fn clear_perpetuate(host: &mut dyn Host, run: &Run<'_>) -> Result<bool, Stop> {
     let cleared = run.pass(host, "clear perpetuate", run.winner, &|visit| {
+        /// Looking up one row's moves takes about as long as following those of so many together.
+        const ROWS_PER_LOOK_UP: usize = 6;
         let winner = visit.run.winner;
-        let perpetuate = visit.open(PERPETUATE)?;
-        if perpetuate.is_empty
-            || !Neighbours::new(visit, winner, Way::Forward).open(visit.desk, LOSER_NEWS)?
-        {
+        let doubtful = Join::before(winner, LOSER_NEWS).in_list(visit, PERPETUATE)?;
+        if doubtful.is_empty() {
             return Ok(Tally::NONE);
         }
-        let holding = Join::before(winner, TRAPPED).find(visit, Some(perpetuate))?;
+        let trapped = visit.open(TRAPPED)?;
+        let holding = match visit.list(trapped)?.len() < ROWS_PER_LOOK_UP * doubtful.entries().len()
+        {
+            true => Join::before(winner, TRAPPED).in_list(visit, PERPETUATE)?,
+            false => look_up_replies(visit, &doubtful)?,
+        };
         let mut cleared = visit.new_list()?;
-        let mut kept = visit.new_list()?;
-        match holding {
-            Some(holding) => {
-                cleared.keep_outside(visit.list(perpetuate)?, holding);
-                kept.keep_in(visit.list(perpetuate)?, holding);
-            }
-            None => cleared.unite(visit.list(perpetuate)?, &[]),
-        }
-        if !cleared.is_empty() {
-            visit.write(PERPETUATE, kept.entries())?;
-            visit.write(WINNER_NEWS, cleared.entries())?;
-        }
-        Ok(Tally::of(cleared.entries().len() as u64))
+        cleared.subtract(doubtful.entries(), holding.entries());
+        visit.remove_from(PERPETUATE, &cleared)?;
+        visit.report(WINNER_NEWS, &cleared)
     })?;
     host.clear(LOSER_NEWS);
     Ok(cleared.count > 0)
+}
+
+/// Those of some positions in which the winner has a move to a trapped one.
+fn look_up_replies<'a>(visit: &mut Visit<'a>, positions: &List<'_>) -> Result<List<'a>, Stop> {
+    let run = visit.run;
+    let piece = run.layout().inner();
+    let mut found = visit.new_list()?;
+    let mut cursor = Cursor::new(run.layout());
+    let mut replies = MovesInto::new(&run, run.winner, TRAPPED, 0);
+    for entry in positions.entries() {
+        cursor.seek(visit.row_number(entry.place()));
+        replies.find(visit.desk, &cursor)?;
+        let mut cells = replies.by_outer_pieces();
+        if piece.color == run.winner {
+            cells |= inner::joined(piece, Way::Forward, replies.ends, cursor.row.occupied);
+        }
+        found.push(entry.place(), entry.bits() & cells.bits());
+    }
+    Ok(found)
 }

@@ -4,8 +4,8 @@ use super::moves_into::MovesInto;
 use super::{Trap, sets, threats};
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::solve::memory::{
-    CANDIDATES, LOSER_NEWS, PERPETUATE, PERPETUATE_BY_ANY, SUSPECTS, TRAPPED, TRAPPED_BY_ANY,
-    WINNER_NEWS,
+    AIMED, CANDIDATES, LOSER_NEWS, PERPETUATE, PERPETUATE_BY_ANY, SUSPECTS, TRAPPED,
+    TRAPPED_BY_ANY, WINNER_NEWS,
 };
 use crate::xiangqi::solve::moves::{Cursor, inner};
 use crate::xiangqi::solve::run::{Run, Visit};
@@ -35,8 +35,8 @@ tuned! {
                 Trap::Check => cursor.row.checked(winner) & entry.cells(),
                 Trap::Chase => threats::possible(&cursor.row, winner, entry.cells()),
             };
-            kept.push(entry.place(), fouled);
-            escapes.push(entry.place(), entry.cells().without(fouled));
+            kept.push(entry.place(), fouled.bits());
+            escapes.push(entry.place(), entry.cells().without(fouled).bits());
         }
         visit.write(PERPETUATE, kept.entries())?;
         visit.write(WINNER_NEWS, escapes.entries())?;
@@ -72,11 +72,14 @@ tuned! {
         if trapped.is_empty() {
             return Ok(Tally::NONE);
         }
+        // A position only ever loses moves, so one that was aimed stays so.
+        let unknown = visit.not_in(AIMED, &trapped)?;
+        let mut aimed = visit.new_list()?;
         let mut cleared = visit.new_list()?;
         let mut harmless = visit.new_list()?;
         let mut cursor = Cursor::new(run.layout());
         let mut moves = MovesInto::new(&run, run.loser(), PERPETUATE, 0);
-        for entry in trapped.entries() {
+        for entry in unknown.entries() {
             cursor.seek(visit.row_number(entry.place()));
             moves.find(visit.desk, &cursor)?;
             let row = &cursor.row;
@@ -91,22 +94,15 @@ tuned! {
                     aimless |= Squares::of(cell);
                 }
             }
-            cleared.push(entry.place(), aimless);
-            harmless.push(entry.place(), with_move_that_is_no_check(&run, &cursor, &moves, aimless));
+            cleared.push(entry.place(), aimless.bits());
+            harmless.push(entry.place(), with_move_that_is_no_check(&run, &cursor, &moves, aimless).bits());
         }
-        if cleared.is_empty() {
-            return Ok(Tally::NONE);
-        }
-
-        let candidates = visit.open(CANDIDATES)?;
-        let mut kept = visit.new_list()?;
-        kept.subtract(trapped.entries(), cleared.entries());
-        visit.write(TRAPPED, kept.entries())?;
-        visit.write(LOSER_NEWS, cleared.entries())?;
+        aimed.subtract(unknown.entries(), cleared.entries());
+        visit.add_to(AIMED, &aimed)?;
         // These can be in no trap until another of their moves loses, and then pass 1 comes by.
-        kept.subtract(visit.list(candidates)?, harmless.entries());
-        visit.write(CANDIDATES, kept.entries())?;
-        Ok(Tally::of(cleared.entries().len() as u64))
+        visit.remove_from(CANDIDATES, &harmless)?;
+        visit.remove_from(TRAPPED, &cleared)?;
+        visit.report(LOSER_NEWS, &cleared)
     }
 }
 
@@ -160,7 +156,7 @@ tuned! {
                 cursor.seek(visit.row_number(entry.place()));
                 cells &= cursor.row.checked(visit.run.loser());
             }
-            suspects.push(entry.place(), cells);
+            suspects.push(entry.place(), cells.bits());
         }
         visit.write(SUSPECTS, suspects.entries())?;
         Ok(Tally { count: suspects.entries().len() as u64, least: Some(0) })

@@ -8,11 +8,11 @@ use super::node::State;
 use super::{Trap, describe};
 use crate::xiangqi::Squares;
 use crate::xiangqi::index::Slot;
-use crate::xiangqi::solve::list::Reader;
 use crate::xiangqi::solve::memory::{
     CHOICES, CONVICTED, LINKS, LOSER_NEWS, NODES, SUSPECTS, TRAPPED, slot,
 };
 use crate::xiangqi::solve::moves::Cursor;
+use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::run::{Run, Visit};
 use crate::xiangqi::work::{Desk, Host, Room, Shelf, Stop, Tally};
 
@@ -89,12 +89,8 @@ fn clear_acquitted(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
                 acquitted |= Squares::of(cell);
             }
         }
-        cleared.push(entry.place(), acquitted);
+        cleared.push(entry.place(), acquitted.bits());
     }
-    let trapped = visit.open(TRAPPED)?;
-    let mut kept = visit.new_list()?;
-    kept.subtract(visit.list(trapped)?, cleared.entries());
-    visit.write(TRAPPED, kept.entries())?;
-    visit.write(LOSER_NEWS, cleared.entries())?;
-    Ok(Tally::of(cleared.entries().len() as u64))
+    visit.remove_from(TRAPPED, &cleared)?;
+    visit.report(LOSER_NEWS, &cleared)
 }
