@@ -5,8 +5,6 @@
 #![no_std]
 
 pub mod bearoff;
-#[doc(hidden)]
-pub mod dispatch;
 pub mod file;
 pub mod pack;
 pub mod xiangqi;

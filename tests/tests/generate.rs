@@ -73,10 +73,10 @@ fn a_damaged_table_is_named_and_not_built_upon() {
 fn impossible_and_oversized_jobs_are_refused_before_they_start() {
     assert!(refusal(&["KBBNKBBBPP"]).contains("too many Black elephants"));
     assert!(refusal(&["KAABBRRNNCCPPPPPKAABBRRNNCCPPPPP"]).contains("too large for any table"));
-    let limited = refusal(&["KRCKR", "--memory", "20M"]);
-    assert!(limited.contains("KRCKR needs about") && limited.contains("20.00 MiB"), "{limited}");
+    let limited = refusal(&["KRCKR", "--memory", "5M"]);
+    assert!(limited.contains("KRCKR needs at least") && limited.contains("5.00 MiB"), "{limited}");
     let huge = refusal(&["KAABBRNCKAABBRNC"]);
-    assert!(huge.contains("needs about") && huge.contains("this machine has only"), "{huge}");
+    assert!(huge.contains("needs at least") && huge.contains("this machine has only"), "{huge}");
 }
 
 #[test]

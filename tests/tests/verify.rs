@@ -5,11 +5,13 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
+use canju::store::Content;
 use canju::{Color, Metric, Outcome, Position, Tablebase, Wdl};
-use canju_core::xiangqi::index::Guide;
+use canju_core::xiangqi::index::{Guide, Slot};
 use canju_tests::forgery::Forgery;
 use canju_tests::plain::for_each_position;
 use canju_tests::tables;
+use canju_tests::whole::Whole;
 use serde_json::{Value, json};
 
 /// Runs `verify --json`, and gives its exit status, its lines and its errors.
@@ -144,6 +146,69 @@ fn missing_and_wrong_tie_breaks_are_caught() {
         forgery.guides[0] = vec![Guide { slot, mv, mv_mirrored: mv }];
     });
     assert!(error.contains("prefers e1e0"), "{error}");
+}
+
+#[test]
+fn a_winners_own_foul_is_caught() {
+    let error = caught("KRRKP", Metric::Dtm, |forgery, _| forgery.guides = Default::default());
+    assert!(error.contains("repeat with a foul of their own"), "{error}");
+}
+
+#[test]
+fn copies_of_a_position_that_differ_are_caught() {
+    let error = caught("KRKB", Metric::Dtm, |forgery, _| {
+        let layout = forgery.layout.clone();
+        let is_second_copy = |&slot: &Slot| {
+            let row = layout.row(slot.row());
+            (row.stored() & row.legal(Color::Black)).contains(slot.square())
+                && row.slot(slot.square()) != slot
+        };
+        let copy = (0..layout.slots()).map(Slot).find(is_second_copy).unwrap();
+        let level = &mut forgery.losses[1][copy.row() as usize][copy.square().index()];
+        assert!(*level > 0);
+        *level += 1;
+    });
+    assert!(error.contains("is stored twice, with different values"), "{error}");
+}
+
+#[test]
+fn losses_without_distances_are_caught() {
+    let error = caught("KNKB", Metric::Dtm, |forgery, _| forgery.losses[1].fill([0; 90]));
+    assert!(error.contains("is a loss in only one of the results and the distances"), "{error}");
+}
+
+#[test]
+fn stored_distances_of_wins_are_checked() {
+    let dir = tables::private(&["KNKB"], Metric::Dtm);
+    let forgery = Forgery::read(dir.path(), "KNKB", Metric::Dtm);
+    let layout = &forgery.layout;
+    let truth = Tablebase::open(tables::shared(&["KNKB"], Metric::Dtm)).unwrap();
+    let write_with_late_win = |late: Option<Slot>| {
+        let level = |slot, winner| match layout.position(slot, winner) {
+            Some(position) if truth.wdl(&position).unwrap() == Wdl::Win => {
+                let plies = truth.outcome(&position, Metric::Dtm).unwrap().plies().unwrap();
+                plies.div_ceil(2) as u16 + u16::from(late == Some(slot))
+            }
+            _ => 0,
+        };
+        let mut whole = Whole::new(&truth, layout);
+        for winner in Color::ALL {
+            let losses = |row: u64| forgery.losses[!winner as usize][row as usize];
+            let own = winner as usize;
+            whole.encode_run(winner, losses, &forgery.guides[own], &forgery.summaries[own]);
+            whole.encode_wins(winner, |row| {
+                std::array::from_fn(|cell| level(Slot(90 * row + cell as u64), winner))
+            });
+        }
+        whole.write(dir.path(), Content::Distances(Metric::Dtm));
+    };
+    write_with_late_win(None);
+    all_proved(dir.path(), &["KNKB"]);
+    let won: Position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse().unwrap();
+    write_with_late_win(Some(layout.locate(&won, false).slot()));
+    let (status, _, errors) = verify(dir.path(), &["KNKB"]);
+    assert_eq!(status, 1);
+    assert!(errors.contains("is stored as won in 11 plies, but its moves give 9"), "{errors}");
 }
 
 #[test]

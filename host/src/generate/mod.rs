@@ -5,7 +5,6 @@ mod choice;
 mod plan;
 mod progress;
 mod schedule;
-mod smaller;
 mod table;
 
 use std::fmt;
@@ -17,7 +16,6 @@ use std::time::Duration;
 pub(crate) use choice::{Choice, Under};
 pub use plan::Job;
 pub use progress::Progress;
-pub use smaller::unpack_wins;
 
 use crate::work::{Budget, Limits};
 use crate::{Error, Material, Metric};

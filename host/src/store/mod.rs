@@ -1,16 +1,10 @@
-//! Table files: writing them, and reading them whole.
-//!
-//! Whole-table work runs on the current rayon pool, and the bytes never depend on its size. Rows
-//! are in the index's order. A symmetric material stores only Black to move, and only Red's wins.
+//! Table files on disk: opening them, checking their pages, and replacing them whole.
 
 mod atomic;
-mod cells;
 mod file;
 mod handles;
 mod read;
-mod sections;
 mod summary;
-mod write;
 
 use std::path::{Path, PathBuf};
 
@@ -21,7 +15,6 @@ pub(crate) use handles::read_at;
 pub(crate) use read::OpenTable;
 pub use read::{DistanceTable, ResultsTable};
 pub use summary::Summary;
-pub use write::{encode_losses, encode_wins, write_distances, write_results};
 
 use crate::Material;
 

@@ -1,7 +1,7 @@
 //! What a distance file says of one winner's wins as a whole.
 
 use canju_core::xiangqi::index::Slot;
-use canju_core::xiangqi::table::guides::{take_varint, varint};
+use canju_core::xiangqi::table::guides::take_varint;
 
 /// The counts by distance and the longest win of one winner.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,11 +14,6 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let longest = self.longest.map_or(0, |slot| slot.0 + 1);
-        [longest].iter().chain(&self.by_plies).flat_map(|&number| varint(number)).collect()
-    }
-
     pub(super) fn parse(mut bytes: &[u8]) -> Option<Self> {
         let longest = take_varint(&mut bytes)?.checked_sub(1).map(Slot);
         let by_plies = std::iter::from_fn(|| take_varint(&mut bytes)).collect();

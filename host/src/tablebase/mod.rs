@@ -146,17 +146,17 @@ impl Tablebase {
         material.is_dead_draw() || found(Content::Results) && found(Content::Distances(metric))
     }
 
-    /// The results of a material in the stored colour order, to be read whole.
+    /// The results of a material in the stored colour order.
     #[doc(hidden)]
     pub fn results(&self, material: Material) -> Result<ResultsTable, Error> {
         Ok(ResultsTable(self.table(material, Content::Results)?.clone()))
     }
 
-    /// The distances of a material in the stored colour order, to be read whole.
+    /// The distances of a material in the stored colour order.
     #[doc(hidden)]
     pub fn distances(&self, material: Material, metric: Metric) -> Result<DistanceTable, Error> {
         let open = self.table(material, Content::Distances(metric))?.clone();
-        Ok(DistanceTable { open, results: self.results(material)?, metric })
+        Ok(DistanceTable { open, results: self.results(material)? })
     }
 
     /// The stored values, for core's searches.

@@ -54,6 +54,7 @@ pub struct ResultPlanes {
 pub enum Copies {
     /// Only those that the file stores.
     Stored,
-    /// Their mirror images too.
+    /// Their mirror images too. Where the inner piece has a twin, it is still only the cells in
+    /// which that stands on a higher square.
     All,
 }

@@ -107,6 +107,9 @@ impl fmt::Display for IndexError {
 impl core::error::Error for IndexError {}
 
 /// The index of one material, with the colours as given.
+///
+/// It singles out one attacker. Each placement of the other pieces is a *row*, and that attacker's
+/// 90 squares are the row's *cells*.
 #[derive(Clone)]
 pub struct Layout {
     material: Material,
@@ -191,6 +194,7 @@ impl Layout {
     }
 
     /// The piece whose square is a row's cell.
+    #[doc(hidden)]
     #[inline]
     pub fn inner(&self) -> Piece {
         self.pieces[self.inner]
@@ -203,18 +207,21 @@ impl Layout {
     }
 
     /// The number of rows that share one placement of the palaces.
+    #[doc(hidden)]
     #[inline]
     pub const fn frame_rows(&self) -> u64 {
         self.frame_stride
     }
 
     /// The number of slots for one side to move.
+    #[doc(hidden)]
     #[inline]
     pub const fn slots(&self) -> u64 {
         self.rows * Square::COUNT as u64
     }
 
     /// How many values each digit of a row's number has, most significant first.
+    #[doc(hidden)]
     pub fn radices(&self) -> impl Iterator<Item = u32> + '_ {
         core::iter::once(self.frames.len()).chain(self.groups.iter().map(|group| group.radix))
     }
@@ -233,6 +240,7 @@ impl Layout {
     }
 
     /// The squares of a position of this material, or with `swap` of its colour-swapped image.
+    #[doc(hidden)]
     #[inline]
     pub fn placement(&self, position: &Position, swap: bool) -> Placement {
         let (mut next, mut placement) = (self.starts, [Square(0); 32]);
@@ -278,6 +286,7 @@ impl Layout {
 
     /// Where a placement is stored. Like pieces may come in any order, and mirror images share
     /// one slot.
+    #[doc(hidden)]
     #[inline]
     pub fn locate_placement(&self, placement: &Placement) -> Location {
         let (frame, fold) = self.frame_of(placement);
@@ -292,12 +301,14 @@ impl Layout {
     }
 
     /// Where a position of this material is stored, or with `swap` its colour-swapped image.
+    #[doc(hidden)]
     #[inline]
     pub fn locate(&self, position: &Position, swap: bool) -> Location {
         self.locate_placement(&self.placement(position, swap))
     }
 
     /// The position in a slot, if it is legal with this side to move.
+    #[doc(hidden)]
     pub fn position(&self, slot: Slot, turn: Color) -> Option<Position> {
         let row = (slot.row() < self.rows).then(|| self.row(slot.row()))?;
         row.legal(turn).contains(slot.square()).then(|| row.position(slot.square(), turn))

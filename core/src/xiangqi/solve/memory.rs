@@ -60,16 +60,14 @@ pub const CONVICTED: Shelf = Shelf::warm(36);
 /// Pools: the candidates and the fouled positions that have not yet been gathered.
 pub const LOSER_POOL: Shelf = Shelf::warm(56);
 pub const WINNER_POOL: Shelf = Shelf::warm(57);
-/// List, loser to move: candidates whose moves are known to chase one piece.
-pub const AIMED: Shelf = Shelf::warm(39);
 /// The winner's choices in the graph, which may be needed as tie-breaks.
 pub const CHOICES: Shelf = Shelf::warm(37);
 /// Log: the tie-breaks that the iterations have proposed.
 pub const PROPOSED_GUIDES: Shelf = Shelf::cold(23);
 
 /// The shelves that are of no use once the last iteration's wins have been gathered.
-pub const OF_ITERATIONS: [Shelf; 9] =
-    [ATLAS, UNWON, OPEN, AFTER_FOUL, LEGAL, NEWLY_WON, CANDIDATES, FOULED, AIMED];
+pub const OF_ITERATIONS: [Shelf; 8] =
+    [ATLAS, UNWON, OPEN, AFTER_FOUL, LEGAL, NEWLY_WON, CANDIDATES, FOULED];
 
 /// The run's tie-breaks, as the codec takes them.
 pub const GUIDES: Shelf = Shelf::cold(24);
@@ -84,6 +82,8 @@ pub const SMALLER_RESULTS: codec::ResultPlanes =
 pub const SMALLER_SUMMARY: Shelf = Shelf::warm(38);
 /// Grid: the losses of a table whose wins are being derived.
 pub const STORED_LOSSES: Shelf = Shelf::cold(29);
+/// Grid: the same as its file has them, if the inner piece has a twin.
+pub const ORDERED_LOSSES: Shelf = Shelf::cold(39);
 
 /// Planes: what is won and lost with one side to move. They outlive the run that finds them.
 pub const fn results(turn: Color) -> codec::ResultPlanes {
@@ -107,7 +107,7 @@ pub mod slot {
 
     /// The two halves of the atlas.
     pub const ATLAS: [usize; 2] = [0, 1];
-    /// The block's own strings: see [`Visit::open`](crate::xiangqi::solve::run::Visit::open).
+    /// The block's own strings: see [`Visit::open`](crate::xiangqi::solve::visit::Visit::open).
     pub const OWN: usize = 2;
     /// The part of a [log](crate::xiangqi::solve::log) that is being read.
     pub const LOG: usize = 15;

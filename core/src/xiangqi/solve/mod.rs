@@ -19,6 +19,7 @@ mod run;
 mod trail;
 mod traps;
 mod values;
+mod visit;
 
 pub use driver::{Solver, Step};
 pub use passes::derive::derive_wins;

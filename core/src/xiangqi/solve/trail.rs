@@ -5,8 +5,8 @@
 
 use super::iteration::Iteration;
 use super::list::{Entry, List};
-use super::run::Visit;
 use super::values::Values;
+use super::visit::Visit;
 use crate::xiangqi::work::{Shelf, Stop, tuned};
 use crate::xiangqi::{Square, Squares};
 

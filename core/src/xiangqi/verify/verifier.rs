@@ -44,9 +44,8 @@ pub enum Verdict {
 ///
 /// ```
 /// use canju_core::xiangqi::Metric;
-/// use canju_core::xiangqi::index::Layout;
 /// use canju_core::xiangqi::verify::{Verdict, Verifier};
-/// use canju_core::xiangqi::work::{Host, Stop};
+/// use canju_core::xiangqi::work::{Host, Layout, Stop};
 ///
 /// fn is_proved(host: &mut dyn Host, layout: &Layout) -> Result<bool, Stop> {
 ///     Ok(Verifier::new(layout, Some(Metric::Dtm)).run(host)? == Verdict::Sound)

@@ -87,8 +87,10 @@ pub struct TableFile {
 pub enum Stop {
     /// The host cannot or will not go on, and knows why.
     Host,
-    /// The host gave less room than was asked for, or bytes other than those written.
+    /// The host has too little memory, or gave bytes other than those written.
     Memory,
+    /// The host does not have a file that is needed.
+    Missing(TableFile),
     /// A file that was read is damaged.
     Damaged(TableFile, Damage),
     /// A win takes more iterations than a table can number.
@@ -100,6 +102,9 @@ impl fmt::Display for Stop {
         match self {
             Self::Host => f.write_str("the work was stopped by its host"),
             Self::Memory => f.write_str("the host's memory is not what was asked for"),
+            Self::Missing(file) => {
+                write!(f, "{}.{} is missing", file.material, file.content.extension())
+            }
             Self::Damaged(file, damage) => write!(f, "{}: {damage}", file.material),
             Self::TooLong => f.write_str("a win is longer than a table can record"),
         }

@@ -4,13 +4,18 @@
 //! [`Blocks`] of rows, and go over them in *passes*. Each pass is a set of tasks that the [`Host`]
 //! runs in any order, on any threads. Between tasks all data lies on the host's [`Shelf`]s, as
 //! strings of bytes under a [`Key`]. The host may keep those in memory, or page them out.
+//! [`Arena`] is a host that needs nothing but a slice.
 
+mod arena;
 mod blocks;
 mod cpu;
 mod grid;
 mod host;
 mod room;
+mod strings;
 
+pub use super::index::{IndexError, Layout};
+pub use arena::Arena;
 pub use blocks::Blocks;
 pub use grid::{Cells, Grid, GridReader};
 pub use host::{Desk, Host, Key, Needs, SLOTS, Shelf, Stop, TableFile, Tally, Task};

@@ -6,8 +6,8 @@ use crate::xiangqi::index::{Layout, Placement, Row};
 use crate::xiangqi::solve::memory::{WITHOUT_INNER, slot};
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::reader::Reader;
-use crate::xiangqi::solve::run::Visit;
 use crate::xiangqi::solve::values::Values;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Blocks, Desk, Grid, GridReader, Stop, Tally, tuned};
 use crate::xiangqi::{Piece, Square, Squares};
 

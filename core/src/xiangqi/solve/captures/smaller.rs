@@ -7,8 +7,9 @@ use crate::xiangqi::codec::{self, Copies};
 use crate::xiangqi::index::{Layout, Location, Placement};
 use crate::xiangqi::solve::memory::{self, SMALLER_RESULTS, SMALLER_SUMMARY, WITHOUT_INNER};
 use crate::xiangqi::solve::passes::derive::derive_wins;
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::values::Values;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Blocks, Cells, Grid, Host, Shelf, Stop, Tally, tuned, view};
 use crate::xiangqi::{Color, Material, Metric, Piece, Squares};
 

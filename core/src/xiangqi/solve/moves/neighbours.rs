@@ -7,7 +7,7 @@ use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::frame::{Fold, Palace};
 use crate::xiangqi::index::{Layout, Row};
 use crate::xiangqi::solve::memory::slot;
-use crate::xiangqi::solve::run::Visit;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Blocks, Desk, Shelf, Stop, view};
 use crate::xiangqi::{Color, Kind, Move, Squares};
 

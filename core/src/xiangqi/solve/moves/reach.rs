@@ -7,7 +7,7 @@ use super::sparse::Difference;
 use super::{dense, sparse};
 use crate::xiangqi::solve::list::{self, Entry};
 use crate::xiangqi::solve::memory::slot::AROUND;
-use crate::xiangqi::solve::run::Visit;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Shelf, Stop};
 
 /// Following one row alone takes about as long as following this many together.

@@ -1,7 +1,7 @@
 //! The cells of a block that moves have led to.
 
 use crate::xiangqi::solve::list::{self, Entry, List};
-use crate::xiangqi::solve::run::Visit;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::Stop;
 
 /// A plane that is being filled. It may also hold cells that are no position.

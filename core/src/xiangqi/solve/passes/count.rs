@@ -3,7 +3,7 @@
 use crate::xiangqi::index::Slot;
 use crate::xiangqi::solve::list::Entry;
 use crate::xiangqi::solve::moves::Cursor;
-use crate::xiangqi::solve::run::Visit;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::tuned;
 
 tuned! {

@@ -1,12 +1,13 @@
 //! The distances of wins, which files need not store, derived from the losses.
 
-use crate::xiangqi::codec::{self, Copies};
+use super::twins::decode_all_losses;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::solve::captures::{Captures, Lookup};
 use crate::xiangqi::solve::memory::{self, STORED_LOSSES, slot};
 use crate::xiangqi::solve::moves::{Cursor, Edges, inner};
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::values::Values;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{
     Blocks, Cells, Desk, Grid, GridReader, Host, Shelf, Stop, Tally, tuned,
 };
@@ -23,7 +24,7 @@ pub fn derive_wins(
 ) -> Result<(), Stop> {
     let run = Run { blocks, winner, metric };
     let captures = Captures::load(host, &run, winner)?;
-    codec::decode_losses(host, blocks, metric, run.loser(), Copies::All, STORED_LOSSES)?;
+    decode_all_losses(host, &run, STORED_LOSSES)?;
     run.pass_in(memory::room_for_sheets(&blocks), host, "derive wins", winner, &|visit| {
         in_block(visit, &captures, Grid { blocks, shelf: into })
     })?;

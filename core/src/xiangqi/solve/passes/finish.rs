@@ -3,9 +3,10 @@
 use crate::xiangqi::Squares;
 use crate::xiangqi::solve::iteration::Iteration;
 use crate::xiangqi::solve::memory::{self, HISTORY, LEGAL, LOSSES, UNWON};
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::trail;
 use crate::xiangqi::solve::values::Values;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Cells, Grid, Host, Stop, Tally, tuned};
 
 /// Makes the grid of losses, and the planes of all that is won and lost.

@@ -8,8 +8,9 @@ use crate::xiangqi::solve::memory::{
     AFTER_FOUL, CANDIDATES, LOSER_NEWS, NEWLY_LOST, NEWLY_WON, OPEN, OPENED, TRAPPED, UNWON,
 };
 use crate::xiangqi::solve::moves::{Neighbours, Reach};
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::trail;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally};
 
 /// What the pass has found.

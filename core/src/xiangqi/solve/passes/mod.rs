@@ -7,4 +7,5 @@ pub mod losses;
 pub mod prepare;
 pub mod stalemate;
 pub mod swap;
+pub mod twins;
 pub mod wins;

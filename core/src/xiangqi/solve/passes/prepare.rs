@@ -6,9 +6,10 @@ use crate::xiangqi::solve::captures::{Captures, Lookup};
 use crate::xiangqi::solve::iteration::Iteration;
 use crate::xiangqi::solve::memory::{self, AFTER_FOUL, LEGAL, OPEN, OPENED, UNWON, WON_BY_CAPTURE};
 use crate::xiangqi::solve::moves::{Cursor, draw_atlas};
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::trail::Waiting;
 use crate::xiangqi::solve::traps::threats;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally, tuned};
 
 /// Sets a run up. It gives the last iteration that any cell waits for, or `None` if the winner can

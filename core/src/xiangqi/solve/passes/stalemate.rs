@@ -2,7 +2,7 @@
 
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::solve::moves::{Cursor, inner};
-use crate::xiangqi::solve::run::Visit;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Stop, Tally, tuned};
 use crate::xiangqi::{Move, Squares};
 

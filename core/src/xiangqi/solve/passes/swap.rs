@@ -5,7 +5,8 @@ use crate::xiangqi::index::{Layout, Row};
 use crate::xiangqi::solve::memory::{self, slot};
 use crate::xiangqi::solve::moves::{Cursor, digit_after};
 use crate::xiangqi::solve::reader::Reader;
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Desk, Host, Stop, Tally, tuned};
 use crate::xiangqi::{Color, Square, Squares};
 

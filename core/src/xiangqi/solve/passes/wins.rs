@@ -8,8 +8,9 @@ use crate::xiangqi::solve::memory::{
     FOULED, HISTORY, NEWLY_LOST, NEWLY_WON, UNWON, WON_BY_CAPTURE,
 };
 use crate::xiangqi::solve::moves::{Neighbours, Reach};
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::trail;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally};
 
 /// What the pass has found.

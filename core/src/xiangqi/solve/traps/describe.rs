@@ -16,7 +16,8 @@ use crate::xiangqi::solve::memory::{
 };
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::reader::Reader;
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Desk, Host, Stop, Tally};
 use crate::xiangqi::{Color, Move, Moves, Position, Squares};
 

@@ -19,7 +19,8 @@ use crate::xiangqi::solve::memory::{
     CHOICES, GUIDES, LOSER_NEWS, NEWLY_LOST, PROPOSED_GUIDES, TRAPPED,
 };
 use crate::xiangqi::solve::moves::Cursor;
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Room, Stop, Tally};
 
 /// Why a move is proposed. Of several for one position, the first in this order counts.

@@ -20,11 +20,12 @@ mod verdict;
 pub use guides::gather_guides;
 
 use super::memory::{
-    AIMED, CANDIDATES, CHOICES, LOSER_NEWS, NEWLY_LOST, OPEN, PERPETUATE, PERPETUATE_BY_ANY,
-    SUSPECTS, TRAPPED, TRAPPED_BY_ANY,
+    CANDIDATES, CHOICES, LOSER_NEWS, NEWLY_LOST, OPEN, PERPETUATE, PERPETUATE_BY_ANY, SUSPECTS,
+    TRAPPED, TRAPPED_BY_ANY,
 };
 use super::passes::count;
-use super::run::{Run, Visit};
+use super::run::Run;
+use super::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally};
 
 /// The kind of foul that a trap holds the loser to.
@@ -99,7 +100,6 @@ fn make_lost(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
     }
     visit.add_to(NEWLY_LOST, &news)?;
     visit.remove_from(CANDIDATES, &news)?;
-    visit.remove_from(AIMED, &news)?;
     visit.remove_from_plane(OPEN, &news)?;
     Ok(Tally::of(count::positions(visit, news.entries())))
 }

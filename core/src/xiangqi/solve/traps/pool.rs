@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::xiangqi::solve::list::{Entry, List};
 use crate::xiangqi::solve::moves::Reached;
-use crate::xiangqi::solve::run::Visit;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Shelf, Stop, tuned};
 
 /// Which of 64 rows the list has.

@@ -4,7 +4,6 @@
 //! each move from a trapped position loses or leads to a perpetuate one, and each perpetuate
 //! position has a move to a trapped one.
 
-use super::moves_into::MovesInto;
 use super::pool::Pool;
 use crate::xiangqi::Color;
 use crate::xiangqi::geometry::Way;
@@ -13,8 +12,9 @@ use crate::xiangqi::solve::memory::{
     CANDIDATES, FOULED, LOSER_NEWS, LOSER_POOL, PERPETUATE, TRAPPED, UNWON, WINNER_NEWS,
     WINNER_POOL,
 };
-use crate::xiangqi::solve::moves::{Cursor, Neighbours, Reach, Reached, inner};
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::moves::{Neighbours, Reach, Reached};
+use crate::xiangqi::solve::run::Run;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Shelf, Stop, Tally};
 
 /// One side's moves, forwards or backwards, to the positions on a shelf of lists.
@@ -146,43 +146,21 @@ fn clear_trapped(host: &mut dyn Host, run: &Run<'_>) -> Result<bool, Stop> {
 /// there was any. Those are the new escapes.
 fn clear_perpetuate(host: &mut dyn Host, run: &Run<'_>) -> Result<bool, Stop> {
     let cleared = run.pass(host, "clear perpetuate", run.winner, &|visit| {
-        /// Looking up one row's moves takes about as long as following those of so many together.
-        const ROWS_PER_LOOK_UP: usize = 6;
         let winner = visit.run.winner;
-        let doubtful = Join::before(winner, LOSER_NEWS).in_list(visit, PERPETUATE)?;
-        if doubtful.is_empty() {
+        let perpetuate = visit.open(PERPETUATE)?;
+        if perpetuate.is_empty
+            || !Neighbours::new(visit, winner, Way::Forward).open(visit.desk, LOSER_NEWS)?
+        {
             return Ok(Tally::NONE);
         }
-        let trapped = visit.open(TRAPPED)?;
-        let holding = match visit.list(trapped)?.len() < ROWS_PER_LOOK_UP * doubtful.entries().len()
-        {
-            true => Join::before(winner, TRAPPED).in_list(visit, PERPETUATE)?,
-            false => look_up_replies(visit, &doubtful)?,
-        };
+        let kept = Join::before(winner, TRAPPED).in_list(visit, PERPETUATE)?;
         let mut cleared = visit.new_list()?;
-        cleared.subtract(doubtful.entries(), holding.entries());
-        visit.remove_from(PERPETUATE, &cleared)?;
+        cleared.subtract(visit.list(perpetuate)?, kept.entries());
+        if !cleared.is_empty() {
+            visit.write(PERPETUATE, kept.entries())?;
+        }
         visit.report(WINNER_NEWS, &cleared)
     })?;
     host.clear(LOSER_NEWS);
     Ok(cleared.count > 0)
-}
-
-/// Those of some positions in which the winner has a move to a trapped one.
-fn look_up_replies<'a>(visit: &mut Visit<'a>, positions: &List<'_>) -> Result<List<'a>, Stop> {
-    let run = visit.run;
-    let piece = run.layout().inner();
-    let mut found = visit.new_list()?;
-    let mut cursor = Cursor::new(run.layout());
-    let mut replies = MovesInto::new(&run, run.winner, TRAPPED, 0);
-    for entry in positions.entries() {
-        cursor.seek(visit.row_number(entry.place()));
-        replies.find(visit.desk, &cursor)?;
-        let mut cells = replies.by_outer_pieces();
-        if piece.color == run.winner {
-            cells |= inner::joined(piece, Way::Forward, replies.ends, cursor.row.occupied);
-        }
-        found.push(entry.place(), entry.bits() & cells.bits());
-    }
-    Ok(found)
 }

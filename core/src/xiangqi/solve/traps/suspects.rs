@@ -4,11 +4,12 @@ use super::moves_into::MovesInto;
 use super::{Trap, sets, threats};
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::solve::memory::{
-    AIMED, CANDIDATES, LOSER_NEWS, PERPETUATE, PERPETUATE_BY_ANY, SUSPECTS, TRAPPED,
-    TRAPPED_BY_ANY, WINNER_NEWS,
+    CANDIDATES, LOSER_NEWS, PERPETUATE, PERPETUATE_BY_ANY, SUSPECTS, TRAPPED, TRAPPED_BY_ANY,
+    WINNER_NEWS,
 };
 use crate::xiangqi::solve::moves::{Cursor, inner};
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally, tuned};
 use crate::xiangqi::{Move, Position, Squares};
 
@@ -72,14 +73,11 @@ tuned! {
         if trapped.is_empty() {
             return Ok(Tally::NONE);
         }
-        // A position only ever loses moves, so one that was aimed stays so.
-        let unknown = visit.not_in(AIMED, &trapped)?;
-        let mut aimed = visit.new_list()?;
         let mut cleared = visit.new_list()?;
         let mut harmless = visit.new_list()?;
         let mut cursor = Cursor::new(run.layout());
         let mut moves = MovesInto::new(&run, run.loser(), PERPETUATE, 0);
-        for entry in unknown.entries() {
+        for entry in trapped.entries() {
             cursor.seek(visit.row_number(entry.place()));
             moves.find(visit.desk, &cursor)?;
             let row = &cursor.row;
@@ -97,8 +95,6 @@ tuned! {
             cleared.push(entry.place(), aimless.bits());
             harmless.push(entry.place(), with_move_that_is_no_check(&run, &cursor, &moves, aimless).bits());
         }
-        aimed.subtract(unknown.entries(), cleared.entries());
-        visit.add_to(AIMED, &aimed)?;
         // These can be in no trap until another of their moves loses, and then pass 1 comes by.
         visit.remove_from(CANDIDATES, &harmless)?;
         visit.remove_from(TRAPPED, &cleared)?;

@@ -13,7 +13,8 @@ use crate::xiangqi::solve::memory::{
 };
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::reader::Reader;
-use crate::xiangqi::solve::run::{Run, Visit};
+use crate::xiangqi::solve::run::Run;
+use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Desk, Host, Room, Shelf, Stop, Tally};
 
 /// Clears the suspects that are in no trap, and says whether there were any. They are left as the
