@@ -41,6 +41,8 @@ pub struct Division {
     pub index: u64,
     /// The size of the heap from which cold strings are paged out.
     pub comfortable_heap: u64,
+    /// The size from which warm ones are too, even if the memory would allow more.
+    pub largest_heap: u64,
     pub method: Method,
 }
 
@@ -122,6 +124,12 @@ impl Estimate {
 
         // The allocator may waste as much again as the small strings take.
         let taken = threads as u64 * THREAD + 2 * small_strings + segments_in_memory * segment;
+        let [comfortable_heap, largest_heap] = if grant.is_thrifty {
+            let heap = self.thrifty_heap();
+            [heap, heap + heap / 8 + threads as u64 * self.0.open]
+        } else {
+            [grant.memory; 2]
+        };
         Division {
             threads,
             small_strings,
@@ -129,7 +137,8 @@ impl Estimate {
             segments_in_memory,
             rest: grant.memory.saturating_sub(taken),
             index: self.0.keys * KEY,
-            comfortable_heap: if grant.is_thrifty { self.thrifty_heap() } else { grant.memory },
+            comfortable_heap,
+            largest_heap,
             method: if waits_for_disk { Method::Lz4 } else { Method::Squeeze },
         }
     }

@@ -187,27 +187,11 @@ pub fn first_if_at(list: &[Entry], place: usize) -> u128 {
 
 tuned! {
     fn intersect(entries: &mut [Entry], a: &[u128], b: &[u128]) -> usize {
-        /// This many rows are tested at once, since most stretches of most sets are empty.
-        const STRETCH: usize = 8;
         let mut len = 0;
-        let mut enter = |first: usize, a: &[u128], b: &[u128]| {
-            for (place, (a, b)) in (first..).zip(a.iter().zip(b)) {
-                entries[len] = Entry::new(place, a & b);
-                len += usize::from(a & b != 0);
-            }
-        };
-        let (stretches, rest) = a.as_chunks::<STRETCH>();
-        for (number, (a, b)) in stretches.iter().zip(b.as_chunks::<STRETCH>().0).enumerate() {
-            let words: [&[u64; 2 * STRETCH]; 2] = [a, b].map(bytemuck::cast_ref);
-            // `b` is not fetched from memory where `a` has nothing.
-            if words[0].iter().fold(0, |any, a| any | a) != 0
-                && words[0].iter().zip(words[1]).fold(0, |any, (a, b)| any | a & b) != 0
-            {
-                enter(number * STRETCH, a, b);
-            }
+        for (place, (a, b)) in a.iter().zip(b).enumerate() {
+            entries[len] = Entry::new(place, a & b);
+            len += usize::from(a & b != 0);
         }
-        let first = a.len() - rest.len();
-        enter(first, rest, b.get(first..).unwrap_or(&[]));
         len
     }
 }

@@ -39,6 +39,11 @@ pub const HISTORY: Shelf = Shelf::cold(11);
 pub const CANDIDATES: Shelf = Shelf::warm(12);
 /// List, winner to move: where the candidates' moves lead if they do not lose, and perhaps more.
 pub const FOULED: Shelf = Shelf::warm(13);
+/// List, loser to move: the candidates that are new in this iteration, or have one way out fewer.
+pub const SEEDS: Shelf = Shelf::warm(58);
+/// Lists: the candidates and the fouled positions that have passed a first test.
+pub const SIFTED_CANDIDATES: Shelf = Shelf::warm(59);
+pub const SIFTED_FOULED: Shelf = Shelf::warm(60);
 /// List, loser to move: the candidates that a trap may still hold.
 pub const TRAPPED: Shelf = Shelf::warm(14);
 /// List, winner to move: the fouled positions with a reply that leads to a trapped one.
@@ -171,7 +176,7 @@ pub fn needs(layout: &Layout) -> Needs {
 
     let (planes, lists, graph) = match has_fouls(material) {
         true => (3, 18, layout.rows().saturating_mul(2)),
-        false => (2, 6, 0),
+        false => (2, 4, 0),
     };
     let neighbours = super::moves::most_neighbours(&blocks) as u64;
     let planes_open = block_rows.saturating_mul(16 * ((planes - 1) * neighbours + 8));

@@ -20,6 +20,7 @@ pub struct Upkeep {
     index_reserve: u64,
     largest_index: u64,
     comfortable_heap: u64,
+    largest_heap: u64,
     /// The most that the heap may take, as of the last pass.
     ceiling: usize,
     /// The fewest segments that were in use since the last search for waste.
@@ -32,6 +33,7 @@ impl Upkeep {
             index_reserve: division.index,
             largest_index: 0,
             comfortable_heap: division.comfortable_heap,
+            largest_heap: division.largest_heap,
             ceiling: 0,
             settled_segments: 0,
         }
@@ -66,7 +68,8 @@ impl Shelves {
         }
         let for_heap = memory.saturating_sub(self.upkeep.index_reserve);
         // Each string in the heap has a record outside it, and another while it may be evicted.
-        let for_heap = usize::try_from(for_heap - for_heap / 32).unwrap_or(usize::MAX / 2);
+        let for_heap = self.upkeep.largest_heap.min(for_heap - for_heap / 32);
+        let for_heap = usize::try_from(for_heap).unwrap_or(usize::MAX / 2);
         let ceiling = Heap::limit_within(for_heap);
         if ceiling != self.upkeep.ceiling {
             let limit = (self.heap.limit() as u64).max(self.upkeep.comfortable_heap);

@@ -14,9 +14,9 @@ use crate::work::lock;
 /// Less work than this is done before another thread would have woken.
 const WORTH_SHARING: Duration = Duration::from_micros(150);
 
-/// The most tasks that a thread takes at once. With more, the threads would drift apart in the
-/// table, and need more of it in memory.
-const LONGEST_BATCH: usize = 32;
+/// The most tasks that a thread takes at once. With fewer, the threads would fight over the same
+/// blocks; with more, they would drift apart in the table, and need more of it in memory.
+const LONGEST_BATCH: usize = 128;
 
 pub struct Pass<'a> {
     shared: &'a Shared<'a>,

@@ -1,5 +1,6 @@
 //! Finding a row's legal captures, and looking each up in its smaller table.
 
+use super::line::Line;
 use super::smaller::Smaller;
 use super::{Best, Captures, Worth};
 use crate::xiangqi::index::{Layout, Placement, Row};
@@ -11,6 +12,9 @@ use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Blocks, Desk, Grid, GridReader, Stop, Tally, tuned};
 use crate::xiangqi::{Piece, Square, Squares};
 
+/// A side has five pawns.
+const MOST_ALIKE: usize = 5;
+
 /// One task's view of one smaller table.
 struct Source<'a> {
     smaller: &'a Smaller,
@@ -20,6 +24,8 @@ struct Source<'a> {
     has_same_rows: bool,
     /// The places of the outer pieces that can ever stand where the victim does.
     takers: heapless::Vec<(u8, Piece), 16>,
+    /// One for each piece of the victim's kind.
+    lines: [Line<'a>; MOST_ALIKE],
 }
 
 impl<'a> Source<'a> {
@@ -42,6 +48,7 @@ impl<'a> Source<'a> {
             grid,
             has_same_rows: smaller.layout.as_ref().is_some_and(has_same_rows),
             takers: (0..).zip(larger.pieces.iter().copied()).filter(can_take).collect(),
+            lines: [Line::NONE; MOST_ALIKE],
         }
     }
 
@@ -51,6 +58,15 @@ impl<'a> Source<'a> {
         let Some((layout, grid)) = &mut self.grid else { return Ok(self.worth.of(0)) };
         let location = self.smaller.locate(layout, after, taken);
         Ok(self.worth.of(grid.cell(desk, location.row, location.square)?))
+    }
+
+    /// The worth of a capture between the inner piece and the one in place `taken`. If that is the
+    /// inner piece itself, the row is as it is after the capture.
+    #[inline(always)]
+    fn on_line(&mut self, desk: &mut dyn Desk, row: &Row<'_>, taken: usize) -> Result<u16, Stop> {
+        let Some((layout, grid)) = &mut self.grid else { return Ok(self.worth.of(0)) };
+        let (row, cell) = self.lines[taken % MOST_ALIKE].locate(self.smaller, layout, row, taken);
+        Ok(self.worth.of(grid.cell(desk, row, cell)?))
     }
 
     /// Offers an outer piece's capture in some cells, where it leaves the row `after`.
@@ -109,9 +125,7 @@ impl<'a> Source<'a> {
             if !cells.is_empty()
                 && !row.checked_by_outer(taker, Some(taken)).contains(row.king(taker))
             {
-                let mut placement = row.placement;
-                placement[layout.inner % 32] = target;
-                best.offer(cells, self.cell(desk, &placement, taken)?);
+                best.offer(cells, self.on_line(desk, row, taken)?);
             }
         }
         for number in 0..self.takers.len() {
@@ -155,7 +169,7 @@ tuned! {
             // On the king's own square the inner piece is in nobody's way.
             let is_legal =
                 !row.valid().is_empty() && !row.checked_by_outer(taker, None).contains(row.king(taker));
-            *worth = if is_legal { source.cell(visit.desk, &row.placement, layout.inner)? } else { 0 };
+            *worth = if is_legal { source.on_line(visit.desk, row, layout.inner)? } else { 0 };
         }
         visit.write(WITHOUT_INNER, worths)?;
         Ok(Tally::NONE)

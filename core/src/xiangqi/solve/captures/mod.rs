@@ -4,6 +4,7 @@
 //! its best capture dictates, so no smaller table is needed while the run goes on.
 
 mod best;
+mod line;
 mod lookup;
 mod smaller;
 

@@ -11,7 +11,7 @@ use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::values::Values;
 use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Blocks, Cells, Grid, Host, Shelf, Stop, Tally, tuned, view};
-use crate::xiangqi::{Color, Material, Metric, Piece, Squares};
+use crate::xiangqi::{Color, Material, Metric, Piece, Square, Squares};
 
 /// How good a capture is for the side that makes it: 0 if it is of no use, and else the more the
 /// better. The best of several is thus always the greatest.
@@ -130,6 +130,19 @@ impl Smaller {
             pieces.iter_mut().for_each(|square| *square = square.flipped());
         }
         layout.locate_placement(&placement)
+    }
+
+    /// Where a piece of the larger table comes in a placement, without the one in place `taken`.
+    pub fn place_of(&self, layout: &Layout, place: usize, taken: usize) -> usize {
+        let turn = if self.swap { layout.starts[Color::Black as usize][0].into() } else { 0 };
+        (place - usize::from(place > taken) + turn) % layout.pieces.len()
+    }
+
+    /// A square of the larger table as this one stores it.
+    #[inline(always)]
+    pub fn image(&self, square: Square, mirrored: bool) -> Square {
+        let square = if self.swap { square.flipped() } else { square };
+        if mirrored { square.mirrored() } else { square }
     }
 }
 

@@ -102,6 +102,11 @@ impl<'a> Cursor<'a> {
         *self.first_row.insert(number - self.row.rest)
     }
 
+    /// The steps of a side's king and advisors, if no other piece is in their way.
+    pub fn palace_moves(&self, mover: Color) -> impl Iterator<Item = Move> {
+        self.palace_edges[mover as usize].iter().map(|edge| edge.step)
+    }
+
     /// Visits the quiet moves of a side's outer pieces.
     #[inline(always)]
     pub fn each_edge(&self, mover: Color, mut visit: impl FnMut(Edge)) {

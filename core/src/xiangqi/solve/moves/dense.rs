@@ -7,6 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::atlas::{Atlas, Place};
 use super::inner::{self, Halves, PawnSteps};
+use super::neighbours::Neighbours;
 use super::steps::group_moves;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::group::Group;
@@ -126,15 +127,18 @@ pub fn add_loose(
     source: &[u128],
     empty: &[u128],
     atlas: &Atlas<'_>,
-    mover: Color,
-    way: Way,
+    around: &Neighbours,
 ) {
-    for group in atlas.groups.iter().filter(|group| group.piece.color == mover) {
+    let way = around.way;
+    for group in atlas.groups.iter().filter(|group| group.piece.color == around.mover) {
         match (group.piece.kind, group.count) {
             (Kind::Rook | Kind::Cannon, 1) => {
                 add_slider(reached, source, empty, group.stride as usize)
             }
             (Kind::Pawn, 1) => add_pawn(reached, source, group, way),
+            (Kind::Elephant, _) if has_one_attacker(atlas.groups) => {
+                add_elephants(reached, source, group, atlas.groups, around.fixed)
+            }
             _ => add_group(reached, source, empty, group, way),
         }
     }
@@ -251,6 +255,75 @@ tuned! {
             } else {
                 add_pawn_line(reached, source, stride, group.piece.color, way);
             }
+        }
+    }
+}
+
+/// Whether the loose pieces are elephants and then a single attacker, which alone can be in their way.
+fn has_one_attacker(groups: &[Group]) -> bool {
+    let mut attackers = groups.iter().filter(|group| group.piece.kind != Kind::Elephant);
+    attackers.next().is_some_and(|group| group.count == 1) && attackers.next().is_none()
+}
+
+/// Adds some cells of each row.
+#[inline(always)]
+fn add_masked(reached: &mut [u128], source: &[u128], cells: u128) {
+    const ROWS: usize = 4;
+    let mask: [u64; 2 * ROWS] = bytemuck::cast([cells; ROWS]);
+    let mut add = |first: usize| {
+        let more: &[u64] = cast_slice(&source[first..first + ROWS]);
+        let words: &mut [u64] = cast_slice_mut(&mut reached[first..first + ROWS]);
+        let sum: [u64; 2 * ROWS] = core::array::from_fn(|at| words[at] | more[at] & mask[at]);
+        words.copy_from_slice(&sum);
+    };
+    let whole = source.len() / ROWS * ROWS;
+    (0..whole).step_by(ROWS).for_each(&mut add);
+    for place in whole..source.len() {
+        reached[place] |= source[place] & cells;
+    }
+}
+
+tuned! {
+    /// Elephants, if the loose pieces [have one attacker](has_one_attacker). That blocks a move in
+    /// one row of each of its lines, so no row needs to be tested.
+    fn add_elephants(
+        reached: &mut [u128],
+        source: &[u128],
+        group: &Group,
+        groups: &[Group],
+        fixed: Squares,
+    ) {
+        let Some(attacker) = groups.last() else { return };
+        let line = attacker.radix as usize;
+        let stride = group.stride as usize;
+        let span = group.radix as usize * stride;
+        let mut squares = [Square(0); 2];
+        let squares = &mut squares[..group.count.into()];
+        for digit in 0..group.radix {
+            group.place(digit, squares);
+            let occupied = squares.iter().copied().collect::<Squares>() | fixed;
+            group_moves(
+                group,
+                squares,
+                occupied,
+                Way::Forward,
+                #[inline(always)]
+                |moved| {
+                    let eye = (moved.path & attacker.piece.domain()).first();
+                    let blocked = eye.map(|eye| attacker.ordinal(eye) as usize);
+                    for first in (0..reached.len()).step_by(span) {
+                        let here = &mut reached[first + digit as usize * stride..][..stride];
+                        let there = &source[first + moved.digit * stride..][..stride];
+                        for (here, there) in here.chunks_exact_mut(line).zip(there.chunks_exact(line)) {
+                            let before = blocked.map(|place| (place, here[place]));
+                            add_masked(here, there, !moved.path.0);
+                            if let Some((place, cells)) = before {
+                                here[place] = cells;
+                            }
+                        }
+                    }
+                },
+            );
         }
     }
 }

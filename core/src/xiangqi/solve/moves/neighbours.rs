@@ -6,6 +6,7 @@ use super::steps::group_moves;
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::frame::{Fold, Palace};
 use crate::xiangqi::index::{Layout, Row};
+use crate::xiangqi::solve::list::Entry;
 use crate::xiangqi::solve::memory::slot;
 use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Blocks, Desk, Shelf, Stop, view};
@@ -114,6 +115,13 @@ impl Neighbours {
     /// Opens what a shelf holds for the block and its neighbours, and says whether that is anything.
     pub fn open(&self, desk: &mut dyn Desk, shelf: Shelf) -> Result<bool, Stop> {
         self.open_at(desk, shelf, slot::AROUND[0])
+    }
+
+    /// The rows of a shelf's lists in the block and its neighbours.
+    pub fn count_rows(&self, desk: &mut dyn Desk, shelf: Shelf) -> Result<usize, Stop> {
+        self.open(desk, shelf)?;
+        let slots = slot::AROUND[0]..=slot::AROUND[0] + self.others.len();
+        Ok(slots.map(|slot| desk.bytes(slot).len() / size_of::<Entry>()).sum())
     }
 
     pub(super) fn open_at(

@@ -11,7 +11,10 @@ use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Shelf, Stop};
 
 /// Following one row alone takes about as long as following this many together.
-const ROWS_PER_LONE_ROW: usize = 12;
+const ROWS_PER_LONE_ROW: usize = 20;
+
+/// Fetching one row of the neighbours takes about as long as fetching this many together.
+const ROWS_PER_FETCHED_ROW: usize = 6;
 
 /// About so many rows are joined to one by the moves within a block.
 const MOVES_PER_ROW: usize = 12;
@@ -76,14 +79,7 @@ impl<'a> Reach<'a> {
             self.find_empty(&atlas, around);
             self.source.fill(0);
             list::add(self.source, own);
-            dense::add_loose(
-                self.reached.cells,
-                self.source,
-                self.empty,
-                &atlas,
-                around.mover,
-                around.way,
-            );
+            dense::add_loose(self.reached.cells, self.source, self.empty, &atlas, around);
             if inner.color == around.mover {
                 dense::add_inner(self.reached.cells, self.source, self.empty, inner, around.way);
             }
@@ -119,13 +115,18 @@ impl<'a> Reach<'a> {
         list::clear_rows(self.reached.cells, wanted);
 
         // A neighbour's row is cheap to fetch alone, so it takes more of them to fetch all.
-        if self.is_dense(wanted.len() / 3) {
+        if wanted.len() * ROWS_PER_FETCHED_ROW > self.reached.cells.len() {
             self.add_neighbour_planes(&atlas, around, &read)?;
         } else {
+            // Most rows are settled by the first few neighbours, and need not fetch the others.
+            let mut left = &mut bytemuck::cast_slice_mut(self.images)[..wanted.len()];
+            left.copy_from_slice(wanted);
             for (number, neighbour) in around.others() {
                 let source = read(number)?;
                 if !source.cells.is_empty() {
-                    sparse::pull_neighbour(self.reached.cells, wanted, source, neighbour, &atlas);
+                    let count =
+                        sparse::pull_neighbour(self.reached.cells, left, source, neighbour, &atlas);
+                    left = &mut left[..count];
                 }
             }
         }
@@ -137,14 +138,7 @@ impl<'a> Reach<'a> {
         } else if self.is_dense(wanted.iter().filter(is_left).count()) {
             self.find_empty(&atlas, around);
             let source = resolve(own, self.source);
-            dense::add_loose(
-                self.reached.cells,
-                source,
-                self.empty,
-                &atlas,
-                around.mover,
-                around.way,
-            );
+            dense::add_loose(self.reached.cells, source, self.empty, &atlas, around);
             if inner.color == around.mover {
                 dense::add_inner(self.reached.cells, source, self.empty, inner, around.way);
             }

@@ -23,7 +23,7 @@ impl<'a> Reached<'a> {
 
     /// Empties it, for about so many additions.
     pub fn start(&mut self, additions: usize) {
-        self.is_sparse = additions.saturating_mul(4) < self.cells.len();
+        self.is_sparse = additions.saturating_mul(2) < self.cells.len();
         if self.is_sparse { self.marks.fill(0) } else { self.cells.fill(0) }
     }
 
@@ -64,6 +64,16 @@ impl<'a> Reached<'a> {
         }
         found
             .make(|maker| self.each_marked(|place, cells| maker.push(place, cells & plane[place])));
+    }
+
+    /// Divides a list's cells into those that have been reached, and the others.
+    pub fn split_list(&self, list: &[Entry], inside: &mut List<'_>, outside: &mut List<'_>) {
+        self.select_in_list(list, inside);
+        if self.is_sparse {
+            outside.subtract(list, inside.entries());
+        } else {
+            outside.keep_outside(list, self.cells);
+        }
     }
 
     /// Makes `found` the cells that are in a list too.

@@ -77,15 +77,19 @@ impl Difference<'_> {
 
 tuned! {
     /// Adds, in the `wanted` rows, the cells that a fixed piece's move joins to a neighbour's plane.
+    /// The rows in which a wanted cell is still not reached move to the front, and are counted.
     pub fn pull_neighbour(
         reached: &mut [u128],
-        wanted: &[Entry],
+        wanted: &mut [Entry],
         source: Difference<'_>,
         neighbour: &Neighbour,
         atlas: &Atlas<'_>,
-    ) {
+    ) -> usize {
         let path = neighbour.path.0;
-        for place in wanted.iter().map(|entry| entry.place()) {
+        let mut left = 0;
+        for number in 0..wanted.len() {
+            let entry = wanted[number];
+            let place = entry.place();
             reached[place] |= if neighbour.mirrored {
                 Squares(source.row(atlas.places[place].image as usize)).mirrored().0
             } else if path == 0 || atlas.occupied[place] & path == 0 {
@@ -93,7 +97,10 @@ tuned! {
             } else {
                 0
             };
+            wanted[left] = entry;
+            left += usize::from(entry.bits() & !reached[place] != 0);
         }
+        left
     }
 }
 

@@ -5,7 +5,7 @@ use crate::xiangqi::geometry::Way;
 use crate::xiangqi::solve::iteration::Iteration;
 use crate::xiangqi::solve::list::{Entry, List};
 use crate::xiangqi::solve::memory::{
-    AFTER_FOUL, CANDIDATES, LOSER_NEWS, NEWLY_LOST, NEWLY_WON, OPEN, OPENED, TRAPPED, UNWON,
+    AFTER_FOUL, CANDIDATES, NEWLY_LOST, NEWLY_WON, OPEN, OPENED, SEEDS, UNWON,
 };
 use crate::xiangqi::solve::moves::{Neighbours, Reach};
 use crate::xiangqi::solve::run::Run;
@@ -17,8 +17,7 @@ use crate::xiangqi::work::{Host, Stop, Tally};
 pub struct Losses {
     /// The number of positions lost.
     pub positions: u64,
-    /// Whether any candidate for a trap is new, or has one way out fewer. Those are the *seeds*,
-    /// and they are left on the shelves of the trapped positions and of the loser's news.
+    /// Whether any candidate for a trap is new, or has one way out fewer. Those are the *seeds*.
     pub has_seeds: bool,
 }
 
@@ -123,6 +122,5 @@ fn update_candidates(
     spare.keep_in_after(visit.list(earlier)?, visit.read(open)?, lost);
     candidates.unite(spare.entries(), seeds);
     visit.write(CANDIDATES, candidates.entries())?;
-    visit.write(TRAPPED, seeds)?;
-    visit.write(LOSER_NEWS, seeds)
+    visit.write(SEEDS, seeds)
 }

@@ -1,23 +1,45 @@
 //! Looking for a stalemate, without which a side that has no attacker wins nothing.
 
 use crate::xiangqi::geometry::{self, Way};
+use crate::xiangqi::index::Row;
 use crate::xiangqi::solve::moves::{Cursor, inner};
 use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Stop, Tally, tuned};
-use crate::xiangqi::{Move, Squares};
+use crate::xiangqi::{Color, Kind, Move, Piece, Squares};
+
+/// Whether a side has more squares for lawful steps in its palace than other pieces to fill them.
+fn has_sure_palace_step(cursor: &Cursor<'_>, mover: Color) -> bool {
+    let row = &cursor.row;
+    let is_sure = |step: &Move| !may_uncover(row, mover, *step);
+    let targets: Squares = cursor.palace_moves(mover).filter(is_sure).map(|step| step.to).collect();
+    let may_fill = |piece: &&Piece| {
+        !matches!(piece.kind, Kind::King | Kind::Advisor) && !(piece.domain() & targets).is_empty()
+    };
+    targets.len() as usize > row.layout.pieces.iter().filter(may_fill).count()
+}
+
+/// Whether a move may leave the kings facing: that of a king, or one from between them.
+#[inline(always)]
+fn may_uncover(row: &Row<'_>, mover: Color, Move { from, to }: Move) -> bool {
+    let (king, other_king) = (row.king(mover), row.king(!mover));
+    from == king && to.file() == other_king.file()
+        || geometry::between(king, other_king).contains(from)
+}
 
 tuned! {
     /// Counts 1 if the loser is stalemated anywhere in the block. The winner must have no attacker.
     pub fn find_stalemate(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
         let run = visit.run;
         let mut cursor = Cursor::new(run.layout());
+        cursor.seek(visit.row_number(0));
+        if has_sure_palace_step(&cursor, run.loser()) {
+            return Ok(Tally::NONE);
+        }
         for number in run.blocks.rows_of(visit.block) {
             cursor.seek(number);
             let row = &cursor.row;
-            let king = row.king(run.loser());
-            let other_king = row.king(run.winner);
-            // Only the kings' facing can forbid a move: that of a king, or one from between them.
-            let between = geometry::between(king, other_king);
+            // Only the kings' facing can forbid a move.
+            let between = geometry::between(row.king(run.loser()), row.king(run.winner));
             let valid = row.valid();
             let movable = inner::joined(run.layout().inner(), Way::Forward, valid, row.occupied);
             let mut perhaps_stuck = valid.without(movable.without(between));
@@ -28,9 +50,8 @@ tuned! {
                 run.loser(),
                 #[inline(always)]
                 |edge| {
-                    let Move { from, to } = edge.step;
-                    let may_face = from == king && to.file() == other_king.file();
-                    if !may_face && !between.contains(from) && !row.occupied.contains(to) {
+                    let to = edge.step.to;
+                    if !may_uncover(row, run.loser(), edge.step) && !row.occupied.contains(to) {
                         perhaps_stuck &= edge.blocked | Squares::of(to);
                     }
                 },

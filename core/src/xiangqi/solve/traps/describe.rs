@@ -5,9 +5,9 @@
 
 use bytemuck::Zeroable;
 
+use super::join::Join;
 use super::moves_into::MovesInto;
 use super::node::{Link, Node, NodeKey, PackedMove, PackedSquares, State};
-use super::sets::Join;
 use super::{Trap, suspects};
 use crate::xiangqi::index::{Layout, Slot};
 use crate::xiangqi::solve::log::Log;

@@ -8,9 +8,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Trap;
 use super::graph::Graph;
+use super::join::Join;
 use super::moves_into::MovesInto;
 use super::node::{NodeKey, PackedMove, State};
-use super::sets::Join;
 use crate::xiangqi::Move;
 use crate::xiangqi::codec::GuideRecord;
 use crate::xiangqi::index::Slot;

@@ -1,13 +1,15 @@
 //! Pass 2: closing traps, in which the loser must keep up a foul or step out into a loss.
 //!
-//! Ever more exact tests are put to ever fewer positions. [`sets`] finds those in which the loser
+//! Ever more exact tests are put to ever fewer positions. [`gather`] and [`sets`] find those in which the loser
 //! may have to foul for ever, in any way. [`suspects`] tells checks from chases, and the [`graph`]
 //! follows each hunted piece and the winner's own fouls. docs/solver.md works through an example.
 
 mod components;
 mod describe;
+mod gather;
 mod graph;
 mod guides;
+mod join;
 mod moves_into;
 mod node;
 mod pool;
@@ -37,7 +39,7 @@ enum Trap {
 
 /// Adds the traps that pass 1's seeds have completed to the newly lost positions, and counts them.
 pub fn close_traps(host: &mut dyn Host, run: &Run<'_>) -> Result<u64, Stop> {
-    sets::gather(host, run)?;
+    gather::gather(host, run)?;
     sets::follow_escapes(host, run)?;
     let mut positions = 0;
     if run.pass(host, "keep traps", run.loser(), &keep_for_each_kind)?.count > 0 {
