@@ -4,6 +4,7 @@
 //! each row's empty squares, and none if two of its pieces share one.
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use wide::u64x2;
 
 use super::atlas::{Atlas, Place};
 use super::inner::{self, Halves, PawnSteps};
@@ -268,19 +269,9 @@ fn has_one_attacker(groups: &[Group]) -> bool {
 /// Adds some cells of each row.
 #[inline(always)]
 fn add_masked(reached: &mut [u128], source: &[u128], cells: u128) {
-    const ROWS: usize = 4;
-    let mask: [u64; 2 * ROWS] = bytemuck::cast([cells; ROWS]);
-    let mut add = |first: usize| {
-        let more: &[u64] = cast_slice(&source[first..first + ROWS]);
-        let words: &mut [u64] = cast_slice_mut(&mut reached[first..first + ROWS]);
-        let sum: [u64; 2 * ROWS] = core::array::from_fn(|at| words[at] | more[at] & mask[at]);
-        words.copy_from_slice(&sum);
-    };
-    let whole = source.len() / ROWS * ROWS;
-    (0..whole).step_by(ROWS).for_each(&mut add);
-    for place in whole..source.len() {
-        reached[place] |= source[place] & cells;
-    }
+    let mask: u64x2 = bytemuck::cast(cells);
+    let rows = cast_slice_mut::<_, u64x2>(reached).iter_mut();
+    rows.zip(cast_slice::<_, u64x2>(source)).for_each(|(row, &more)| *row |= more & mask);
 }
 
 tuned! {
