@@ -37,6 +37,8 @@ pub struct Division {
     pub segments_in_memory: u64,
     /// The heap, the rooms and the index together.
     pub rest: u64,
+    /// The most that the rooms of one pass may take together.
+    pub rooms: u64,
     /// The index, unless it is seen to take more.
     pub index: u64,
     /// The size of the heap from which cold strings are paged out.
@@ -136,6 +138,8 @@ impl Estimate {
             segment,
             segments_in_memory,
             rest: grant.memory.saturating_sub(taken),
+            rooms: threads as u64 * self.0.room
+                + if waits_for_disk { spare / 3 } else { spare / 4 * 3 },
             index: self.0.keys * KEY,
             comfortable_heap,
             largest_heap,

@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use canju_core::xiangqi::work::{Desk, Host, Needs, Shelf, Stop, Tally, Task};
+use indicatif::BinaryBytes;
 
 use super::desk::{Bench, Shared};
 use super::estimate::Division;
@@ -129,10 +130,20 @@ impl<'a> Workshop<'a> {
 
     /// Leaves the heap what is not taken by the rooms, once `threads` of them have `room` bytes.
     fn make_way(&mut self, threads: usize, room: usize) -> Result<(), Stop> {
+        if room as u64 > self.division.rooms {
+            let more = BinaryBytes(2 * (room as u64 - self.division.rooms));
+            let reason = format!("it takes more than was foreseen: add {more} to its memory");
+            let source = io::Error::new(io::ErrorKind::OutOfMemory, reason);
+            return Err(self.shared.fail(Fault::NoMemory(source)));
+        }
+        let wanted = |number| if number < threads { room } else { 0 };
+        let kept =
+            self.benches.iter().enumerate().map(|(number, it)| it.room().max(wanted(number)));
+        let are_too_large = kept.sum::<usize>() as u64 > self.division.rooms;
         let mut rooms = 0;
         for (number, bench) in self.benches.iter_mut().enumerate() {
-            let wanted = if number < threads { room } else { 0 };
-            if self.profile.has_outlived(bench.room(), wanted) {
+            let wanted = wanted(number);
+            if are_too_large || self.profile.has_outlived(bench.room(), wanted) {
                 bench.free_room();
             }
             rooms += bench.room().max(wanted) as u64;
@@ -158,7 +169,8 @@ impl Host for Workshop<'_> {
         task: &Task<'_>,
     ) -> Result<Tally, Stop> {
         let start = Instant::now();
-        let threads = self.benches.len().min(tasks).max(1);
+        let rooms_that_fit = self.division.rooms.checked_div(room as u64).unwrap_or(u64::MAX);
+        let threads = rooms_that_fit.min(self.benches.len().min(tasks) as u64).max(1) as usize;
         self.make_way(threads, room)?;
         let expected = self.profile.latest(name).unwrap_or(Duration::MAX);
         let pass = Pass::new(&self.shared, tasks, room, task, self.cancelled);

@@ -47,6 +47,36 @@ impl<'a, T: Pod> Log<'a, T> {
     }
 }
 
+/// Takes the records of a block's log one by one.
+pub struct LogReader {
+    shelf: Shelf,
+    block: usize,
+    slot: usize,
+    /// The parts that have been opened, and the records that have been taken from the latest.
+    parts: usize,
+    taken: usize,
+}
+
+impl LogReader {
+    /// It has one of the desk's slots to itself.
+    pub fn new(shelf: Shelf, block: usize, slot: usize) -> Self {
+        Self { shelf, block, slot, parts: 0, taken: 0 }
+    }
+
+    pub fn next<T: Pod>(&mut self, desk: &mut dyn Desk) -> Result<Option<T>, Stop> {
+        if self.parts > 0
+            && let Some(&record) = view(desk.bytes(self.slot))?.get(self.taken)
+        {
+            self.taken += 1;
+            return Ok(Some(record));
+        }
+        desk.open(self.slot, self.shelf.part(self.block, self.parts))?;
+        self.parts += 1;
+        self.taken = 1;
+        Ok(view(desk.bytes(self.slot))?.first().copied())
+    }
+}
+
 /// Visits the parts of a block's log, in the order in which they were written.
 fn each_part<T: Pod>(
     desk: &mut dyn Desk,

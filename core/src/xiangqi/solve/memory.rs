@@ -60,12 +60,17 @@ pub const SUSPECTS: Shelf = Shelf::warm(20);
 /// Logs: the nodes of the graph of suspects, and their links, by the side to move.
 pub const NODES: [Shelf; 2] = [Shelf::warm(21), Shelf::warm(22)];
 pub const LINKS: [Shelf; 2] = [Shelf::warm(34), Shelf::warm(35)];
-/// The slots, in ascending order, of the suspects that the graph holds in a trap.
+/// The batch of each position in those logs.
+pub const BATCH_OF: [Shelf; 2] = [Shelf::warm(61), Shelf::warm(62)];
+/// A part for each batch: the slots of the suspects that it holds in a trap, and the winner's choices.
+pub const BATCH_CONVICTED: Shelf = Shelf::warm(55);
+pub const BATCH_CHOICES: Shelf = Shelf::warm(63);
+/// List, loser to move: the suspects that are in a trap, each only in the slot that a probe reads.
 pub const CONVICTED: Shelf = Shelf::warm(36);
 /// Pools: the candidates and the fouled positions that have not yet been gathered.
 pub const LOSER_POOL: Shelf = Shelf::warm(56);
 pub const WINNER_POOL: Shelf = Shelf::warm(57);
-/// The winner's choices in the graph, which may be needed as tie-breaks.
+/// Log: the winner's choices in the graph, which may be needed as tie-breaks.
 pub const CHOICES: Shelf = Shelf::warm(37);
 /// Log: the tie-breaks that the iterations have proposed.
 pub const PROPOSED_GUIDES: Shelf = Shelf::cold(23);
@@ -157,6 +162,12 @@ pub fn room_for_values(blocks: &Blocks<'_>) -> usize {
     parts.into_iter().fold(room_for_sheets(blocks), usize::saturating_add)
 }
 
+/// The room that is foreseen for dividing a graph of suspects, and for settling a batch. Small
+/// tables have more suspects for their size.
+pub fn room_for_graphs(layout: &Layout) -> u64 {
+    layout.rows().saturating_mul(4).min(8 << 20).max(layout.rows())
+}
+
 /// Whether traps are looked for. A side with no attacker cannot check, and never needs to chase.
 pub fn has_fouls(material: Material) -> bool {
     Color::ALL.into_iter().all(|color| material.has_attacker(color))
@@ -175,7 +186,7 @@ pub fn needs(layout: &Layout) -> Needs {
     let smaller_rows = smaller_rows(Color::Red).max(smaller_rows(Color::Black));
 
     let (planes, lists, graph) = match has_fouls(material) {
-        true => (3, 18, layout.rows().saturating_mul(2)),
+        true => (3, 18, room_for_graphs(layout)),
         false => (2, 4, 0),
     };
     let neighbours = super::moves::most_neighbours(&blocks) as u64;

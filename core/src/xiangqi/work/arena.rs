@@ -9,6 +9,9 @@ use crate::file::{Damage, Header, Page, page};
 /// The alignment of a task's room.
 const ALIGN: usize = 64;
 
+/// The estimates are by the row, and leave out about this much that even the smallest table takes.
+const MARGIN: u64 = 256 << 10;
+
 /// A [`Host`] that keeps everything in one slice, and runs the tasks one after another.
 ///
 /// It needs no operating system, and suits small tables: it pages nothing out, and copies whatever
@@ -27,9 +30,9 @@ struct ArenaDesk<'a> {
     checked: Option<(TableFile, u32, &'a Page)>,
 }
 
-/// The bytes for the open strings. Twice the estimate leaves a margin, and room for the records.
+/// The bytes for the open strings. With twice the estimate, gaps seldom have to be closed.
 fn open_bytes(needs: Needs) -> u64 {
-    needs.open.saturating_mul(2)
+    needs.open.saturating_mul(2).saturating_add(MARGIN)
 }
 
 impl<'a> Arena<'a> {
@@ -37,7 +40,7 @@ impl<'a> Arena<'a> {
     pub fn size(needs: Needs) -> u64 {
         // A string has a record of 16 bytes, and is padded to a multiple of 16.
         let shelves = needs.shelved.saturating_add(needs.keys.saturating_mul(32));
-        [needs.room, open_bytes(needs), shelves].into_iter().fold(ALIGN as u64, u64::saturating_add)
+        [needs.room, open_bytes(needs), shelves].into_iter().fold(MARGIN, u64::saturating_add)
     }
 
     /// An arena for work with these needs, with empty shelves. `files` gives the whole of a

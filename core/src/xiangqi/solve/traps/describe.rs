@@ -21,24 +21,20 @@ use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Desk, Host, Stop, Tally};
 use crate::xiangqi::{Color, Move, Moves, Position, Squares};
 
-/// Writes the logs of nodes and links, each in the order of its keys.
-pub(super) fn describe(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<(), Stop> {
-    run.pass(host, "describe suspects", run.loser(), &|visit| {
-        describe_suspects(visit, trap)?;
-        Ok(Tally::NONE)
-    })?;
-    run.pass(host, "describe replies", run.winner, &|visit| {
-        describe_replies(visit, trap)?;
-        Ok(Tally::NONE)
-    })?;
-    Ok(())
+/// Writes the logs of nodes and links, each in the order of its keys, and counts the positions.
+pub(super) fn describe(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<u64, Stop> {
+    let suspects =
+        run.pass(host, "describe suspects", run.loser(), &|visit| describe_suspects(visit, trap))?;
+    let replies =
+        run.pass(host, "describe replies", run.winner, &|visit| describe_replies(visit, trap))?;
+    Ok(suspects.count + replies.count)
 }
 
-fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<(), Stop> {
+fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<Tally, Stop> {
     let run = visit.run;
     let suspects = visit.take_list(SUSPECTS)?;
     if suspects.is_empty() {
-        return Ok(());
+        return Ok(Tally::NONE);
     }
     let mut writer = Writer::new(visit, run.loser())?;
     let mut cursor = Cursor::new(run.layout());
@@ -69,11 +65,11 @@ fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<(), Stop> {
     writer.flush(visit.desk)
 }
 
-fn describe_replies(visit: &mut Visit<'_>, trap: Trap) -> Result<(), Stop> {
+fn describe_replies(visit: &mut Visit<'_>, trap: Trap) -> Result<Tally, Stop> {
     let run = visit.run;
     let replying = Join::after(run.loser(), SUSPECTS).in_list(visit, PERPETUATE)?;
     if replying.is_empty() {
-        return Ok(());
+        return Ok(Tally::NONE);
     }
     let mut writer = Writer::new(visit, run.winner)?;
     let mut cursor = Cursor::new(run.layout());
@@ -142,6 +138,7 @@ struct Writer<'a> {
     nodes: Log<'a, Node>,
     links: Log<'a, Link>,
     moves: heapless::Vec<Staying, { Moves::CAPACITY }>,
+    positions: u64,
 }
 
 impl<'a> Writer<'a> {
@@ -151,6 +148,7 @@ impl<'a> Writer<'a> {
             nodes: Log::new(&mut visit.room, NODES[turn as usize], visit.block)?,
             links: Log::new(&mut visit.room, LINKS[turn as usize], visit.block)?,
             moves: heapless::Vec::new(),
+            positions: 0,
         })
     }
 
@@ -193,11 +191,13 @@ impl<'a> Writer<'a> {
             }
         }
         self.moves.clear();
+        self.positions += 1;
         Ok(())
     }
 
-    fn flush(mut self, desk: &mut dyn Desk) -> Result<(), Stop> {
+    /// Counts the positions.
+    fn flush(mut self, desk: &mut dyn Desk) -> Result<Tally, Stop> {
         self.nodes.flush(desk)?;
-        self.links.flush(desk)
+        self.links.flush(desk).map(|()| Tally::of(self.positions))
     }
 }

@@ -1,40 +1,80 @@
-//! The graph of suspects, put together in one piece of memory.
+//! One [batch](super::batches) of the graph of suspects, put together in one piece of memory.
 
 use core::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::Trap;
+use super::guides::Proposal;
 use super::node::{Link, Node, NodeKey, State};
-use crate::xiangqi::solve::log;
-use crate::xiangqi::solve::memory::{LINKS, NODES};
+use crate::xiangqi::solve::log::LogReader;
+use crate::xiangqi::solve::memory::{BATCH_OF, LINKS, NODES, slot};
 use crate::xiangqi::solve::run::Run;
-use crate::xiangqi::work::{Desk, Room, Shelf, Stop};
+use crate::xiangqi::work::{Desk, Room, Stop, view};
+use crate::xiangqi::{Color, Moves};
 
-/// How many nodes and links have been described.
-#[derive(Clone, Copy, Default)]
-pub struct Size {
-    pub nodes: usize,
-    pub links: usize,
+/// The bytes for settling some nodes and links. Each node may give a proposal.
+pub const fn bytes(nodes: usize, links: usize) -> usize {
+    nodes * (size_of::<Node>() + size_of::<Proposal>()) + links * size_of::<Link>()
 }
 
-impl Size {
-    pub fn measure(desk: &mut dyn Desk, run: &Run<'_>) -> Result<Self, Stop> {
-        // One node more stands for all that lies outside.
-        let mut size = Self { nodes: 1, links: 0 };
-        for block in 0..run.blocks.count() {
-            for (nodes, links) in NODES.into_iter().zip(LINKS) {
-                size.nodes += log::length::<Node>(desk, nodes, block)?;
-                size.links += log::length::<Link>(desk, links, block)?;
-            }
-        }
-        u32::try_from(size.nodes.max(size.links)).map(|_| size).or(Err(Stop::Memory))
-    }
+/// The room that a graph takes beyond that: for the node of the outside, and to align three arrays.
+pub const SPARE_BYTES: usize = bytes(1, 0) + 3 * Room::size::<u8>(1);
 
-    /// The room that the graph takes.
-    pub fn room(self) -> usize {
-        Room::size::<Node>(self.nodes).saturating_add(Room::size::<Link>(self.links))
+/// Visits the nodes that have been described in a block, with one side to move. Each comes with
+/// the number of its position among those, and with its links.
+pub fn each_node(
+    desk: &mut dyn Desk,
+    turn: Color,
+    block: usize,
+    mut visit: impl FnMut(usize, Node, &[Link]) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    each_node_at(desk, turn, block, |_, position, node, links| visit(position, node, links))
+}
+
+/// The same, for a visitor that reads from the desk.
+fn each_node_at(
+    desk: &mut dyn Desk,
+    turn: Color,
+    block: usize,
+    mut visit: impl FnMut(&dyn Desk, usize, Node, &[Link]) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let mut nodes = LogReader::new(NODES[turn as usize], block, slot::reader(0));
+    let mut links = LogReader::new(LINKS[turn as usize], block, slot::reader(1));
+    let mut own_links = heapless::Vec::<Link, { Moves::CAPACITY }>::new();
+    let mut positions = 0;
+    let mut last_slot = None;
+    while let Some(node) = nodes.next::<Node>(desk)? {
+        positions += usize::from(last_slot.replace(node.key.slot()) != last_slot);
+        own_links.clear();
+        for _ in 0..node.link_count {
+            own_links.push(links.next(desk)?.ok_or(Stop::Memory)?).or(Err(Stop::Memory))?;
+        }
+        visit(desk, positions - 1, node, &own_links)?;
     }
+    Ok(())
+}
+
+/// Visits a batch's nodes with one side to move, in order.
+fn each_in_batch(
+    desk: &mut dyn Desk,
+    run: &Run<'_>,
+    turn: Color,
+    batch: u32,
+    mut visit: impl FnMut(Node, &[Link]),
+) -> Result<(), Stop> {
+    for block in 0..run.blocks.count() {
+        desk.open(slot::OWN, BATCH_OF[turn as usize].key(block))?;
+        if view(desk.bytes(slot::OWN))?.contains(&batch) {
+            each_node_at(desk, turn, block, |desk, position, node, links| {
+                if view(desk.bytes(slot::OWN))?.get(position) == Some(&batch) {
+                    visit(node, links);
+                }
+                Ok(())
+            })?;
+        }
+    }
+    Ok(())
 }
 
 pub struct Graph<'a> {
@@ -45,35 +85,41 @@ pub struct Graph<'a> {
     pub replies: Range<usize>,
 }
 
-/// Copies the logs of all blocks to `room` from `start` on, and gives where they end.
-fn read_logs<T: Pod>(
-    desk: &mut dyn Desk,
-    run: &Run<'_>,
-    shelf: Shelf,
-    room: &mut [T],
-    start: usize,
-) -> Result<usize, Stop> {
-    let mut blocks = 0..run.blocks.count();
-    blocks.try_fold(start, |end, block| {
-        Ok(end + log::read_into(desk, shelf, block, &mut room[end..])?)
-    })
-}
-
 impl<'a> Graph<'a> {
     pub(super) fn build(
         desk: &mut dyn Desk,
         run: &Run<'_>,
         trap: Trap,
-        size: Size,
+        batch: u32,
         room: &mut Room<'a>,
     ) -> Result<Self, Stop> {
-        let nodes = room.take::<Node>(size.nodes)?;
-        let links = room.take::<Link>(size.links)?;
-        let suspects = 0..read_logs(desk, run, NODES[run.loser() as usize], nodes, 0)?;
-        let replies =
-            suspects.end..read_logs(desk, run, NODES[run.winner as usize], nodes, suspects.end)?;
-        let suspects_links = read_logs(desk, run, LINKS[run.loser() as usize], links, 0)?;
-        read_logs(desk, run, LINKS[run.winner as usize], links, suspects_links)?;
+        let turns = [run.loser(), run.winner];
+        let mut node_counts = [0; 2];
+        let mut link_counts = [0; 2];
+        for (side, turn) in turns.into_iter().enumerate() {
+            each_in_batch(desk, run, turn, batch, |_, links| {
+                node_counts[side] += 1;
+                link_counts[side] += links.len();
+            })?;
+        }
+        let suspects = 0..node_counts[0];
+        let replies = suspects.end..suspects.end + node_counts[1];
+        let suspects_links = link_counts[0];
+        // One node more stands for all that lies outside.
+        let nodes = room.take::<Node>(replies.end + 1)?;
+        let links = room.take::<Link>(suspects_links + link_counts[1])?;
+        u32::try_from(nodes.len().max(links.len())).or(Err(Stop::Memory))?;
+
+        let mut next_node = 0;
+        let mut next_link = 0;
+        for turn in turns {
+            each_in_batch(desk, run, turn, batch, |node, own_links| {
+                nodes[next_node] = Node { first_link: next_link as u32, ..node };
+                links[next_link..][..own_links.len()].copy_from_slice(own_links);
+                next_node += 1;
+                next_link += own_links.len();
+            })?;
+        }
 
         let outside = replies.end;
         nodes[outside] = Node::zeroed();
@@ -84,11 +130,6 @@ impl<'a> Graph<'a> {
             Trap::Chase => State::empty(),
         };
 
-        let mut first_link = 0;
-        for node in nodes.iter_mut() {
-            node.first_link = first_link;
-            first_link += u32::from(node.link_count);
-        }
         for (number, link) in links.iter_mut().enumerate() {
             let among = if number < suspects_links { replies.clone() } else { suspects.clone() };
             let found =

@@ -14,9 +14,9 @@ use super::node::{NodeKey, PackedMove, State};
 use crate::xiangqi::Move;
 use crate::xiangqi::codec::GuideRecord;
 use crate::xiangqi::index::Slot;
-use crate::xiangqi::solve::log::{self, Log};
+use crate::xiangqi::solve::log::{self, Log, LogReader};
 use crate::xiangqi::solve::memory::{
-    CHOICES, GUIDES, LOSER_NEWS, NEWLY_LOST, PROPOSED_GUIDES, TRAPPED,
+    CHOICES, GUIDES, LOSER_NEWS, NEWLY_LOST, PROPOSED_GUIDES, TRAPPED, slot,
 };
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::run::Run;
@@ -154,15 +154,11 @@ fn keep_needed_choices(
     visit: &mut Visit<'_>,
     proposals: &mut Log<'_, Proposal>,
 ) -> Result<(), Stop> {
-    let choices = visit.open(CHOICES)?;
-    if choices.is_empty {
-        return Ok(());
-    }
+    let mut choices = LogReader::new(CHOICES, visit.block, slot::reader(1));
     let mut cursor = Cursor::new(visit.run.layout());
     let mut staying = MovesInto::new(&visit.run, visit.run.winner, TRAPPED, 0);
     let mut row = None;
-    for number in 0..visit.read::<Proposal>(choices)?.len() {
-        let choice = visit.read::<Proposal>(choices)?[number];
+    while let Some(choice) = choices.next::<Proposal>(visit.desk)? {
         let slot = Slot(choice.slot);
         if choice.reason == Reason::ThroughChases as u8 {
             if row.replace(slot.row()) != row {

@@ -4,6 +4,7 @@
 //! may have to foul for ever, in any way. [`suspects`] tells checks from chases, and the [`graph`]
 //! follows each hunted piece and the winner's own fouls. docs/solver.md works through an example.
 
+mod batches;
 mod components;
 mod describe;
 mod gather;

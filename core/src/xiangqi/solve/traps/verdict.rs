@@ -2,74 +2,97 @@
 
 use bytemuck::Pod;
 
-use super::graph::{Graph, Size};
+use super::graph::Graph;
 use super::guides::{self, Proposal};
 use super::node::State;
-use super::{Trap, describe};
+use super::{Trap, batches, describe};
 use crate::xiangqi::Squares;
 use crate::xiangqi::index::Slot;
+use crate::xiangqi::solve::log::Log;
 use crate::xiangqi::solve::memory::{
-    CHOICES, CONVICTED, LINKS, LOSER_NEWS, NODES, SUSPECTS, TRAPPED, slot,
+    BATCH_CHOICES, BATCH_CONVICTED, BATCH_OF, CHOICES, CONVICTED, LINKS, LOSER_NEWS, NODES,
+    SUSPECTS, TRAPPED, slot,
 };
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Desk, Host, Room, Shelf, Stop, Tally};
+use crate::xiangqi::work::{Desk, Host, Room, Shelf, Stop, Tally, view};
 
 /// Clears the suspects that are in no trap, and says whether there were any. They are left as the
 /// loser's news, and the winner's choices on their shelf.
 pub(super) fn examine(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<bool, Stop> {
-    describe::describe(host, run, trap)?;
-    let mut size = Size::default();
-    host.alone("measure the graph", 0, &mut |desk, _| {
-        size = Size::measure(desk, run)?;
-        Ok(())
-    })?;
-    let room = size.room().saturating_add(Room::size::<Proposal>(size.nodes));
-    host.alone("settle the graph", room, &mut |desk, room| {
+    let positions = describe::describe(host, run, trap)?;
+    let batches = batches::divide(host, run, positions)?;
+    host.pass("settle the graph", batches.count, batches.room, &|batch, desk, room| {
         let mut room = Room::new(room);
-        let mut graph = Graph::build(desk, run, trap, size, &mut room)?;
+        let mut graph = Graph::build(desk, run, trap, batch as u32, &mut room)?;
         graph.settle();
-        let spare = room.take::<Proposal>(size.nodes)?;
-        write_convicted(desk, run, &graph, bytemuck::cast_slice_mut(spare))?;
+        let spare = room.take::<Proposal>(graph.nodes.len())?;
+        let convicted = convicted(&graph, bytemuck::cast_slice_mut(spare));
+        write_by_block(desk, run, BATCH_CONVICTED, batch, convicted, |&slot| Slot(slot))?;
         let choices = guides::choose(&mut graph, trap, spare);
-        write_by_block(desk, run, CHOICES, choices, |choice| Slot(choice.slot))
+        write_by_block(desk, run, BATCH_CHOICES, batch, choices, |choice| Slot(choice.slot))?;
+        Ok(Tally::NONE)
     })?;
-    NODES.into_iter().chain(LINKS).for_each(|shelf| host.clear(shelf));
+    [NODES, LINKS, BATCH_OF].into_iter().flatten().for_each(|shelf| host.clear(shelf));
+    run.pass(host, "collect verdicts", run.loser(), &|visit| collect(visit, batches.count))?;
     let cleared = run.pass(host, "clear suspects", run.loser(), &clear_acquitted)?;
-    host.clear(CONVICTED);
+    [BATCH_CONVICTED, BATCH_CHOICES, CONVICTED].into_iter().for_each(|shelf| host.clear(shelf));
     Ok(cleared.count > 0)
 }
 
-/// A suspect is in a trap if it is for any one target.
-fn write_convicted(
-    desk: &dyn Desk,
-    run: &Run<'_>,
-    graph: &Graph<'_>,
-    slots: &mut [u64],
-) -> Result<(), Stop> {
+/// The slots of the suspects that are in a trap, for any one target.
+fn convicted<'a>(graph: &Graph<'_>, slots: &'a mut [u64]) -> &'a [u64] {
     let mut len = 0;
     for node in &graph.nodes[graph.suspects.clone()] {
         slots[len] = node.key.slot().0;
         len += usize::from(node.is(State::ALIVE) && !node.key.is_mirrored());
     }
-    write_by_block(desk, run, CONVICTED, &slots[..len], |&slot| Slot(slot))
+    &slots[..len]
 }
 
-/// Shares out records, which are sorted by slot, among their blocks.
+/// Shares out a batch's records, which are sorted by slot, among their blocks.
 fn write_by_block<T: Pod>(
     desk: &dyn Desk,
     run: &Run<'_>,
     shelf: Shelf,
+    batch: usize,
     records: &[T],
     slot_of: impl Fn(&T) -> Slot,
 ) -> Result<(), Stop> {
     let block_of = |record: &T| run.blocks.find(slot_of(record).row()).0;
     let mut shares = records.chunk_by(|a, b| block_of(a) == block_of(b));
     shares.try_for_each(|share| {
-        desk.write(shelf.key(block_of(&share[0])), bytemuck::cast_slice(share))
+        desk.write(shelf.part(block_of(&share[0]), batch), bytemuck::cast_slice(share))
     })
+}
+
+/// Puts together what all batches have found in a block.
+fn collect(visit: &mut Visit<'_>, batches: usize) -> Result<Tally, Stop> {
+    let plane = visit.new_plane()?;
+    let mut is_blank = true;
+    let mut choices = Log::new(&mut visit.room, CHOICES, visit.block)?;
+    for batch in 0..batches {
+        visit.desk.open(slot::OWN, BATCH_CONVICTED.part(visit.block, batch))?;
+        for slot in view(visit.desk.bytes(slot::OWN))?.iter().copied().map(Slot) {
+            if core::mem::take(&mut is_blank) {
+                plane.fill(0);
+            }
+            plane[visit.run.blocks.find(slot.row()).1] |= Squares::of(slot.square()).bits();
+        }
+        visit.desk.open(slot::OWN, BATCH_CHOICES.part(visit.block, batch))?;
+        for number in 0..view::<Proposal>(visit.desk.bytes(slot::OWN))?.len() {
+            let choice: Proposal = view(visit.desk.bytes(slot::OWN))?[number];
+            choices.push(visit.desk, choice)?;
+        }
+    }
+    if !is_blank {
+        let mut convicted = visit.new_list()?;
+        convicted.intersect(plane, plane);
+        visit.write(CONVICTED, convicted.entries())?;
+    }
+    choices.flush(visit.desk).map(|()| Tally::NONE)
 }
 
 fn clear_acquitted(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
@@ -85,8 +108,7 @@ fn clear_acquitted(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
         let mut acquitted = Squares::EMPTY;
         for cell in entry.cells() {
             let slot = cursor.row.slot(cell);
-            if convicted.block_of::<u64>(visit.desk, slot.row())?.0.binary_search(&slot.0).is_err()
-            {
+            if !convicted.in_list(visit.desk, slot.row())?.contains(slot.square()) {
                 acquitted |= Squares::of(cell);
             }
         }
