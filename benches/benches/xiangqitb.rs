@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use canju_benches::{Usage, bytes_in, canju, materials_or};
 
-const RUNS: usize = 7;
+const RUNS: usize = 5;
 
 const SETTINGS: &str = "Threads = 2\nMaxMem = 20000\nMaxPieces = 12\nGenerateRunList = 0\n\
     GenerateTablebases = 1\nSaveWDL = 1\nSaveDTC = 0\nSaveDTM = 1\n";

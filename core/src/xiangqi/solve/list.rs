@@ -101,7 +101,12 @@ impl<'a> List<'a> {
 
     /// Makes it the cells that two planes share.
     pub fn intersect(&mut self, a: &[u128], b: &[u128]) {
-        self.len = intersect(self.entries, a, b);
+        self.len = intersect(self.entries, a, b, 0);
+    }
+
+    /// Makes it the cells of one plane that are not in another.
+    pub fn subtract_planes(&mut self, a: &[u128], b: &[u128]) {
+        self.len = intersect(self.entries, a, b, u128::MAX);
     }
 
     /// Makes it the cells of `a` that are not in `b`.
@@ -186,11 +191,13 @@ pub fn first_if_at(list: &[Entry], place: usize) -> u128 {
 }
 
 tuned! {
-    fn intersect(entries: &mut [Entry], a: &[u128], b: &[u128]) -> usize {
+    /// Lists the cells of `a` that are in `b`, once the cells of `flipped` are turned over in that.
+    fn intersect(entries: &mut [Entry], a: &[u128], b: &[u128], flipped: u128) -> usize {
         let mut len = 0;
         for (place, (a, b)) in a.iter().zip(b).enumerate() {
-            entries[len] = Entry::new(place, a & b);
-            len += usize::from(a & b != 0);
+            let cells = a & (b ^ flipped);
+            entries[len] = Entry::new(place, cells);
+            len += usize::from(cells != 0);
         }
         len
     }

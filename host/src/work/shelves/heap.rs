@@ -17,7 +17,7 @@ const ALIGN: usize = 64;
 /// The system may back this much memory at once when one byte of it is touched.
 const HUGE_PAGE: usize = 2 << 20;
 /// A heap that may not reach this size has no huge pages.
-const LEAST_FOR_HUGE_PAGES: usize = 48 << 20;
+const LEAST_FOR_HUGE_PAGES: usize = 20 << 20;
 
 /// The free runs of addresses. Neighbours are always joined.
 #[derive(Default)]

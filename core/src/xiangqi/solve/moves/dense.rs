@@ -122,6 +122,16 @@ tuned! {
     }
 }
 
+/// Whether [`add_loose`] reads the empty squares for a side's moves.
+pub fn needs_empty(groups: &[Group], mover: Color) -> bool {
+    let mut own = groups.iter().filter(|group| group.piece.color == mover);
+    own.any(|group| match (group.piece.kind, group.count) {
+        (Kind::Pawn, 1) => false,
+        (Kind::Elephant, _) => !has_one_attacker(groups),
+        _ => true,
+    })
+}
+
 /// The moves of a side's loose pieces.
 pub fn add_loose(
     reached: &mut [u128],

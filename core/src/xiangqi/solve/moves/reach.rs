@@ -5,6 +5,7 @@ use super::neighbours::Neighbours;
 use super::reached::Reached;
 use super::sparse::Difference;
 use super::{dense, sparse};
+use crate::xiangqi::Piece;
 use crate::xiangqi::solve::list::{self, Entry};
 use crate::xiangqi::solve::memory::slot::AROUND;
 use crate::xiangqi::solve::visit::Visit;
@@ -76,13 +77,9 @@ impl<'a> Reach<'a> {
         }
         let inner = visit.run.layout().inner();
         if self.is_dense(own.len()) {
-            self.find_empty(&atlas, around);
             self.source.fill(0);
             list::add(self.source, own);
-            dense::add_loose(self.reached.cells, self.source, self.empty, &atlas, around);
-            if inner.color == around.mover {
-                dense::add_inner(self.reached.cells, self.source, self.empty, inner, around.way);
-            }
+            self.add_own_plane(&atlas, around, inner, None);
         } else {
             sparse::push_own(&mut self.reached, own, around, &atlas, inner);
         }
@@ -136,16 +133,55 @@ impl<'a> Reach<'a> {
         if own.cells.is_empty() {
             Ok(())
         } else if self.is_dense(wanted.iter().filter(is_left).count()) {
-            self.find_empty(&atlas, around);
-            let source = resolve(own, self.source);
-            dense::add_loose(self.reached.cells, source, self.empty, &atlas, around);
-            if inner.color == around.mover {
-                dense::add_inner(self.reached.cells, source, self.empty, inner, around.way);
+            if !own.except.is_empty() {
+                dense::subtract(self.source, own.cells, own.except);
             }
+            self.add_own_plane(&atlas, around, inner, own.except.is_empty().then_some(own.cells));
             Ok(())
         } else {
             sparse::pull_own(self.reached.cells, wanted, own, around, &atlas, inner);
             Ok(())
+        }
+    }
+
+    /// Finds all cells that are joined to a shelf of planes.
+    pub fn find_all_in_planes(
+        &mut self,
+        visit: &mut Visit<'_>,
+        around: &Neighbours,
+        planes: Shelf,
+    ) -> Result<(), Stop> {
+        around.open(visit.desk, planes)?;
+        let desk = &*visit.desk;
+        let read = |number| {
+            Neighbours::read(desk, AROUND[0], number).map(|cells| Difference { cells, except: &[] })
+        };
+        let atlas = Atlas::on(desk, &visit.run.blocks)?;
+        self.reached.start(usize::MAX);
+        self.add_neighbour_planes(&atlas, around, &read)?;
+        let own = read(0)?.cells;
+        if !own.is_empty() {
+            self.add_own_plane(&atlas, around, visit.run.layout().inner(), Some(own));
+        }
+        Ok(())
+    }
+
+    /// Follows the moves within the block into a plane, or else into its own `source`.
+    fn add_own_plane(
+        &mut self,
+        atlas: &Atlas<'_>,
+        around: &Neighbours,
+        inner: Piece,
+        plane: Option<&[u128]>,
+    ) {
+        let moves_inner = inner.color == around.mover;
+        if moves_inner || dense::needs_empty(atlas.groups, around.mover) {
+            self.find_empty(atlas, around);
+        }
+        let source = plane.unwrap_or(self.source);
+        dense::add_loose(self.reached.cells, source, self.empty, atlas, around);
+        if moves_inner {
+            dense::add_inner(self.reached.cells, source, self.empty, inner, around.way);
         }
     }
 

@@ -13,6 +13,10 @@ use crate::xiangqi::solve::trail;
 use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally};
 
+/// With a row of news for each so many rows, it is quicker to look at all than to find which of them
+/// can have changed.
+const ROWS_PER_NEWS: usize = 6;
+
 /// What the pass has found.
 pub struct Losses {
     /// The number of positions lost.
@@ -34,13 +38,15 @@ pub fn find_losses(
 
 fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> {
     let seeks_traps = visit.run.has_fouls() && iteration >= Iteration::FIRST_WITH_TRAPS;
-    let looks_everywhere =
-        iteration == Iteration::FIRST || seeks_traps && iteration == Iteration::FIRST_WITH_TRAPS;
     let around = Neighbours::new(visit, visit.run.loser(), Way::Forward);
-    let has_news = around.open(visit.desk, NEWLY_WON)?;
+    let news = around.count_rows(visit.desk, NEWLY_WON)?;
+    let looks_everywhere = match seeks_traps {
+        true => iteration == Iteration::FIRST_WITH_TRAPS,
+        false => iteration == Iteration::FIRST || news * ROWS_PER_NEWS > visit.run.blocks.rows(),
+    };
     let opened_key = OPENED.part(visit.block, iteration.part());
     let opened = visit.open_key(opened_key)?;
-    if !looks_everywhere && !has_news && opened.is_empty {
+    if !looks_everywhere && news == 0 && opened.is_empty {
         return Ok(Tally::NONE);
     }
     let mut stored = visit.open(OPEN)?;
@@ -52,7 +58,9 @@ fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> 
     // can have changed.
     let mut reach = Reach::new(visit)?;
     let mut touched = visit.new_list()?;
-    reach.find_in_lists(visit, &around, visit.read::<u8>(opened)?.len())?;
+    if !looks_everywhere {
+        reach.find_in_lists(visit, &around, visit.read::<u8>(opened)?.len())?;
+    }
     if !opened.is_empty {
         visit.close(stored);
         visit.change_plane(OPEN, |visit, open| {
@@ -64,6 +72,14 @@ fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> 
         })?;
         visit.desk.write(opened_key, &[])?;
         stored = visit.open(OPEN)?;
+    }
+    if looks_everywhere && !seeks_traps {
+        let mut lost = touched;
+        reach.find_all_in_planes(visit, &around, UNWON)?;
+        lost.subtract_planes(visit.read(stored)?, reach.reached.cells);
+        visit.close(stored);
+        remove_lost(visit, &lost)?;
+        return Ok(Tally::of(count::positions(visit, lost.entries())));
     }
     let open = visit.read(stored)?;
     if looks_everywhere {
