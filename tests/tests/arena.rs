@@ -63,16 +63,17 @@ fn an_arena_gives_the_same_files_and_proves_them() {
 }
 
 #[test]
-fn too_little_memory_stops_the_work() {
+fn too_little_memory_stops_the_work_and_never_changes_it() {
     let files = built("KRKN", Metric::Dtm);
     let layout = Layout::new("KRKN".parse().unwrap()).unwrap();
-    let shelved = Solver::new(&layout, Metric::Dtm).needs().shelved as usize;
-    assert_eq!(solve("KRKN", Metric::Dtm, &files, |_| 100), Err(Stop::Memory));
-    let small_shelves = |estimate: usize| {
-        let needs = Solver::new(&layout, Metric::Dtm).needs();
-        estimate - shelved - 32 * needs.keys as usize + 20_000
-    };
-    assert_eq!(solve("KRKN", Metric::Dtm, &files, small_shelves), Err(Stop::Memory));
+    let needs = Solver::new(&layout, Metric::Dtm).needs();
+    let with = |bytes: u64| solve("KRKN", Metric::Dtm, &files, |_| bytes as usize);
+    // Some are too little for the start, and some only for the shelves in mid-run.
+    let outcomes: Vec<_> =
+        (1..=100).map(|percent| with(Arena::size(needs) * percent / 100)).collect();
+    let whole = outcomes.last().unwrap();
+    assert!(whole.is_ok() && outcomes[0] == Err(Stop::Memory));
+    assert!(outcomes.iter().all(|outcome| outcome == whole || *outcome == Err(Stop::Memory)));
 }
 
 #[test]

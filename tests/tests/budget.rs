@@ -81,6 +81,14 @@ fn tables_that_run_side_by_side_share_the_budget() {
 }
 
 #[test]
+fn a_table_with_many_traps_keeps_to_its_least_memory() {
+    // In one iteration the graph of its suspects takes more than all of its planes.
+    let dir = tempdir().unwrap();
+    let least = least_memory(dir.path(), &["KAABBRKN"]);
+    run_within(command(dir.path()).args(["generate", "KAABBRKN"]), least);
+}
+
+#[test]
 fn probe_pack_and_verify_keep_to_the_budget_too() {
     const MEMORY: u64 = 40 << 20;
     let dir = smaller_tables();

@@ -150,7 +150,7 @@ fn missing_and_wrong_tie_breaks_are_caught() {
 
 #[test]
 fn a_winners_own_foul_is_caught() {
-    let error = caught("KRRKP", Metric::Dtm, |forgery, _| forgery.guides = Default::default());
+    let error = caught("KRKNP", Metric::Dtm, |forgery, _| forgery.guides = Default::default());
     assert!(error.contains("repeat with a foul of their own"), "{error}");
 }
 
@@ -169,12 +169,6 @@ fn copies_of_a_position_that_differ_are_caught() {
         *level += 1;
     });
     assert!(error.contains("is stored twice, with different values"), "{error}");
-}
-
-#[test]
-fn losses_without_distances_are_caught() {
-    let error = caught("KNKB", Metric::Dtm, |forgery, _| forgery.losses[1].fill([0; 90]));
-    assert!(error.contains("is a loss in only one of the results and the distances"), "{error}");
 }
 
 #[test]

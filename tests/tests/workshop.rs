@@ -108,6 +108,15 @@ fn of_several_failing_tasks_the_first_is_reported() {
 }
 
 #[test]
+fn a_room_far_beyond_what_was_foreseen_is_an_error_and_not_taken() {
+    let tables = Tablebase::open(tempdir().unwrap()).unwrap().memory(24 << 20);
+    let mut workshop = cramped(&tables);
+    let stop = workshop.pass("test", 2, 30 << 20, &|_, _, _| Ok(Tally::NONE)).unwrap_err();
+    let said = workshop.error(stop).to_string();
+    assert!(said.contains("KRK") && said.contains("more than was foreseen"), "{said}");
+}
+
+#[test]
 fn work_beyond_the_memory_or_the_disk_is_refused() {
     let tables = Tablebase::open(tempdir().unwrap()).unwrap().memory(64 << 20);
     let refusal = |change: fn(&mut Needs)| {

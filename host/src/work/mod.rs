@@ -1,7 +1,7 @@
 //! The memory, storage and threads on which core's passes over whole tables run.
 //!
-//! A [`Budget`] is what the user allows, and an [`Estimate`] what a table takes. From the two comes
-//! a [`Grant`], within which a [`Workshop`] keeps the `shelves` and runs passes on its threads.
+//! A [`Budget`] is what the user allows, and an `Estimate` what a table takes. From the two comes
+//! a `Grant`, within which a [`Workshop`] keeps the `shelves` and runs passes on its threads.
 
 mod budget;
 mod desk;

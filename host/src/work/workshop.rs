@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use canju_core::xiangqi::work::{Desk, Host, Needs, Shelf, Stop, Tally, Task};
+use canju_core::xiangqi::work::{Host, LoneTask, Needs, Shelf, Stop, Tally, Task};
 use indicatif::BinaryBytes;
 
 use super::desk::{Bench, Shared};
@@ -183,7 +183,7 @@ impl Host for Workshop<'_> {
         &mut self,
         name: &'static str,
         room: usize,
-        step: &mut dyn FnMut(&mut dyn Desk, &mut [u8]) -> Result<(), Stop>,
+        step: &mut LoneTask<'_>,
     ) -> Result<(), Stop> {
         let start = Instant::now();
         self.make_way(1, room)?;

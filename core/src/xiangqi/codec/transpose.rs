@@ -2,6 +2,9 @@
 //!
 //! Both ways work on a *strip*: as many neighbouring rows of a tile as half a vector has cells.
 
+// Loops over a constant range are unrolled, which keeps the lines in registers.
+#![allow(clippy::needless_range_loop)]
+
 use super::record::{Numbers, PADDED, Record};
 use super::vector::{Cell, Half, VECTOR, Vector};
 use crate::xiangqi::Square;

@@ -59,8 +59,8 @@ impl Values {
         let mut values = Self::ZERO;
         let (whole, rest) = bytes.as_chunks::<LANES>();
         let widen = |eight: u64| u16x8::from_u8x16_low(bytemuck::cast([eight, 0]));
-        for part in 0..PARTS - 1 {
-            values.0[part] = widen(u64::from_ne_bytes(whole[part]));
+        for (part, &eight) in whole.iter().enumerate() {
+            values.0[part] = widen(u64::from_ne_bytes(eight));
         }
         values.0[PARTS - 1] = widen(u64::from_ne_bytes([rest[0], rest[1], 0, 0, 0, 0, 0, 0]));
         values

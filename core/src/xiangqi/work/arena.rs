@@ -3,7 +3,7 @@
 use core::cell::RefCell;
 
 use super::strings::Strings;
-use super::{Desk, Host, Key, Needs, SLOTS, Shelf, Stop, TableFile, Tally, Task};
+use super::{Desk, Host, Key, LoneTask, Needs, SLOTS, Shelf, Stop, TableFile, Tally, Task};
 use crate::file::{Damage, Header, Page, page};
 
 /// The alignment of a task's room.
@@ -87,7 +87,7 @@ impl Host for Arena<'_> {
         &mut self,
         _name: &'static str,
         room: usize,
-        step: &mut dyn FnMut(&mut dyn Desk, &mut [u8]) -> Result<(), Stop>,
+        step: &mut LoneTask<'_>,
     ) -> Result<(), Stop> {
         let (desk, room) = self.prepare(room)?;
         step(desk, room)

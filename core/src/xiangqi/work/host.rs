@@ -142,6 +142,9 @@ impl Tally {
 /// A task of a pass. It is given its number, a desk with no slot open, and room to work in.
 pub type Task<'a> = dyn Fn(usize, &mut dyn Desk, &mut [u8]) -> Result<Tally, Stop> + Sync + 'a;
 
+/// Work that is done [alone](Host::alone). It is given a desk with no slot open, and room.
+pub type LoneTask<'a> = dyn FnMut(&mut dyn Desk, &mut [u8]) -> Result<(), Stop> + 'a;
+
 /// Runs passes, and keeps the shelves between them.
 pub trait Host {
     /// Runs the tasks `0..tasks`, and merges what they report. It stops at the first error.
@@ -161,7 +164,7 @@ pub trait Host {
         &mut self,
         name: &'static str,
         room: usize,
-        step: &mut dyn FnMut(&mut dyn Desk, &mut [u8]) -> Result<(), Stop>,
+        step: &mut LoneTask<'_>,
     ) -> Result<(), Stop>;
 
     /// Forgets all that lies on a shelf.

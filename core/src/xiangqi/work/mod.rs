@@ -18,7 +18,7 @@ pub use super::index::{IndexError, Layout};
 pub use arena::Arena;
 pub use blocks::Blocks;
 pub use grid::{Cells, Grid, GridReader};
-pub use host::{Desk, Host, Key, Needs, SLOTS, Shelf, Stop, TableFile, Tally, Task};
+pub use host::{Desk, Host, Key, LoneTask, Needs, SLOTS, Shelf, Stop, TableFile, Tally, Task};
 #[doc(hidden)]
 pub use room::{Room, view};
 

@@ -111,6 +111,8 @@ tuned! {
                 let steps = PawnSteps::new(piece, way);
                 add_rows(reached, source, empty, |cells, empty| steps.joined(cells, empty));
             }
+            // Without the closure, this would not be inlined into the vector loop.
+            #[allow(clippy::redundant_closure)]
             _ => add_rows(
                 reached,
                 source,
