@@ -145,7 +145,8 @@ fn each_answer_comes_before_the_next_line_is_read() {
         assert!(output.next().unwrap().unwrap().contains(part));
     }
     drop(output);
-    writeln!(input, "\n{FIRST}").unwrap();
+    // One answer may still be written, while a child of another test has a copy of the pipe.
+    while writeln!(input, "\n{FIRST}").is_ok() {}
     assert_eq!(String::from_utf8(probe.wait_with_output().unwrap().stderr).unwrap(), "");
 }
 
