@@ -161,3 +161,8 @@ fn a_full_scratch_disk_keeps_the_checkpoint() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("resuming"));
     assert!(is_complete(dir.path()));
 }
+
+#[test]
+fn no_table_of_six_pieces_needs_a_gibibyte() {
+    assert!(least_memory(tempdir().unwrap().path(), &["--men", "6"]) < 1 << 30);
+}

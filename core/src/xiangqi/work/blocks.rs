@@ -8,6 +8,11 @@ use crate::xiangqi::index::Layout;
 /// A block has at most this many rows, unless the table is vast or its last group alone has more.
 const USUAL_ROWS: u64 = 40_000;
 
+/// Fixing a pair of attackers can leave blocks so small that keeping track of them takes more time
+/// and memory than large ones do. So a block is cut below the least only if it is above the most.
+const LEAST_ROWS: u64 = 400;
+const MOST_ROWS: u64 = 4_000_000;
+
 /// Blocks grow beyond that rather than become smaller than this share of the table.
 const LEAST_SHARE: u64 = 4096;
 
@@ -32,7 +37,11 @@ impl<'a> Blocks<'a> {
         let mut rows = layout.frame_rows();
         let mut fixed_groups = 0;
         while rows > limit && fixed_groups + 1 < layout.groups.len() {
-            rows = layout.groups[fixed_groups].stride;
+            let smaller = layout.groups[fixed_groups].stride;
+            if smaller < LEAST_ROWS && rows <= MOST_ROWS {
+                break;
+            }
+            rows = smaller;
             fixed_groups += 1;
         }
         Self { layout, rows: usize::try_from(rows).unwrap_or(usize::MAX), fixed_groups }

@@ -2,7 +2,7 @@
 
 /// The widest vectors that this processor has.
 #[cfg(target_arch = "x86_64")]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Vectors {
     Baseline,
     Avx2,

@@ -93,30 +93,28 @@ pub trait Vector: Pod {
 /// Only what is inlined into it gains, so all that it calls is `#[inline(always)]`.
 macro_rules! with_vectors {
     ($vector:ident => $work:expr) => {
-        'done: {
+        match () {
             #[cfg(target_arch = "x86_64")]
-            {
-                use $crate::xiangqi::work::{Vectors, vectors};
-
+            () if $crate::xiangqi::work::vectors() != $crate::xiangqi::work::Vectors::Baseline => {
                 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
                 fn avx2<T>(work: impl FnOnce() -> T) -> T {
                     work()
                 }
 
-                if !matches!(vectors(), Vectors::Baseline) {
-                    type $vector = $crate::xiangqi::codec::vector::Avx2;
-                    // SAFETY: the processor has just been found to have these features.
-                    #[allow(unsafe_code, clippy::macro_metavars_in_unsafe)]
-                    break 'done unsafe {
-                        avx2(
-                            #[inline(always)]
-                            || $work,
-                        )
-                    };
+                type $vector = $crate::xiangqi::codec::vector::Avx2;
+                // SAFETY: the processor has just been found to have these features.
+                #[allow(unsafe_code, clippy::macro_metavars_in_unsafe)]
+                unsafe {
+                    avx2(
+                        #[inline(always)]
+                        || $work,
+                    )
                 }
             }
-            type $vector = $crate::xiangqi::codec::vector::Portable;
-            $work
+            () => {
+                type $vector = $crate::xiangqi::codec::vector::Portable;
+                $work
+            }
         }
     };
 }
