@@ -16,6 +16,10 @@ use crate::xiangqi::work::{Host, Shelf, Stop, Tally};
 /// With a seed for each so many candidates, gathering would reach most of them.
 const CANDIDATES_PER_SEED: u64 = 16;
 
+/// A few seeds can reach far too, in a table of many draws. Gathering gives up, and starts again
+/// after sifting, once it has reached a row for each so many candidates.
+const CANDIDATES_PER_GATHERED: u64 = 4;
+
 /// Each round of sifting leaves about half.
 const SIFTING_ROUNDS: usize = 3;
 
@@ -29,16 +33,13 @@ pub fn gather(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
         let candidates = visit.open(CANDIDATES)?;
         Ok(Tally::of(visit.list(candidates)?.len() as u64))
     })?;
-    let mut among = [CANDIDATES, FOULED];
-    if seeds * CANDIDATES_PER_SEED > candidates.count {
-        among = [SIFTED_CANDIDATES, SIFTED_FOULED];
+    let are_few = seeds * CANDIDATES_PER_SEED <= candidates.count;
+    let most_rows = candidates.count / CANDIDATES_PER_GATHERED;
+    if !(are_few && spread(host, run, [CANDIDATES, FOULED], most_rows)?) {
         sift(host, run)?;
+        spread(host, run, [SIFTED_CANDIDATES, SIFTED_FOULED], u64::MAX)?;
     }
-    run.pass(host, "sow seeds", run.loser(), &|visit| sow_seeds(visit, among[0]))?;
-    host.clear(SEEDS);
-    spread(host, run, among)?;
-    host.clear(SIFTED_CANDIDATES);
-    host.clear(SIFTED_FOULED);
+    [SEEDS, SIFTED_CANDIDATES, SIFTED_FOULED].into_iter().for_each(|shelf| host.clear(shelf));
     Ok(())
 }
 
@@ -83,20 +84,33 @@ fn sow_seeds(visit: &mut Visit<'_>, among: Shelf) -> Result<Tally, Stop> {
     visit.report(LOSER_NEWS, &seeds)
 }
 
-/// Goes backwards from the loser's news, through the candidates and the fouled positions on two
-/// shelves.
-fn spread(host: &mut dyn Host, run: &Run<'_>, among: [Shelf; 2]) -> Result<(), Stop> {
+/// Goes backwards from the seeds, through the candidates and the fouled positions on two shelves.
+/// If that reaches more than `most_rows`, it leaves nothing, and says so with `false`.
+fn spread(
+    host: &mut dyn Host,
+    run: &Run<'_>,
+    among: [Shelf; 2],
+    most_rows: u64,
+) -> Result<bool, Stop> {
+    run.pass(host, "sow seeds", run.loser(), &|visit| sow_seeds(visit, among[0]))?;
     let candidates = Pool { shelf: LOSER_POOL, list: among[0], taken: TRAPPED };
     let fouled = Pool { shelf: WINNER_POOL, list: among[1], taken: PERPETUATE };
     let sides = [
         (Join::before(run.winner, LOSER_NEWS), fouled, WINNER_NEWS),
         (Join::before(run.loser(), WINNER_NEWS), candidates, LOSER_NEWS),
     ];
+    let mut rows = 0;
     for (join, pool, news) in sides.into_iter().cycle() {
         let grown =
             run.pass(host, "gather traps", join.mover, &|visit| join.take(visit, pool, news))?;
         host.clear(join.source);
-        if grown.count == 0 {
+        rows += grown.count;
+        if rows > most_rows {
+            [news, TRAPPED, LOSER_POOL, WINNER_POOL]
+                .into_iter()
+                .for_each(|shelf| host.clear(shelf));
+            return Ok(false);
+        } else if grown.count == 0 {
             break;
         }
     }
@@ -108,5 +122,5 @@ fn spread(host: &mut dyn Host, run: &Run<'_>, among: [Shelf; 2]) -> Result<(), S
     let join = Join::after(run.loser(), TRAPPED);
     run.pass(host, "find escapes", run.loser(), &|visit| join.take(visit, fouled, WINNER_NEWS))?;
     host.clear(fouled.shelf);
-    Ok(())
+    Ok(true)
 }
