@@ -163,6 +163,12 @@ fn a_full_scratch_disk_keeps_the_checkpoint() {
 }
 
 #[test]
+fn tables_of_many_small_blocks_fit_48_mib() {
+    let materials = ["KAAPKAAP", "KAACKAC", "KAANKAC", "KBBCKR"];
+    assert!(least_memory(tempdir().unwrap().path(), &materials) <= 48 << 20);
+}
+
+#[test]
 fn no_table_of_six_pieces_needs_a_gibibyte() {
     assert!(least_memory(tempdir().unwrap().path(), &["--men", "6"]) < 1 << 30);
 }

@@ -193,13 +193,17 @@ pub fn needs(layout: &Layout) -> Needs {
     let planes_open = block_rows.saturating_mul(16 * ((planes - 1) * neighbours + 8));
     let readers_open = (4 * GridReader::SLOTS * Grid::SHEET_BYTES / 2) as u64;
     let warm = per_row(16 * planes + lists);
+    // Most keys are trails, of which a block of few rows has few.
+    let keys_per_block = block_rows.saturating_mul(2).saturating_add(60).min(300);
     let own = Needs {
         room: (room_for_values(&blocks).max(room_for_sets(&blocks)) as u64).max(graph),
         open: planes_open.max(readers_open.min(smaller_rows.saturating_mul(Square::COUNT as u64))),
         warm,
         // The history and the grid made from it, the results, and at the start the smaller tables.
         shelved: warm.saturating_add(per_row(220).max(smaller_rows.saturating_mul(220))),
-        keys: (blocks.count() as u64).saturating_mul(300).saturating_add(per_row(3) / 256),
+        keys: (blocks.count() as u64)
+            .saturating_mul(keys_per_block)
+            .saturating_add(per_row(3) / 256),
     };
     own.max(codec::needs(blocks))
 }
