@@ -8,10 +8,8 @@ use canju_core::file::{PAGE_SIZE, Page};
 use canju_core::pack::starts_pack;
 
 use crate::log::log;
+pub use crate::medium::MAX_PIECES;
 use crate::medium::{Fault, Medium};
-
-/// The most pieces that a pack may lie in.
-pub const MAX_PIECES: usize = 128;
 
 const ENTRY_SIZE: usize = 32;
 

@@ -8,7 +8,8 @@ use embedded_hal::delay::DelayNs;
 use embedded_hal::spi::SpiDevice;
 use embedded_sdmmc::{Block, BlockDevice, BlockIdx, SdCard};
 
-use crate::fat::MAX_PIECES;
+/// The most pieces that a pack may lie in.
+pub const MAX_PIECES: usize = 128;
 
 /// Why a medium cannot hand over a sector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

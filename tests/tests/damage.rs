@@ -142,8 +142,8 @@ fn a_header_that_claims_two_terabytes() {
     let patient = Patient::new();
     let mut bytes = patient.read("KRKN.wdl");
     bytes[16..20].fill(0xff);
-    let first = bytes.first_chunk_mut().unwrap();
-    canju_core::file::page::seal(first, 0, 0, canju_core::file::page::crc32);
+    let first = &mut bytes.as_chunks_mut().0[..1];
+    canju_core::file::writer::seal_pages(first, canju_core::file::page::crc32);
     patient.refuses("KRKN.wdl", &bytes, "cut short");
 }
 

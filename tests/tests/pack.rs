@@ -157,7 +157,10 @@ fn a_catalogue_of_nonsense_gives_the_answer_or_an_error() {
         bytes[at] ^= change;
         let seal = page::u32_at(&bytes, 20);
         for (front, number) in bytes.as_chunks_mut().0.iter_mut().zip(0..2) {
-            page::seal(front, seal, number, page::crc32);
+            let salt = if number == 0 { 0 } else { seal ^ number };
+            let front: &mut [u8; PAGE_SIZE] = front;
+            let checksum = page::crc32(&front[..page::PAYLOAD]) ^ salt;
+            page::put(front, page::PAYLOAD, checksum.to_le_bytes());
         }
         let (mut sectors, mut bays) = ([Sector::EMPTY; 2], [Bay::EMPTY; 2]);
         let device = probe::best(

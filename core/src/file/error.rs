@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use super::VERSION;
+/// The version of the format that this release writes, and the newest that it reads.
+pub const VERSION: u16 = 1;
 
 /// What is wrong with a file. It prints as a clause about "it", to follow the file's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,7 @@
 //! The first page of every file.
 
 use super::page::{self, Page, bytes_at, put, u16_at, u32_at};
-use super::{Damage, PAGE_SIZE};
-
-/// The version of the format that this release writes, and the newest that it reads.
-pub const VERSION: u16 = 1;
+use super::{Damage, PAGE_SIZE, VERSION};
 
 /// The high bit and the line ending give away a transfer in text mode.
 const MAGIC: [u8; 8] = *b"\x89canju\r\n";
@@ -106,12 +103,6 @@ impl Header {
             metric: first[25],
             name: bytes_at(first, NAME),
         })
-    }
-
-    /// Enters the seal in a first page that has no checksum yet.
-    #[doc(hidden)]
-    pub fn set_seal(first: &mut Page, seal: u32) {
-        put(first, SEAL, seal.to_le_bytes());
     }
 
     /// A first page with an empty body and no checksum yet.

@@ -10,9 +10,11 @@ mod header;
 #[doc(hidden)]
 pub mod page;
 mod storage;
+#[doc(hidden)]
+pub mod writer;
 
 pub use cache::{Cache, CachedFile, Extent, Pages, Sector};
-pub use error::{Damage, ReadError};
-pub use header::{Features, Game, Header, VERSION};
+pub use error::{Damage, ReadError, VERSION};
+pub use header::{Features, Game, Header};
 pub use page::{PAGE_SIZE, Page};
 pub use storage::{IoStorage, Storage};

@@ -3,7 +3,7 @@
 //! A page ends with the CRC-32 of its payload, XORed with its number and with its file's *seal*,
 //! a digest of the whole file. So a sound page in the wrong place, or from another file, fails too.
 
-use super::{Damage, header};
+use super::Damage;
 
 /// The bytes of a page: one sector of an SD card.
 pub const PAGE_SIZE: usize = 512;
@@ -56,7 +56,7 @@ pub fn put<const N: usize>(bytes: &mut [u8], at: usize, field: [u8; N]) {
 }
 
 /// What is XORed into a page's CRC-32. The header holds the seal, so it is checked without one.
-pub(crate) fn salt(seal: u32, number: u32) -> u32 {
+pub(super) fn salt(seal: u32, number: u32) -> u32 {
     if number == 0 { 0 } else { seal ^ number }
 }
 
@@ -64,47 +64,4 @@ pub(crate) fn salt(seal: u32, number: u32) -> u32 {
 pub fn check(page: &Page, seal: u32, number: u32, crc: Crc) -> Result<(), Damage> {
     let sound = crc(&page[..PAYLOAD]) ^ salt(seal, number) == u32_at(page, PAYLOAD);
     if sound { Ok(()) } else { Err(Damage::Checksum(number)) }
-}
-
-/// Gives a page its checksum as page `number` of the file with this seal.
-pub fn seal(page: &mut Page, seal: u32, number: u32, crc: Crc) {
-    let checksum = crc(&page[..PAYLOAD]) ^ salt(seal, number);
-    put(page, PAYLOAD, checksum.to_le_bytes());
-}
-
-/// The seal of a file in the making, fed with the CRC-32 of each payload in turn. The header comes
-/// first, with its seal still 0.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Digest(u64);
-
-impl Digest {
-    /// Takes in the next page.
-    pub fn add(&mut self, crc: u32) {
-        self.0 = (self.0.rotate_left(32) ^ u64::from(crc)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-
-    /// The seal of the pages so far.
-    pub fn seal(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-}
-
-/// Finishes a whole file: enters its length and seal in the header, and every page's checksum.
-pub fn seal_file(pages: &mut [Page], crc: Crc) {
-    let count = pages.len() as u32;
-    let Some((first, rest)) = pages.split_first_mut() else { return };
-    put(first, header::PAGES, count.to_le_bytes());
-    put(first, header::SEAL, [0; 4]);
-    let mut digest = Digest::default();
-    digest.add(crc(&first[..PAYLOAD]));
-    for page in rest.iter_mut() {
-        seal(page, 0, 0, crc);
-        digest.add(u32_at(page, PAYLOAD));
-    }
-    put(first, header::SEAL, digest.seal().to_le_bytes());
-    seal(first, 0, 0, crc);
-    for (page, number) in rest.iter_mut().zip(1..) {
-        let checksum = u32_at(page, PAYLOAD) ^ salt(digest.seal(), number);
-        put(page, PAYLOAD, checksum.to_le_bytes());
-    }
 }

@@ -3,7 +3,8 @@
 use core::cmp::Ordering;
 use core::fmt;
 
-use crate::file::page::{self, Crc, Digest, PAYLOAD, put, u32_at, u64_at};
+use crate::file::page::{Crc, PAYLOAD, put, u32_at, u64_at};
+use crate::file::writer::seal_pages;
 use crate::file::{Damage, Game, Header, PAGE_SIZE, Page, Pages, ReadError};
 use crate::xiangqi::{Material, Metric};
 
@@ -213,25 +214,15 @@ impl Catalogue {
         header.metric = if metric == Metric::Dtm { 1 } else { 2 };
         header.pages =
             members.iter().map(|member| member.sectors().end).fold(into.len() as u32, u32::max);
-        let first_page = |header: &Header| {
-            let mut first = header.to_page();
-            put(&mut first, MEMBERS, (members.len() as u32).to_le_bytes());
-            first[WINS] = wins.into();
-            first
-        };
-        into[0] = first_page(&header);
+        into[0] = header.to_page();
+        put(&mut into[0], MEMBERS, (members.len() as u32).to_le_bytes());
+        into[0][WINS] = wins.into();
         for (page, members) in into[1..].iter_mut().zip(members.chunks(PER_PAGE as usize)) {
             *page = [0; PAGE_SIZE];
             page.chunks_mut(ENTRY_SIZE)
                 .zip(members)
                 .for_each(|(entry, member)| member.write(entry));
         }
-        let mut digest = Digest::default();
-        into.iter().for_each(|page| digest.add(crc(&page[..PAYLOAD])));
-        header.seal = digest.seal();
-        into[0] = first_page(&header);
-        into.iter_mut()
-            .zip(0..)
-            .for_each(|(page, number)| page::seal(page, header.seal, number, crc));
+        seal_pages(into, crc);
     }
 }

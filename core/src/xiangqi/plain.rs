@@ -7,6 +7,7 @@
 
 use core::ops::{AddAssign, Range};
 
+use super::index::Orientation;
 use super::index::frame::Fold;
 use super::index::{IndexError, Layout, Placement, Row};
 use super::{Color, Material, Square, Squares};
@@ -80,11 +81,7 @@ impl Plain {
     /// The form of a material in either colour order.
     pub fn new(material: Material, turn: Color) -> Result<Self, IndexError> {
         let layout = Layout::new(material.canonical())?;
-        let swap = if material.is_symmetric() {
-            turn == Color::Red
-        } else {
-            material != layout.material()
-        };
+        let swap = Orientation::of_results(material, turn).is_swapped;
         let (mut next, mut previous) = (layout.starts, None);
         let mut digits: heapless::Vec<Digit, 32> = (material.pieces())
             .map(|piece| {

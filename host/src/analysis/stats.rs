@@ -1,6 +1,6 @@
 //! A table's counts, longest wins and fingerprint.
 
-use canju_core::xiangqi::index::Layout;
+use canju_core::xiangqi::index::{Layout, Orientation};
 use canju_core::xiangqi::plain::legal_positions;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
@@ -73,17 +73,13 @@ impl Tablebase {
     /// so this is quick.
     pub fn wins(&self, material: Material, metric: Metric, winner: Color) -> Result<Wins, Error> {
         let layout = Layout::new(material.canonical())?;
-        let swap = if material.is_symmetric() {
-            winner == Color::Black
-        } else {
-            material != layout.material()
-        };
-        let stored_winner = if swap { !winner } else { winner };
+        let orientation = Orientation::of_wins(material, winner);
+        let stored_winner = orientation.color(winner);
         let mut summary = self.distances(layout.material(), metric)?.summary(stored_winner)?;
         while summary.by_plies.pop_if(|count| *count == 0).is_some() {}
         let plies = (0..summary.by_plies.len()).rfind(|&n| n % 2 == 1 && summary.by_plies[n] > 0);
         let position = summary.longest.and_then(|slot| layout.position(slot, stored_winner));
-        let position = position.map(|position| if swap { position.swapped() } else { position });
+        let position = position.map(|position| orientation.position(position));
         Ok(Wins { longest: plies.map(|n| n as u32).zip(position), by_plies: summary.by_plies })
     }
 

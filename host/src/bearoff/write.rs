@@ -8,7 +8,8 @@ use canju_core::bearoff::file::{FAN, PAIR_BYTES, Table};
 use canju_core::bearoff::gnubg::{self, Form};
 use canju_core::bearoff::pass::{Exact, Moments, Value};
 use canju_core::bearoff::record::{self, Packer};
-use canju_core::file::page::{self, Digest, PAYLOAD};
+use canju_core::file::page::{self, PAYLOAD};
+use canju_core::file::writer::Draft;
 use canju_core::file::{PAGE_SIZE, Page};
 use rayon::prelude::*;
 
@@ -132,7 +133,7 @@ pub(super) fn paged_distributions(
     shape: &Shape,
     progress: &Progress<'_>,
 ) -> io::Result<()> {
-    let mut pages = PageWriter::new(file)?;
+    let mut pages = PagedFile::new(file)?;
     let mut data_pages = [0; 2];
     for (&goal, data_pages) in shape.goals().iter().zip(&mut data_pages) {
         let (mut packer, mut keys, mut index) = (Packer::EMPTY, vec![0], 0_u32);
@@ -179,7 +180,7 @@ pub(super) fn paged_pairs(
     shape: &Shape,
     progress: &Progress<'_>,
 ) -> io::Result<()> {
-    let mut pages = PageWriter::new(file)?;
+    let mut pages = PagedFile::new(file)?;
     let (mut page, mut used) = ([0; PAGE_SIZE], 0);
     two_sided::solve(shape, progress, &mut |mut records| {
         while !records.is_empty() {
@@ -199,12 +200,12 @@ pub(super) fn paged_pairs(
 }
 
 /// Writes pages as they come. Their checksums depend on the whole file, so those follow at the end.
-struct PageWriter<'f> {
+struct PagedFile<'f> {
     file: BufWriter<&'f mut File>,
     crcs: Vec<u32>,
 }
 
-impl<'f> PageWriter<'f> {
+impl<'f> PagedFile<'f> {
     const BATCH: usize = 512;
 
     fn new(file: &'f mut File) -> io::Result<Self> {
@@ -223,23 +224,17 @@ impl<'f> PageWriter<'f> {
             return Err(io::Error::other("the format holds at most 2 TiB"));
         }
         let file = self.file.into_inner()?;
-        let mut first = table.to_page(0);
-        let mut digest = Digest::default();
-        digest.add(crc32fast::hash(&first[..PAYLOAD]));
-        self.crcs.iter().for_each(|&crc| digest.add(crc));
-        first = table.to_page(digest.seal());
-        page::seal(&mut first, 0, 0, crc32fast::hash);
+        let mut draft = Draft::new(table.to_page(0), crc32fast::hash);
+        self.crcs.iter().for_each(|&crc| draft.add(crc));
+        let (first, mut writer) = draft.seal();
         file.rewind()?;
         file.write_all(&first)?;
 
         let mut pages = vec![[0; PAGE_SIZE]; Self::BATCH];
-        let mut numbers = 1..;
         for crcs in self.crcs.chunks(Self::BATCH) {
             let pages = &mut pages[..crcs.len()];
             file.read_exact(pages.as_flattened_mut())?;
-            for (page, number) in pages.iter_mut().zip(&mut numbers) {
-                page::seal(page, digest.seal(), number, crc32fast::hash);
-            }
+            pages.iter_mut().zip(crcs).for_each(|(page, &crc)| writer.finish(page, crc));
             file.seek_relative(-(size_of_val(pages) as i64))?;
             file.write_all(pages.as_flattened())?;
         }

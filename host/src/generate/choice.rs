@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use canju_core::xiangqi::index::Layout;
+use canju_core::xiangqi::index::{Layout, Orientation};
 
 use crate::{Color, Material};
 
@@ -67,7 +67,7 @@ impl Choice {
 
 /// The size of a table, as [`Job::positions`](super::Job::positions) describes it.
 pub(super) fn positions(layout: &Layout) -> u64 {
-    let sides = if layout.material().is_symmetric() { 1 } else { 2 };
+    let sides = Orientation::turns(layout.material()).len() as u64;
     layout.rows() * u64::from(layout.inner().domain().len()) * sides
 }
 

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use canju_core::xiangqi::index::Layout;
+use canju_core::xiangqi::index::{Layout, Orientation};
 use canju_core::xiangqi::table::{Content, Holds, Part};
 use canju_core::xiangqi::work::{Blocks, Host, Shelf, Stop, TableFile};
 use canju_core::xiangqi::{codec, solve};
 
-use crate::{Color, Error, Material, Metric, Tablebase};
+use crate::{Error, Material, Metric, Tablebase};
 
 /// Grid: one winner's wins.
 const WINS: Shelf = Shelf::cold(200);
@@ -18,7 +18,7 @@ const WINS: Shelf = Shelf::cold(200);
 fn encode(host: &mut dyn Host, layout: &Layout, metric: Metric) -> Result<(), Stop> {
     let (blocks, material) = (Blocks::new(layout), layout.material());
     let file = TableFile { material, content: Content::Distances(metric) };
-    for &winner in &Color::ALL[..2 - usize::from(material.is_symmetric())] {
+    for &winner in Orientation::winners(material) {
         let kept = [(Holds::Losses, !winner), (Holds::Guides, winner), (Holds::Summary, winner)];
         for (holds, turn) in kept {
             codec::copy_section(host, file, Part { holds, turn })?;

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use canju_core::file::{Damage, Header, PAGE_SIZE, Page, Pages, ReadError, page};
+use canju_core::file::{Damage, Header, PAGE_SIZE, Page, Pages, ReadError, page, writer};
 use recent::{Key, Recent};
 
 use super::handles::{Handle, read_at};
@@ -305,5 +305,5 @@ pub fn check_pages(path: &Path) -> Result<Header, Error> {
 
 /// Makes a file's length, seal and checksums agree with whatever its whole pages now hold.
 pub fn reseal(bytes: &mut [u8]) {
-    page::seal_file(bytes.as_chunks_mut().0, crc32fast::hash);
+    writer::seal_file(bytes.as_chunks_mut().0, crc32fast::hash);
 }

@@ -3,8 +3,10 @@
 use super::memory::section_shelf;
 use super::post::PIECE_BYTES;
 use super::section::{self, crc32};
-use crate::file::page::{self, Digest, PAYLOAD, bytes_at, put, u32_at};
-use crate::file::{Header, PAGE_SIZE, Page, Pages, ReadError};
+use crate::file::page::{PAYLOAD, bytes_at, u32_at};
+use crate::file::writer::Draft;
+use crate::file::{PAGE_SIZE, Page, Pages, ReadError};
+use crate::xiangqi::index::Orientation;
 use crate::xiangqi::table::section::Head;
 use crate::xiangqi::table::{Content, Holds, Part, Section, Table};
 use crate::xiangqi::work::{Desk, Host, Room, Stop, TableFile, Tally};
@@ -94,9 +96,8 @@ pub fn copy_section(host: &mut dyn Host, file: TableFile, part: Part) -> Result<
 /// The sections that a file may have, in their order.
 fn parts(material: Material, content: Content) -> heapless::Vec<Part, { Part::COUNT }> {
     let part = |holds, turn| Part { holds, turn };
-    let one_side_only = usize::from(material.is_symmetric());
     if content == Content::Results {
-        return Color::ALL[one_side_only..]
+        return Orientation::turns(material)
             .iter()
             .map(|&turn| part(Holds::Results, turn))
             .collect();
@@ -105,7 +106,7 @@ fn parts(material: Material, content: Content) -> heapless::Vec<Part, { Part::CO
         let own = |holds| part(holds, winner);
         [part(Holds::Losses, !winner), own(Holds::Guides), own(Holds::Summary), own(Holds::Wins)]
     };
-    Color::ALL[..2 - one_side_only].iter().flat_map(of_winner).collect()
+    Orientation::winners(material).iter().flat_map(of_winner).collect()
 }
 
 /// Hands a whole file to `sink`, piece by piece.
@@ -132,33 +133,25 @@ pub fn write_file(
             }
         }
 
-        // The seal depends on every page, and every page's checksum on the seal.
-        let mut first = content.first_page(material, &sections);
-        let mut digest = Digest::default();
-        digest.add(crc32(&first[..PAYLOAD]));
+        // On the shelves, a page has its payload's CRC in the place of its checksum.
+        let mut draft = Draft::new(content.first_page(material, &sections), crc32);
         for &(part, _) in &sections {
             section::pages(part).inbox(0, 0).for_each(desk, |page| {
-                digest.add(u32_at(page, PAYLOAD));
+                draft.add(u32_at(page, PAYLOAD));
                 Ok(())
             })?;
         }
-        Header::set_seal(&mut first, digest.seal());
-        page::seal(&mut first, 0, 0, crc32);
+        let (first, mut writer) = draft.seal();
         sink(&first)?;
 
         let sealed = Room::new(room).take::<Page>(PIECE_PAGES)?;
-        let mut number = 0;
         for &(part, _) in &sections {
             let mut inbox = section::pages(part).inbox(0, 0);
             while inbox.advance(desk)? {
                 let piece = inbox.records(desk)?;
                 let sealed = sealed.get_mut(..piece.len()).ok_or(Stop::Memory)?;
                 sealed.copy_from_slice(piece);
-                for page in sealed.iter_mut() {
-                    number += 1;
-                    let checksum = u32_at(page, PAYLOAD) ^ page::salt(digest.seal(), number);
-                    put(page, PAYLOAD, checksum.to_le_bytes());
-                }
+                sealed.iter_mut().for_each(|page| writer.finish(page, u32_at(page, PAYLOAD)));
                 sink(sealed.as_flattened())?;
             }
         }

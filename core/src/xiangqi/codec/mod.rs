@@ -18,6 +18,7 @@ mod file;
 mod guides;
 mod meaning;
 mod memory;
+mod needs;
 mod period;
 mod post;
 mod record;
@@ -29,32 +30,9 @@ mod train;
 mod transpose;
 mod vector;
 
-pub use decode::{decode_losses, decode_results, decode_wins};
+pub use decode::{Copies, ResultPlanes, decode_losses, decode_results, decode_wins};
 pub use encode::{encode_losses, encode_results, encode_wins};
 pub use file::{copy_section, write_file};
 pub use guides::{GuideRecord, encode_guides, read_guides};
-pub use memory::needs;
+pub use needs::needs;
 pub use summary::{encode_summary, read_summary};
-
-use super::work::Shelf;
-
-/// The results with one side to move, as two [planes](super::work::Blocks).
-#[derive(Clone, Copy, Debug)]
-pub struct ResultPlanes {
-    /// The cells that it wins.
-    pub won: Shelf,
-    /// The cells that it loses.
-    pub lost: Shelf,
-}
-
-/// Which cells are decoded in the frames that are their own mirror image, and so hold every
-/// position twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Copies {
-    /// Only those that the file stores.
-    Stored,
-    /// Their mirror images too. Where the inner piece has a twin, it is still only the cells in
-    /// which that stands on a higher square.
-    All,
-}

@@ -32,7 +32,8 @@ pub fn crc32(bytes: &[u8]) -> u32 {
 
 /// Gives a page its plain checksum, and puts it after the last.
 pub fn append(outbox: &mut Outbox<'_, Page>, desk: &dyn Desk, mut page: Page) -> Result<(), Stop> {
-    page::seal(&mut page, 0, 0, crc32);
+    let checksum = crc32(&page[..PAYLOAD]);
+    page::put(&mut page, PAYLOAD, checksum.to_le_bytes());
     outbox.send(desk, 0, page)
 }
 

@@ -7,12 +7,14 @@
 
 pub(crate) mod frame;
 pub(crate) mod group;
+mod orientation;
 mod row;
 
 use core::fmt;
 
 use frame::{Fold, Frames, Palace};
 use group::Group;
+pub use orientation::Orientation;
 pub use row::Row;
 
 use super::{Color, Kind, Material, Move, Piece, Position, Square, Squares};

@@ -6,7 +6,7 @@ use super::passes::{finish, losses, prepare, swap, wins};
 use super::progress::{self, Progress};
 use super::run::Run;
 use super::traps;
-use crate::xiangqi::index::Layout;
+use crate::xiangqi::index::{Layout, Orientation};
 use crate::xiangqi::work::{Blocks, Host, Needs, Stop};
 use crate::xiangqi::{Color, Metric, codec};
 
@@ -43,7 +43,7 @@ impl<'a> Solver<'a> {
 
     /// The memory and the storage that it takes.
     pub fn needs(&self) -> Needs {
-        memory::needs(self.blocks.layout())
+        super::needs::needs(self.blocks.layout())
     }
 
     /// The colour and the distance that the shelves have got to, unless they are at the start.
@@ -55,8 +55,9 @@ impl<'a> Solver<'a> {
 
     /// The colour whose run is not yet over. In a symmetric material Black needs none.
     fn winner(&self, progress: Progress) -> Option<Color> {
-        let runs = if self.blocks.layout().material().is_symmetric() { 1 } else { 2 };
-        Color::ALL[..runs].get(usize::from(progress.finished_runs)).copied()
+        Orientation::winners(self.blocks.layout().material())
+            .get(usize::from(progress.finished_runs))
+            .copied()
     }
 
     /// Makes one iteration, with the work that comes before the first or after the last. After an
@@ -119,13 +120,13 @@ fn encode_distances(host: &mut dyn Host, run: &Run<'_>, last: Iteration) -> Resu
 }
 
 fn encode_results(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
-    let is_symmetric = run.layout().material().is_symmetric();
-    if is_symmetric {
+    let material = run.layout().material();
+    if material.is_symmetric() {
         swap::swap_wins(host, run)?;
     }
     for turn in Color::ALL {
         let planes = memory::results(turn);
-        if !is_symmetric || turn == Color::Black {
+        if Orientation::turns(material).contains(&turn) {
             codec::encode_results(host, run.blocks, turn, planes)?;
         }
         host.clear(planes.won);

@@ -2,11 +2,9 @@
 
 use bytemuck::Pod;
 
+use super::memory::LOG_PART_BYTES;
 use super::memory::slot;
 use crate::xiangqi::work::{Desk, Room, Shelf, Stop, view};
-
-/// The room that a log takes while it is written.
-pub const PART_BYTES: usize = 16 << 10;
 
 /// Adds records to one block's log.
 pub struct Log<'a, T> {
@@ -20,7 +18,13 @@ pub struct Log<'a, T> {
 
 impl<'a, T: Pod> Log<'a, T> {
     pub fn new(room: &mut Room<'a>, shelf: Shelf, block: usize) -> Result<Self, Stop> {
-        Ok(Self { shelf, block, part: 0, records: room.take(PART_BYTES / size_of::<T>())?, len: 0 })
+        Ok(Self {
+            shelf,
+            block,
+            part: 0,
+            records: room.take(LOG_PART_BYTES / size_of::<T>())?,
+            len: 0,
+        })
     }
 
     pub fn push(&mut self, desk: &mut dyn Desk, record: T) -> Result<(), Stop> {

@@ -6,8 +6,8 @@
 
 use super::values::Values;
 use crate::xiangqi::index::Layout;
-use crate::xiangqi::work::{Blocks, Grid, GridReader, Needs, Room, SLOTS, Shelf};
-use crate::xiangqi::{Color, Kind, Material, Square, codec};
+use crate::xiangqi::work::{Blocks, Grid, Room, SLOTS, Shelf};
+use crate::xiangqi::{Color, Kind, Square, codec};
 
 /// How far the table is, as one record.
 pub const PROGRESS: Shelf = Shelf::warm(0);
@@ -110,6 +110,9 @@ pub const fn smaller_wins(victim: Kind) -> Shelf {
     Shelf::cold(48 + victim as u8)
 }
 
+/// The room that a [log](super::log) takes while it is written.
+pub const LOG_PART_BYTES: usize = 16 << 10;
+
 /// The slots of a desk, by use.
 pub mod slot {
     use super::SLOTS;
@@ -141,9 +144,7 @@ const SETS_IN_ROOM: usize = 14;
 /// The room for a task of an iteration.
 pub fn room_for_sets(blocks: &Blocks<'_>) -> usize {
     let sets = Room::size::<u128>(blocks.rows().saturating_add(1)).saturating_mul(SETS_IN_ROOM);
-    sets.saturating_add(
-        4 * Room::size::<u128>(blocks.rows().div_ceil(64)) + 2 * super::log::PART_BYTES,
-    )
+    sets.saturating_add(4 * Room::size::<u128>(blocks.rows().div_ceil(64)) + 2 * LOG_PART_BYTES)
 }
 
 /// The room for a task that goes through a grid sheet by sheet, and has a number for each row.
@@ -166,44 +167,4 @@ pub fn room_for_values(blocks: &Blocks<'_>) -> usize {
 /// tables have more suspects for their size.
 pub fn room_for_graphs(layout: &Layout) -> u64 {
     layout.rows().saturating_mul(4).min(8 << 20).max(layout.rows())
-}
-
-/// Whether traps are looked for. A side with no attacker cannot check, and never needs to chase.
-pub fn has_fouls(material: Material) -> bool {
-    Color::ALL.into_iter().all(|color| material.has_attacker(color))
-}
-
-/// What solving a table takes. The shares of a row are from the tables in docs/results.
-pub fn needs(layout: &Layout) -> Needs {
-    let blocks = Blocks::new(layout);
-    let material = layout.material();
-    let block_rows = blocks.rows() as u64;
-    let per_row = |bytes: u64| layout.rows().saturating_mul(bytes);
-    let smaller_rows = |color| -> u64 {
-        let layouts = material.victims(color).filter_map(|(_, left)| Layout::new(left).ok());
-        layouts.map(|layout| layout.rows()).fold(0, u64::saturating_add)
-    };
-    let smaller_rows = smaller_rows(Color::Red).max(smaller_rows(Color::Black));
-
-    let (planes, lists, graph) = match has_fouls(material) {
-        true => (3, 18, room_for_graphs(layout)),
-        false => (2, 4, 0),
-    };
-    let neighbours = super::moves::most_neighbours(&blocks) as u64;
-    let planes_open = block_rows.saturating_mul(16 * ((planes - 1) * neighbours + 8));
-    let readers_open = (4 * GridReader::SLOTS * Grid::SHEET_BYTES / 2) as u64;
-    let warm = per_row(16 * planes + lists);
-    // Most keys are trails, of which a block of few rows has few.
-    let keys_per_block = block_rows.saturating_mul(2).saturating_add(60).min(300);
-    let own = Needs {
-        room: (room_for_values(&blocks).max(room_for_sets(&blocks)) as u64).max(graph),
-        open: planes_open.max(readers_open.min(smaller_rows.saturating_mul(Square::COUNT as u64))),
-        warm,
-        // The history and the grid made from it, the results, and at the start the smaller tables.
-        shelved: warm.saturating_add(per_row(220).max(smaller_rows.saturating_mul(220))),
-        keys: (blocks.count() as u64)
-            .saturating_mul(keys_per_block)
-            .saturating_add(per_row(3) / 256),
-    };
-    own.max(codec::needs(blocks))
 }

@@ -12,6 +12,7 @@ mod list;
 mod log;
 mod memory;
 mod moves;
+mod needs;
 mod passes;
 mod progress;
 mod reader;

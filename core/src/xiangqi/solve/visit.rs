@@ -3,8 +3,10 @@
 use bytemuck::Pod;
 
 use super::list::{self, Entry, List};
-use super::memory::slot;
+use super::memory::{self, slot};
 use super::run::Run;
+use crate::xiangqi::Color;
+use crate::xiangqi::work::Host;
 use crate::xiangqi::work::{Desk, Key, Room, Shelf, Stop, Tally, view};
 
 /// A task's block, and what it has to work with.
@@ -170,5 +172,35 @@ impl<'a> Visit<'a> {
     #[inline(always)]
     pub fn row_number(&self, place: usize) -> u64 {
         self.run.blocks.rows_of(self.block).start + place as u64
+    }
+}
+
+/// A pass's work on one block.
+pub type Work<'a> = dyn Fn(&mut Visit<'_>) -> Result<Tally, Stop> + Sync + 'a;
+
+impl Run<'_> {
+    /// Makes a pass that follows one side's moves between sets of positions.
+    pub fn pass(
+        &self,
+        host: &mut dyn Host,
+        name: &'static str,
+        mover: Color,
+        work: &Work<'_>,
+    ) -> Result<Tally, Stop> {
+        self.pass_in(memory::room_for_sets(&self.blocks), host, name, mover, work)
+    }
+
+    /// Makes a pass whose tasks have a given room.
+    pub fn pass_in(
+        &self,
+        room: usize,
+        host: &mut dyn Host,
+        name: &'static str,
+        mover: Color,
+        work: &Work<'_>,
+    ) -> Result<Tally, Stop> {
+        host.pass(name, self.blocks.count(), room, &|task, desk, room| {
+            work(&mut Visit::new(*self, self.blocks.in_order(mover, task), desk, room))
+        })
     }
 }

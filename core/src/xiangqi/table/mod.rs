@@ -37,7 +37,7 @@ use core::fmt::Write;
 
 pub use section::Section;
 
-use super::index::Layout;
+use super::index::{Layout, Orientation};
 use super::{Color, Material, Metric, Position};
 use crate::file::page::{put, u32_at};
 use crate::file::{Damage, Features, Game, Header, Page, Pages, ReadError};
@@ -179,16 +179,14 @@ impl<'a> Query<'a> {
     /// Asks what a section that `holds` this says of a position.
     #[inline]
     pub fn new(position: &'a Position, holds: Holds) -> Self {
-        let given = position.material();
-        let material = given.canonical();
-        // A symmetric material stores Red's wins only.
-        let stored = match holds {
-            Holds::Results | Holds::Losses => Color::Black,
-            _ => Color::Red,
+        let orientation = match holds {
+            Holds::Results | Holds::Losses => {
+                Orientation::of_results(position.material(), position.turn())
+            }
+            _ => Orientation::of_wins(position.material(), position.turn()),
         };
-        let swap = if given.is_symmetric() { position.turn() != stored } else { material != given };
-        let turn = if swap { !position.turn() } else { position.turn() };
-        Self { position, material, part: Part { holds, turn }, swap }
+        let part = Part { holds, turn: orientation.color(position.turn()) };
+        Self { position, material: orientation.material, part, swap: orientation.is_swapped }
     }
 
     /// The material whose files have the answer, in the stored colour order.

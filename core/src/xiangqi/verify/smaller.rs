@@ -6,6 +6,7 @@ use super::grids::Values;
 use super::wins::Wins;
 use super::{load, shelves};
 use crate::xiangqi::index::Layout;
+use crate::xiangqi::index::Orientation;
 use crate::xiangqi::work::{Blocks, Host, Stop};
 use crate::xiangqi::{Color, Kind, Material, Metric};
 
@@ -27,7 +28,7 @@ fn load_each(
 ) -> Result<SmallerTables, Stop> {
     let mut tables = [const { None }; Kind::ALL.len()];
     for (victim, left, layout) in layouts(material, by) {
-        let swap = if left.is_symmetric() { by == stored_turn } else { left != left.canonical() };
+        let swap = Orientation::new(left, !by, stored_turn).is_swapped;
         let values = load(victim, Blocks::new(&layout), if swap { by } else { !by })?;
         tables[victim as usize] = Some(Smaller { layout, swap, values });
     }

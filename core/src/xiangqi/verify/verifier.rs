@@ -9,6 +9,7 @@ use super::wins::Wins;
 use super::{Flaw, load, needs, shelves, sieve, smaller, summary};
 use crate::xiangqi::codec::{self, Copies};
 use crate::xiangqi::index::Layout;
+use crate::xiangqi::index::Orientation;
 use crate::xiangqi::table::Content;
 use crate::xiangqi::work::{Blocks, Host, Needs, Stop, TableFile};
 use crate::xiangqi::{Color, Metric, Position};
@@ -96,8 +97,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn prove_both_sides(&self, host: &mut dyn Host) -> Result<Verdict, Stop> {
-        let is_symmetric = self.blocks.layout().material().is_symmetric();
-        let winners = if is_symmetric { &[Color::Red][..] } else { &Color::ALL };
+        let winners = Orientation::winners(self.blocks.layout().material());
         for &winner in winners {
             let planes = shelves::results(!winner);
             codec::decode_results(host, self.blocks, !winner, Copies::Stored, planes)?;

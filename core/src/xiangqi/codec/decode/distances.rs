@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::batches::Batches;
 use super::cells::CellReader;
-use super::image_to_fill;
+use super::output::image_to_fill;
 use crate::file::Damage;
 use crate::xiangqi::codec::Copies;
 use crate::xiangqi::codec::file::OpenSection;

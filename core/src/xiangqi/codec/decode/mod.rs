@@ -4,84 +4,25 @@ mod batches;
 mod cells;
 mod distances;
 mod masks;
+mod output;
+mod planes;
 mod results;
 
 use batches::Batches;
 use cells::CellReader;
 use distances::DistanceBands;
-use results::{Found, ResultBands};
+pub use output::{Copies, ResultPlanes};
+pub use planes::decode_results;
 
 use super::file::OpenSection;
-use super::meaning::image_distance;
 use super::memory::{ROWS, with_clear_shelves};
 use super::post::Post;
 use super::record::{Numbers, Results, Set};
-use super::tiles::{Coordinates, MOST_CHUNK, Tiles, share};
+use super::tiles::{MOST_CHUNK, Tiles, share};
 use super::vector::Cell;
-use super::{Copies, ResultPlanes};
-use crate::xiangqi::index::Layout;
 use crate::xiangqi::table::{Content, Holds, Part};
-use crate::xiangqi::work::{Blocks, Host, Room, Shelf, Stop, TableFile, Tally};
-use crate::xiangqi::{Color, Metric, Squares, Wdl};
-
-/// The row that is to get a stored row's mirror image, if there is one.
-#[inline(always)]
-fn image_to_fill(
-    layout: &Layout,
-    row: u64,
-    coordinates: &Coordinates,
-    copies: Copies,
-) -> Option<u64> {
-    if copies == Copies::Stored {
-        return None;
-    }
-    let distance = image_distance(layout, coordinates)?;
-    (distance > 0).then(|| row + distance as u64)
-}
-
-/// Decodes the results with one side to move. An illegal cell is neither won nor lost.
-pub fn decode_results(
-    host: &mut dyn Host,
-    blocks: Blocks<'_>,
-    turn: Color,
-    copies: Copies,
-    into: ResultPlanes,
-) -> Result<(), Stop> {
-    host.clear(into.won);
-    host.clear(into.lost);
-    let Some(results) = ResultBands::open(host, blocks.layout(), turn, [Wdl::Win, Wdl::Loss])?
-    else {
-        return Ok(());
-    };
-    let batches = Batches::new(blocks, results.bands.count());
-    let room = batches.post.room() + results.room();
-    let posted = host.pass("decode: results", results.bands.count(), room, &|band, desk, room| {
-        let room = &mut Room::new(room);
-        let mut outbox = batches.post.outbox(band, room)?;
-        results.visit(
-            desk,
-            room,
-            band,
-            #[inline(always)]
-            |desk, Found { row, coordinates, results }| {
-                if let Some(image) = image_to_fill(blocks.layout(), row, coordinates, copies) {
-                    let (won, lost) = (results.won().mirrored(), results.lost().mirrored());
-                    batches.send(
-                        desk,
-                        &mut outbox,
-                        image,
-                        &Results::new(won, lost, Squares::ALL),
-                    )?;
-                }
-                batches.send(desk, &mut outbox, row, &results)
-            },
-        )?;
-        outbox.finish(desk).map(|()| Tally::NONE)
-    });
-    let written = posted.and_then(|_| batches.write_planes(host, into));
-    host.clear(ROWS);
-    written.map(drop)
-}
+use crate::xiangqi::work::{Blocks, Host, Shelf, Stop, TableFile};
+use crate::xiangqi::{Color, Metric};
 
 /// Decodes the distances with the loser to move, into a [`Grid`](crate::xiangqi::work::Grid) of
 /// plies / 2 + 1, and 0 where it is not lost. It reads the file of results too.

@@ -1,13 +1,12 @@
 //! The cells around which a section is sampled.
 
 use super::excerpt::Excerpt;
+use super::excerpt::WINDOWS;
 use super::fetch::fetch;
 use crate::xiangqi::codec::source::Source;
 use crate::xiangqi::work::{Host, Room, Stop};
 use crate::xiangqi::{Square, Squares};
 
-/// The most windows that are taken around one anchor.
-pub const WINDOWS: usize = 4;
 pub const MOST_ANCHORS: usize = 128;
 /// The rows that have been drawn for each anchor after each go. Mostly the first is enough, and
 /// after the last a section counts as sparse.

@@ -2,7 +2,6 @@
 //!
 //! An excerpt is posted as cells: its address in the first four bytes, and then each run's.
 
-use super::anchors::WINDOWS;
 use crate::xiangqi::Square;
 use crate::xiangqi::codec::post::{Inbox, Outbox};
 use crate::xiangqi::codec::record::Record;
@@ -11,6 +10,9 @@ use crate::xiangqi::work::{Desk, Stop};
 
 /// No excerpt takes more cells in the post.
 pub const MOST_POSTED: usize = size_of::<u32>() + Square::COUNT;
+
+/// The most windows that are taken around one anchor.
+pub const WINDOWS: usize = 4;
 
 /// The first square of each run.
 pub type Starts = [u8; WINDOWS];

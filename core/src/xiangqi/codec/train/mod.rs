@@ -8,13 +8,14 @@ mod excerpt;
 mod fetch;
 mod lengths;
 mod orders;
+mod plan;
 mod sample;
 mod trials;
 mod windows;
 
-use code::Code;
 pub use fetch::OPEN_UNITS;
-use orders::{Axes, Offsets, Orders};
+use orders::Orders;
+pub use plan::Plan;
 pub use sample::Sample;
 
 use super::source::Source;
@@ -29,15 +30,6 @@ const ROWS_FOR_SEARCH: u64 = 50_000;
 
 /// No task of the training takes more room.
 pub const MOST_ROOM: usize = fetch::OUTBOX_BYTES + trials::ROOM;
-
-/// How a section is to be encoded.
-pub struct Plan {
-    pub axes: Axes,
-    pub offsets: Offsets,
-    pub code: Code,
-    /// Whether the sample found next to nothing.
-    pub sparse: bool,
-}
 
 /// Chooses the order of a section whose lanes hold about `lane_tokens` tokens, and its sample.
 pub fn choose_order<'a, S: Source>(

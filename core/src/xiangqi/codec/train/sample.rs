@@ -5,9 +5,9 @@
 use core::cmp::Reverse;
 
 use super::Plan;
-use super::anchors::{Anchor, WINDOWS as WINDOWS_PER_ANCHOR};
+use super::anchors::Anchor;
 use super::code::Code;
-use super::excerpt::Starts;
+use super::excerpt::{Starts, WINDOWS as WINDOWS_PER_ANCHOR};
 use super::orders::{Axes, MOST_OFFSETS, Offsets, Orders, Steps};
 use super::windows::{LANE_CELLS, LONGEST_WINDOW, Weighted, Windows};
 use crate::xiangqi::codec::memory::{FINDINGS, REPLIES, WINDOWS};

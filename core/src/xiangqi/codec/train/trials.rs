@@ -3,7 +3,8 @@
 //! Every trial looks at windows around the same anchors, so that its luck is shared by its rivals.
 //! After each round the better half of the field goes on, to as many anchors again as it has had.
 
-use super::anchors::{Anchor, MOST_ANCHORS, WINDOWS};
+use super::anchors::{Anchor, MOST_ANCHORS};
+use super::excerpt::WINDOWS;
 use super::fetch::fetch;
 use super::orders::{Axes, MOST_ORDERS, Orders, Steps};
 use super::windows::{LANE_CELLS, Windows};

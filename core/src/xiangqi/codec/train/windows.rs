@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::anchors::{Anchor, WINDOWS};
+use super::anchors::Anchor;
+use super::excerpt::WINDOWS;
 use super::excerpt::{Excerpt, Starts};
 use super::fetch::Requests;
 use super::orders::MOST_OFFSETS;

@@ -5,6 +5,7 @@
 
 mod best;
 mod line;
+mod load;
 mod lookup;
 mod smaller;
 

@@ -23,7 +23,7 @@ pub fn derive_wins(
     into: Shelf,
 ) -> Result<(), Stop> {
     let run = Run { blocks, winner, metric };
-    let captures = Captures::load(host, &run, winner)?;
+    let captures = Captures::load(host, &run, winner, derive_wins)?;
     decode_all_losses(host, &run, STORED_LOSSES)?;
     run.pass_in(memory::room_for_sheets(&blocks), host, "derive wins", winner, &|visit| {
         in_block(visit, &captures, Grid { blocks, shelf: into })

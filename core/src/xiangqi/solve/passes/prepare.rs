@@ -1,5 +1,6 @@
 //! The passes before the first iteration: legality, captures, and where fouls may lead.
 
+use super::derive::derive_wins;
 use super::stalemate::find_stalemate;
 use crate::xiangqi::Squares;
 use crate::xiangqi::solve::captures::{Captures, Lookup};
@@ -17,7 +18,7 @@ use crate::xiangqi::work::{Host, Stop, Tally, tuned};
 pub fn prepare(host: &mut dyn Host, run: &Run<'_>) -> Result<Option<Iteration>, Stop> {
     let room = memory::room_for_values(&run.blocks);
     let mut tally = Tally::NONE;
-    let winning = Captures::load(host, run, run.winner)?;
+    let winning = Captures::load(host, run, run.winner, derive_wins)?;
     if winning.lead_to_wins() {
         tally = run.pass_in(room, host, "winning captures", run.winner, &|visit| {
             enter_winning_captures(visit, &winning)
@@ -25,7 +26,7 @@ pub fn prepare(host: &mut dyn Host, run: &Run<'_>) -> Result<Option<Iteration>, 
     }
     winning.forget(host);
 
-    let holding = Captures::load(host, run, run.loser())?;
+    let holding = Captures::load(host, run, run.loser(), derive_wins)?;
     // A side that cannot mate needs a stalemate, here or after a capture, to start any win from.
     let may_win = run.layout().material().has_attacker(run.winner)
         || Iteration::latest_in(tally) > Iteration::NONE

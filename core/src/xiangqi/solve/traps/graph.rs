@@ -4,9 +4,9 @@ use core::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::Trap;
-use super::guides::Proposal;
+use super::node::Trap;
 use super::node::{Link, Node, NodeKey, State};
+use super::proposal::Proposal;
 use crate::xiangqi::solve::log::LogReader;
 use crate::xiangqi::solve::memory::{BATCH_OF, LINKS, NODES, slot};
 use crate::xiangqi::solve::run::Run;

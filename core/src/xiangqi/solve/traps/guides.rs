@@ -4,14 +4,12 @@
 //! drift between two traps, and a cycle of mixed fouls is a draw. The traps of an iteration are
 //! therefore ordered, check traps first, and the winner is guided never to go on to a later one.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::Trap;
 use super::graph::Graph;
 use super::join::Join;
 use super::moves_into::MovesInto;
-use super::node::{NodeKey, PackedMove, State};
-use crate::xiangqi::Move;
+use super::node::State;
+use super::node::Trap;
+use super::proposal::{Proposal, Reason};
 use crate::xiangqi::codec::GuideRecord;
 use crate::xiangqi::index::Slot;
 use crate::xiangqi::solve::log::{self, Log, LogReader};
@@ -22,47 +20,6 @@ use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Room, Stop, Tally};
-
-/// Why a move is proposed. Of several for one position, the first in this order counts.
-#[derive(Clone, Copy)]
-enum Reason {
-    /// Another way to stay in a check trap is a check.
-    PastOwnChecks,
-    /// It keeps the winner out of the chase traps.
-    AwayFromChases,
-    /// It is the winner's choice in the earliest chase trap that the position is part of.
-    ThroughChases,
-}
-
-/// A tie-break for one image of a position with the winner to move.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Proposal {
-    pub slot: u64,
-    reason: u8,
-    /// 1 if it is for the mirror image of the position as stored.
-    mirrored: u8,
-    /// The move, in the position as stored.
-    mv: PackedMove,
-    unused: [u8; 4],
-}
-
-impl Proposal {
-    fn new(slot: Slot, mirrored: bool, reason: Reason, mv: Move) -> Self {
-        let mv = PackedMove::new(mv);
-        Self { slot: slot.0, reason: reason as u8, mirrored: mirrored.into(), mv, unused: [0; 4] }
-    }
-
-    /// From a node's own move, which is mirrored if the node is.
-    fn of_node(key: NodeKey, reason: Reason, mv: Move) -> Self {
-        let mv = if key.is_mirrored() { mv.mirrored() } else { mv };
-        Self::new(key.slot(), key.is_mirrored(), reason, mv)
-    }
-
-    fn order(&self) -> (u64, u8, u8, [u8; 2]) {
-        (self.slot, self.reason, self.mirrored, self.mv.0)
-    }
-}
 
 /// The choices in a settled graph that may be needed as tie-breaks, sorted. There is at most one
 /// for each node.

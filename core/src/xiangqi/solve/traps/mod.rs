@@ -14,6 +14,7 @@ mod join;
 mod moves_into;
 mod node;
 mod pool;
+mod proposal;
 mod sets;
 mod settle;
 mod suspects;
@@ -30,13 +31,7 @@ use super::passes::count;
 use super::run::Run;
 use super::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally};
-
-/// The kind of foul that a trap holds the loser to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Trap {
-    Check,
-    Chase,
-}
+use node::Trap;
 
 /// Adds the traps that pass 1's seeds have completed to the newly lost positions, and counts them.
 pub fn close_traps(host: &mut dyn Host, run: &Run<'_>) -> Result<u64, Stop> {

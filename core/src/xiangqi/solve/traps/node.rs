@@ -149,3 +149,10 @@ pub struct Link {
     pub mv: PackedMove,
     pub unused: [u8; 2],
 }
+
+/// The kind of foul that a trap holds the loser to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trap {
+    Check,
+    Chase,
+}

@@ -3,8 +3,9 @@
 use bytemuck::Pod;
 
 use super::graph::Graph;
-use super::guides::{self, Proposal};
+use super::guides;
 use super::node::State;
+use super::proposal::Proposal;
 use super::{Trap, batches, describe};
 use crate::xiangqi::Squares;
 use crate::xiangqi::index::Slot;

@@ -1,90 +1,7 @@
-//! Moves and un-moves.
-
-use core::fmt;
+//! Finding the legal moves and un-moves.
 
 use super::geometry::{self, Way};
-use super::{Kind, Piece, Position, Square, Squares};
-
-/// A move. It prints in ICCS, as `h2e2`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move {
-    /// The square that the piece leaves.
-    pub from: Square,
-    /// The square that it reaches.
-    pub to: Square,
-}
-
-impl Move {
-    /// Reads plain ICCS: four characters, ranks 0-9, in either case.
-    pub fn from_iccs(text: &str) -> Option<Self> {
-        let square = |file: u8, rank: u8| {
-            Square::new(file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'0'))
-        };
-        let &[a, b, c, d] = text.as_bytes() else { return None };
-        Some(Self { from: square(a, b)?, to: square(c, d)? })
-    }
-
-    /// The move in the [mirrored](Position::mirrored) position.
-    #[must_use]
-    pub const fn mirrored(self) -> Self {
-        Self { from: self.from.mirrored(), to: self.to.mirrored() }
-    }
-
-    /// The move in the [colour-swapped](Position::swapped) position.
-    #[must_use]
-    pub const fn flipped(self) -> Self {
-        Self { from: self.from.flipped(), to: self.to.flipped() }
-    }
-
-    /// Where the piece on `square` stands after this move, if it is not taken.
-    pub fn follow(self, square: Square) -> Square {
-        if square == self.from { self.to } else { square }
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.from, self.to)
-    }
-}
-
-impl fmt::Debug for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-/// The moves of one position. It dereferences to a slice.
-#[derive(Clone, Debug, Default)]
-pub struct Moves(heapless::Vec<Move, { Moves::CAPACITY }>);
-
-impl Moves {
-    /// No position has more moves: a full army whose pieces all move freely has 119.
-    pub const CAPACITY: usize = 120;
-
-    #[inline]
-    fn push(&mut self, mv: Move) {
-        let pushed = self.0.push(mv);
-        debug_assert!(pushed.is_ok());
-    }
-}
-
-impl core::ops::Deref for Moves {
-    type Target = [Move];
-    #[inline]
-    fn deref(&self) -> &[Move] {
-        &self.0
-    }
-}
-
-impl IntoIterator for Moves {
-    type Item = Move;
-    type IntoIter = <heapless::Vec<Move, { Moves::CAPACITY }> as IntoIterator>::IntoIter;
-    #[inline]
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
-    }
-}
+use super::{Kind, Move, Moves, Piece, Position, Square, Squares};
 
 impl Position {
     /// Visits the squares, empty or not, that a piece reaches from `origin` or comes from, and
@@ -136,6 +53,11 @@ impl Position {
             });
         }
         moves
+    }
+
+    /// The position after a move, or `None` if the move is not legal.
+    pub fn play(&self, mv: Move) -> Option<Self> {
+        self.moves().contains(&mv).then(|| self.after(mv))
     }
 
     /// The legal moves that lead here from a legal position, taking a piece of the kind

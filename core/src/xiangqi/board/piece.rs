@@ -3,8 +3,6 @@
 use core::fmt;
 use core::ops::Not;
 
-use super::{Squares, geometry};
-
 /// A side. Red's home is ranks 0-4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Color {
@@ -136,12 +134,6 @@ impl Piece {
             Color::Red => self.kind.letter(),
             Color::Black => self.kind.letter().to_ascii_lowercase(),
         }
-    }
-
-    /// The squares that this piece can ever stand on.
-    #[inline]
-    pub const fn domain(self) -> Squares {
-        geometry::DOMAINS[self.color as usize][self.kind as usize]
     }
 
     /// The same kind in the other colour.

@@ -5,8 +5,8 @@
 
 use core::cmp::Reverse;
 
-use super::probe::{Answer, RankedMove};
-use super::{Move, Moves, Outcome, Position, Repetition, Wdl};
+use crate::xiangqi::probe::{Answer, RankedMove};
+use crate::xiangqi::{Move, Moves, Outcome, Position, Repetition, Wdl};
 
 /// The occurrence of a position at which arbiters and GUIs give their verdict.
 const FINAL: usize = 3;

@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use super::{Color, Move, Piece, Position, Square};
+use crate::xiangqi::{Color, Move, Piece, Position, Square};
 
 /// What a side does wrong throughout a cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

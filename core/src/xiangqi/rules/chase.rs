@@ -2,7 +2,7 @@
 //!
 //! The solver, the verifier and the judge all ask here.
 
-use super::{Kind, Move, Position, Square, Squares, geometry};
+use crate::xiangqi::{Kind, Move, Position, Square, Squares, geometry};
 
 impl Position {
     /// Whether `from` can take `to` without exposing its king to a new attack. A check that

@@ -37,6 +37,14 @@ pub static DOMAINS: [[Squares; 7]; 2] = {
     domains
 };
 
+impl Piece {
+    /// The squares that this piece can ever stand on.
+    #[inline]
+    pub const fn domain(self) -> Squares {
+        DOMAINS[self.color as usize][self.kind as usize]
+    }
+}
+
 /// A side's own half of the board.
 #[inline]
 pub const fn home(color: Color) -> Squares {

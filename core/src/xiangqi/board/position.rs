@@ -229,11 +229,6 @@ impl Position {
         !self.checkers(self.turn).is_empty()
     }
 
-    /// The position after a move, or `None` if the move is not legal.
-    pub fn play(&self, mv: Move) -> Option<Self> {
-        self.moves().contains(&mv).then(|| self.after(mv))
-    }
-
     /// The position after a move from [`moves`](Self::moves). It does not check the move: any
     /// other gives a meaningless position.
     #[inline]

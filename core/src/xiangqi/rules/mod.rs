@@ -1,0 +1,7 @@
+//! The repetition rule: what a chase is, the verdict on a cycle, and playing with that in mind.
+
+mod chase;
+pub mod choice;
+mod judge;
+
+pub use judge::{Foul, Repetition};
