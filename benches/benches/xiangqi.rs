@@ -27,7 +27,7 @@ fn index(criterion: &mut Criterion) {
     for material in ["KRCKR", "KABCPKAABB"] {
         let layout = layout(material);
         let positions = positions(&layout, 1000);
-        let slots = || positions.iter().map(|position| layout.locate(position, false).slot());
+        let slots = || positions.iter().map(|position| layout.locate(position).slot());
         let stored: Vec<_> = slots().collect();
         group.throughput(Throughput::Elements(positions.len() as u64));
         group.bench_function(format!("{material} to slot"), |b| b.iter(|| slots().max()));

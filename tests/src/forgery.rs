@@ -20,7 +20,7 @@ pub struct Forgery {
     pub results: [Vec<[Squares; 2]>; 2],
     /// The iteration of each loss, for each side to move.
     pub losses: [Vec<[u16; 90]>; 2],
-    /// The tie-breaks of each winner.
+    /// The guides of each winner.
     pub guides: [Vec<Guide>; 2],
     /// The summary of each winner.
     pub summaries: [Summary; 2],
@@ -60,7 +60,7 @@ impl Forgery {
         table
     }
 
-    /// A table as the oracle solved it, with no tie-breaks.
+    /// A table as the oracle solved it, with no guides.
     pub fn solved(material: Material, metric: Metric, solution: &Solution) -> Self {
         let mut table = Self::new(material, metric);
         table.set(solution.iter());
@@ -73,7 +73,7 @@ impl Forgery {
             counts.resize(counts.len().max(plies as usize + 1), 0);
             counts[plies as usize] += 1;
             if won {
-                let key = (!plies, table.layout.locate(&position, false).slot());
+                let key = (!plies, table.layout.locate(&position).slot());
                 longest[winner] = Some(longest[winner].unwrap_or(key).min(key));
             }
         }
@@ -91,7 +91,7 @@ impl Forgery {
                 Outcome::Loss(plies) => (plies / 2 + 1).try_into().unwrap(),
                 _ => 0,
             };
-            self.store(self.layout.locate(&position, false).slot(), position.turn(), results, loss);
+            self.store(self.layout.locate(&position).slot(), position.turn(), results, loss);
         }
         Color::ALL.into_iter().for_each(|turn| self.fill_copies(turn));
     }

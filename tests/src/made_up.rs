@@ -69,7 +69,7 @@ impl MadeUp {
         distances
     }
 
-    /// The tie-break of a slot, if it has one.
+    /// The guide of a slot, if it has one.
     pub fn guide(&self, slot: Slot) -> Option<Guide> {
         let square = |number| Square::from_index((number % 90) as usize).unwrap();
         let random = mix(!slot.0);
@@ -79,7 +79,7 @@ impl MadeUp {
         random.is_multiple_of(37).then_some(Guide { slot, mv, mv_mirrored })
     }
 
-    /// The tie-breaks of either winner.
+    /// The guides of either winner.
     pub fn guides(&self) -> Vec<Guide> {
         let slots = (0..self.layout.slots()).map(Slot);
         slots.filter_map(|slot| self.guide(slot)).collect()
@@ -117,7 +117,7 @@ impl MadeUp {
         let sample = || {
             let turn = *rng.choice(self.turns())?;
             let position = self.layout.position(Slot(rng.u64(..self.layout.slots())), turn)?;
-            let (wdl, distance) = self.value(self.layout.locate(&position, false).slot(), turn);
+            let (wdl, distance) = self.value(self.layout.locate(&position).slot(), turn);
             Some((position, wdl, distance))
         };
         std::iter::repeat_with(sample).flatten().take(count).collect()

@@ -88,7 +88,7 @@ impl<'a> Whole<'a> {
         Ok(is_stored.then(|| self.take_grid()))
     }
 
-    /// A winner's tie-breaks.
+    /// A winner's guides.
     pub fn guides(&mut self, metric: Metric, winner: Color) -> Result<Vec<Guide>, Stop> {
         codec::read_guides(&mut self.workshop, self.blocks, metric, winner, OTHER)?;
         let mut guides = Vec::new();

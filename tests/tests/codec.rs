@@ -141,7 +141,7 @@ fn read_whole(tables: &Tablebase, table: &MadeUp, samples: usize) -> Result<(), 
         whole.summary(Metric::Dtm, turn)?;
     }
     for (position, ..) in table.samples(samples) {
-        let at = table.layout.locate(&position, false);
+        let at = table.layout.locate(&position);
         let loss = losses[position.turn() as usize][at.row as usize][at.square.index()];
         assert_eq!(tables.wdl(&position).unwrap() == Wdl::Loss, loss > 0, "{position}");
         if loss > 0 {

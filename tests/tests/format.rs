@@ -67,10 +67,10 @@ fn single_values_come_back_for_every_image() {
                     assert_eq!(plies, 2 * u32::from(distance) - 2, "{image}");
                 }
             }
-            // A symmetric material's tie-breaks are Red's.
+            // A symmetric material's guides are Red's.
             let symmetric = position.material().is_symmetric();
             let winning = if symmetric { position.swapped() } else { position };
-            let location = table.layout.locate(&winning, false);
+            let location = table.layout.locate(&winning);
             let guide = table.guide(location.slot());
             let guide =
                 guide.map(

@@ -20,7 +20,7 @@ fn refusal(args: &[&str]) -> String {
 
 #[test]
 fn the_bytes_are_the_same_for_any_thread_count() {
-    // Large enough to be shared among four threads, and with traps that need tie-breaks.
+    // Large enough to be shared among four threads, and with traps that need guides.
     for metric in [Metric::Dtm, Metric::Dtc] {
         let [one, two, five] = [1, 2, 5].map(|threads| {
             let dir = tempdir().unwrap();

@@ -28,12 +28,12 @@ fn positions_survive_the_index_and_share_a_slot_with_their_images() {
         let layout = layout(name);
         for _ in 0..5000 {
             let position = random_position(layout.material(), &mut rng);
-            let location = layout.locate(&position, false);
+            let location = layout.locate(&position);
             let stored = if location.mirrored { position.mirrored() } else { position };
             assert_eq!(layout.position(location.slot(), position.turn()), Some(stored));
             assert!(layout.row(location.row).stored().contains(location.square), "{position}");
-            assert_eq!(layout.locate(&position.mirrored(), false).slot(), location.slot());
-            assert_eq!(layout.locate(&position.swapped(), true).slot(), location.slot());
+            assert_eq!(layout.locate(&position.mirrored()).slot(), location.slot());
+            assert_eq!(layout.locate_swapped(&position.swapped()).slot(), location.slot());
         }
     }
 }

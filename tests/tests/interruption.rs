@@ -51,7 +51,7 @@ fn tables_in(dir: &Path) -> Vec<(String, Vec<u8>)> {
 
 #[test]
 fn a_run_killed_twenty_times_resumes_mid_table_and_gives_the_same_bytes() {
-    // Both colours win in KNKPP, and the traps leave tie-breaks to be saved.
+    // Both colours win in KNKPP, and the traps leave guides to be saved.
     const TABLE: &str = "KNKPP";
     let expected = tables_in(tables::private(&[TABLE], Metric::Dtm).path());
     let mut rng = fastrand::Rng::with_seed(3);

@@ -136,12 +136,12 @@ fn drawn_cycles_marked_as_won_are_caught() {
 }
 
 #[test]
-fn missing_and_wrong_tie_breaks_are_caught() {
+fn missing_and_wrong_guides_are_caught() {
     let error = caught("KNKPP", Metric::Dtm, |forgery, _| forgery.guides = Default::default());
     assert!(error.contains("allow a repetition with no foul"), "{error}");
     let error = caught("KNKB", Metric::Dtm, |forgery, _| {
         let position: Position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse().unwrap();
-        let (slot, mv) = (forgery.layout.locate(&position, false).slot(), "e1e0");
+        let (slot, mv) = (forgery.layout.locate(&position).slot(), "e1e0");
         let mv = canju::Move::from_iccs(mv).unwrap();
         forgery.guides[0] = vec![Guide { slot, mv, mv_mirrored: mv }];
     });
@@ -199,7 +199,7 @@ fn stored_distances_of_wins_are_checked() {
     write_with_late_win(None);
     all_proved(dir.path(), &["KNKB"]);
     let won: Position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse().unwrap();
-    write_with_late_win(Some(layout.locate(&won, false).slot()));
+    write_with_late_win(Some(layout.locate(&won).slot()));
     let (status, _, errors) = verify(dir.path(), &["KNKB"]);
     assert_eq!(status, 1);
     assert!(errors.contains("is stored as won in 11 plies, but its moves give 9"), "{errors}");

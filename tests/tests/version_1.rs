@@ -23,7 +23,7 @@ fn every_file_is_proved() {
 }
 
 #[test]
-fn tables_give_their_results_distances_and_tie_breaks() {
+fn tables_give_their_results_distances_and_guides() {
     let (tables, material) = (Tablebase::open(folder()).unwrap(), "KRKN".parse().unwrap());
     assert_eq!(
         tables.fingerprint(material).unwrap().sha256,

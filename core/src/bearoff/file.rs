@@ -28,14 +28,14 @@ fn levels(data_pages: u32) -> impl Iterator<Item = u32> {
 
 /// What the first page of a bearoff file says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Table {
+pub struct Contents {
     /// What it holds.
     pub shape: Shape,
     /// The pages of records for each of the shape's goals.
     pub data_pages: [u32; 2],
 }
 
-impl Table {
+impl Contents {
     /// Checks and reads the first page.
     pub fn parse(first: &Page) -> Result<Self, Damage> {
         let header = Header::parse(first)?;

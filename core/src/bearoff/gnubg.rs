@@ -46,7 +46,7 @@ pub enum Form {
 
 /// What a header says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Table {
+pub struct Contents {
     /// What the file holds.
     pub shape: Shape,
     /// How it does so.
@@ -60,7 +60,7 @@ pub fn is_header(start: &[u8]) -> bool {
     start.starts_with(b"gnubg-") || start.starts_with(b"canju-")
 }
 
-impl Table {
+impl Contents {
     /// The layout of a file to be written.
     pub fn new(shape: Shape, form: Form) -> Self {
         let runs = if shape.holds == Holds::Both { 2 } else { 1 };

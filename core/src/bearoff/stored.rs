@@ -1,13 +1,13 @@
 //! Probing bearoff files through a page cache, as a device does.
 
-use super::file::Table;
+use super::file::Contents;
 use super::{Board, Database, Distribution, Equities, Goal, Shape, Side};
 use crate::file::{Cache, Extent, Pages, ReadError, Storage};
 
 /// A bearoff file in canju's format that has been found in a storage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StoredTable {
-    table: Table,
+    table: Contents,
     extent: Extent,
 }
 
@@ -18,7 +18,7 @@ impl StoredTable {
         first: u32,
     ) -> Result<Self, ReadError<S::Error>> {
         let extent = Extent::new(first, &cache.header(first)?);
-        Ok(Self { table: Table::parse(cache.file(extent).page(0)?)?, extent })
+        Ok(Self { table: Contents::parse(cache.file(extent).page(0)?)?, extent })
     }
 
     /// What the file holds.

@@ -29,7 +29,7 @@ bitflags::bitflags! {
     pub struct Features: u32 {
         /// The file has sections of compressed cells.
         const CODED_CELLS = 1;
-        /// The file has tie-breaks, without which best moves may fail to win.
+        /// The file has guides, without which best moves may fail to win.
         const GUIDES = 1 << 1;
     }
 }

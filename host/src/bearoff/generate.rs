@@ -150,7 +150,7 @@ impl Generator {
 
     fn fill(&self, file: &mut File, progress: &Progress<'_>) -> io::Result<()> {
         let shape = &self.shape;
-        let layout = |form| gnubg::Table::new(*shape, form);
+        let layout = |form| gnubg::Contents::new(*shape, form);
         match (shape.family(), self.format) {
             (Family::TwoSided, Format::Canju) => write::paged_pairs(file, shape, progress),
             (Family::TwoSided, _) => write::gnubg_pairs(file, &layout(Form::Plain), progress),

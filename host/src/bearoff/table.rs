@@ -16,13 +16,13 @@ use crate::store::{CheckedFile, Place, read_at};
 #[derive(Debug)]
 pub struct Table {
     path: PathBuf,
-    pub(super) contents: Contents,
+    pub(super) storage: Storage,
 }
 
 #[derive(Debug)]
-pub(super) enum Contents {
-    Paged(file::Table, Box<CheckedFile>),
-    Gnubg(gnubg::Table, Positioned),
+pub(super) enum Storage {
+    Paged(file::Contents, Box<CheckedFile>),
+    Gnubg(gnubg::Contents, Positioned),
 }
 
 #[derive(Debug)]
@@ -74,14 +74,14 @@ impl Table {
         let refuse =
             |reason: &str| Err(Error::Damaged { path: path.into(), reason: reason.into() });
         let (file, start) = start_of(path).map_err(Error::io("read", path))?;
-        let contents = if start.starts_with(b"gnubg-H") {
+        let storage = if start.starts_with(b"gnubg-H") {
             return refuse("it is a hypergammon table, which canju does not read");
         } else if gnubg::is_header(&start) {
             let length = file.metadata().map_err(Error::io("read", path))?.len();
             let file = Positioned(file);
             let table =
-                gnubg::Table::open(&file, length).map_err(|failure| blame(path, failure))?;
-            Contents::Gnubg(table, file)
+                gnubg::Contents::open(&file, length).map_err(|failure| blame(path, failure))?;
+            Storage::Gnubg(table, file)
         } else if start.starts_with(b"\x89canju") {
             return Self::paged(Place::file(path.to_owned()));
         } else if start.is_empty() {
@@ -89,20 +89,20 @@ impl Table {
         } else {
             return refuse("it has neither canju's header nor GNU Backgammon's");
         };
-        Ok(Self { path: path.to_owned(), contents })
+        Ok(Self { path: path.to_owned(), storage })
     }
 
     /// Opens a file in canju's format, which may be inside a pack.
     pub(crate) fn paged(place: Place) -> Result<Self, Error> {
         let file = CheckedFile::open(place)?;
-        let table = file.pages().page(0).and_then(|first| Ok(file::Table::parse(first)?));
+        let table = file.pages().page(0).and_then(|first| Ok(file::Contents::parse(first)?));
         let table = table.map_err(|failure| blame(file.path(), failure))?;
-        Ok(Self { path: file.path().to_owned(), contents: Contents::Paged(table, Box::new(file)) })
+        Ok(Self { path: file.path().to_owned(), storage: Storage::Paged(table, Box::new(file)) })
     }
 
     /// The file's pages, if it is in canju's format.
     pub(crate) fn pages(&self) -> Option<&CheckedFile> {
-        if let Contents::Paged(_, file) = &self.contents { Some(file) } else { None }
+        if let Storage::Paged(_, file) = &self.storage { Some(file) } else { None }
     }
 
     /// Where the file is.
@@ -112,17 +112,17 @@ impl Table {
 
     /// What the file holds.
     pub fn shape(&self) -> Shape {
-        match &self.contents {
-            Contents::Paged(table, _) => table.shape,
-            Contents::Gnubg(table, _) => table.shape,
+        match &self.storage {
+            Storage::Paged(table, _) => table.shape,
+            Storage::Gnubg(table, _) => table.shape,
         }
     }
 
     /// How it does so.
     pub fn format(&self) -> Format {
-        match &self.contents {
-            Contents::Paged(..) => Format::Canju,
-            Contents::Gnubg(table, _) => match table.form {
+        match &self.storage {
+            Storage::Paged(..) => Format::Canju,
+            Storage::Gnubg(table, _) => match table.form {
                 Form::Plain if !table.shape.goals().is_empty() => Format::GnubgUncompressed,
                 Form::Normal => Format::GnubgNormal,
                 _ => Format::Gnubg,
@@ -136,25 +136,25 @@ impl Table {
         if goal == Goal::Gammon && !side.can_lose_gammon() {
             return Ok(None);
         }
-        match &self.contents {
-            Contents::Paged(table, file) => table.distribution(&mut file.pages(), goal, side),
-            Contents::Gnubg(table, file) => table.distribution(file, goal, side),
+        match &self.storage {
+            Storage::Paged(table, file) => table.distribution(&mut file.pages(), goal, side),
+            Storage::Gnubg(table, file) => table.distribution(file, goal, side),
         }
         .map_err(|failure| blame(&self.path, failure))
     }
 
     /// A position's equities, if this is a two-sided table that holds it.
     pub fn equities(&self, board: &Board) -> Result<Option<Equities>, Error> {
-        match &self.contents {
-            Contents::Paged(table, file) => table.equities(&mut file.pages(), board),
-            Contents::Gnubg(table, file) => table.equities(file, board),
+        match &self.storage {
+            Storage::Paged(table, file) => table.equities(&mut file.pages(), board),
+            Storage::Gnubg(table, file) => table.equities(file, board),
         }
         .map_err(|failure| blame(&self.path, failure))
     }
 
     /// What a normal approximation stores, which is nearer the truth than its distribution's mean.
     pub(super) fn moments(&self, goal: Goal, side: &Side) -> Result<Option<Moments>, Error> {
-        let Contents::Gnubg(table, file) = &self.contents else { return Ok(None) };
+        let Storage::Gnubg(table, file) = &self.storage else { return Ok(None) };
         table.moments(file, goal, side).map_err(|failure| blame(&self.path, failure))
     }
 }

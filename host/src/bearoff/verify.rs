@@ -14,7 +14,7 @@ use canju_core::file::{Damage, PAGE_SIZE, Page, Pages, ReadError};
 use rayon::prelude::*;
 
 use super::generate::{filled, values};
-use super::table::{Contents, blame};
+use super::table::{Storage, blame};
 use super::two_sided::SuccessorLists;
 use super::{Distribution, Goal, Shape, Side, Table};
 use crate::Error;
@@ -51,14 +51,14 @@ impl Table {
     /// rayon pool.
     pub fn verify(&self) -> Result<u64, Error> {
         let path = self.path();
-        let outcome = match &self.contents {
-            Contents::Paged(table, file) => {
+        let outcome = match &self.storage {
+            Storage::Paged(table, file) => {
                 let pages = filled([0; PAGE_SIZE], file.header().pages as usize);
                 let mut pages = pages.map_err(Error::io("read", path))?;
                 file.read(0, &mut pages).map_err(|failure| blame(path, failure))?;
                 paged(table, &pages)
             }
-            Contents::Gnubg(table, _) => {
+            Storage::Gnubg(table, _) => {
                 gnubg(table, &std::fs::read(path).map_err(Error::io("read", path))?)
             }
         };
@@ -70,7 +70,7 @@ impl Table {
     }
 }
 
-fn paged(table: &file::Table, pages: &[Page]) -> Result<(), Fault> {
+fn paged(table: &file::Contents, pages: &[Page]) -> Result<(), Fault> {
     let shape = &table.shape;
     if shape.goals().is_empty() {
         return two_sided(shape, |index| {
@@ -84,7 +84,7 @@ fn paged(table: &file::Table, pages: &[Page]) -> Result<(), Fault> {
     })
 }
 
-fn gnubg(table: &gnubg::Table, bytes: &[u8]) -> Result<(), Fault> {
+fn gnubg(table: &gnubg::Contents, bytes: &[u8]) -> Result<(), Fault> {
     let shape = &table.shape;
     if shape.goals().is_empty() {
         return two_sided(shape, |index| Ok(table.equities_at(bytes, index)?.fields()));

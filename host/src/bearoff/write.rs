@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
-use canju_core::bearoff::file::{FAN, PAIR_BYTES, Table};
+use canju_core::bearoff::file::{Contents, FAN, PAIR_BYTES};
 use canju_core::bearoff::gnubg::{self, Form};
 use canju_core::bearoff::pass::{Exact, Moments, Value};
 use canju_core::bearoff::record::{self, Packer};
@@ -68,10 +68,10 @@ impl GnubgValue for Moments {
 /// Writes a one-sided table in one of GNU Backgammon's forms.
 pub(super) fn gnubg<V: GnubgValue>(
     file: &mut File,
-    table: &gnubg::Table,
+    table: &gnubg::Contents,
     progress: &Progress<'_>,
 ) -> io::Result<()> {
-    let gnubg::Table { shape, form, stride } = *table;
+    let gnubg::Contents { shape, form, stride } = *table;
     let goal = table.numbering();
     let mut gammons = None::<Stage<V>>;
     if shape.goals().len() == 2 {
@@ -120,7 +120,7 @@ pub(super) fn gnubg<V: GnubgValue>(
 /// Writes a two-sided table in GNU Backgammon's form.
 pub(super) fn gnubg_pairs(
     file: &mut File,
-    table: &gnubg::Table,
+    table: &gnubg::Contents,
     progress: &Progress<'_>,
 ) -> io::Result<()> {
     file.write_all(&table.header())?;
@@ -171,7 +171,7 @@ pub(super) fn paged_distributions(
             keys = keys.into_iter().step_by(FAN as usize).collect();
         }
     }
-    pages.finish(&Table { shape: *shape, data_pages })
+    pages.finish(&Contents { shape: *shape, data_pages })
 }
 
 /// Writes a two-sided table in canju's format.
@@ -196,7 +196,7 @@ pub(super) fn paged_pairs(
         page[used..].fill(0);
         pages.push(&page)?;
     }
-    pages.finish(&Table { shape: *shape, data_pages: [0; 2] })
+    pages.finish(&Contents { shape: *shape, data_pages: [0; 2] })
 }
 
 /// Writes pages as they come. Their checksums depend on the whole file, so those follow at the end.
@@ -219,7 +219,7 @@ impl<'f> PagedFile<'f> {
         self.file.write_all(page)
     }
 
-    fn finish(self, table: &Table) -> io::Result<()> {
+    fn finish(self, table: &Contents) -> io::Result<()> {
         if u32::try_from(table.pages()).is_err() {
             return Err(io::Error::other("the format holds at most 2 TiB"));
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{BudgetArgs, MetricArg};
-use super::choice::{Narrowing, Selection};
+use super::selection::{Narrowing, Selection};
 use super::{Common, Status};
 use crate::{Error, Generator, Material, Progress};
 

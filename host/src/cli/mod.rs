@@ -2,7 +2,6 @@
 
 pub mod args;
 mod bearoff;
-mod choice;
 mod completions;
 mod engine;
 mod export;
@@ -13,6 +12,7 @@ mod pack;
 mod plan;
 mod probe;
 mod results;
+mod selection;
 mod serve;
 mod stats;
 mod verify;

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::args::{BudgetArgs, MetricArg, materials, parse_size};
-use super::choice::{Narrowing, Set};
 use super::output::{Failure, is_standard, print, remark, write_to};
+use super::selection::{Narrowing, Set};
 use super::{Common, Status};
 use crate::notation::parse_materials;
 use crate::pack::{Packer, bearoff_tables, is_whole};

@@ -8,8 +8,8 @@ use indicatif::{BinaryBytes, HumanCount};
 use serde_json::{Value, json};
 
 use super::args::{BudgetArgs, MetricArg};
-use super::choice::{Narrowing, Selection};
 use super::output::remark;
+use super::selection::{Narrowing, Selection};
 use super::{Common, Status};
 use crate::work::Budget;
 use crate::{Generator, Job, Metric};

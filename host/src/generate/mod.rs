@@ -1,10 +1,10 @@
 //! Building xiangqi tables: the files, memory and threads around the solver of `canju-core`.
 
 mod checkpoint;
-mod choice;
 mod plan;
 mod progress;
 mod schedule;
+mod scope;
 mod table;
 
 use std::fmt;
@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-pub(crate) use choice::{Choice, Under};
 pub use plan::Job;
 pub use progress::Progress;
+pub(crate) use scope::{Scope, Under};
 
 use crate::work::{Budget, Limits};
 use crate::{Error, Material, Metric};
@@ -40,7 +40,7 @@ type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 pub struct Generator<'a> {
     dir: PathBuf,
     metric: Metric,
-    choice: Choice,
+    scope: Scope,
     threads: usize,
     budget: Budget,
     checkpoint_every: Duration,
@@ -54,7 +54,7 @@ impl<'a> Generator<'a> {
         Self {
             dir: dir.as_ref().to_owned(),
             metric: Metric::Dtm,
-            choice: Choice::EVERYTHING,
+            scope: Scope::EVERYTHING,
             threads: 0,
             budget: Budget::default(),
             checkpoint_every: Duration::from_secs(300),
@@ -72,12 +72,12 @@ impl<'a> Generator<'a> {
     /// side without an attacker takes no advisor or elephant. Probing never misses them.
     pub fn needed_only(self, needed_only: bool) -> Self {
         let under = if needed_only { Under::Needed } else { Under::All };
-        Self { choice: Choice { under, ..self.choice }, ..self }
+        Self { scope: Scope { under, ..self.scope }, ..self }
     }
 
     /// Passes over each material that needs a table of more [positions](Job::positions) than this.
     pub fn max_positions(self, positions: u64) -> Self {
-        Self { choice: Choice { max_positions: Some(positions), ..self.choice }, ..self }
+        Self { scope: Scope { max_positions: Some(positions), ..self.scope }, ..self }
     }
 
     /// The materials of the named endings in two classic manuals, smallest first: Tu Jingming's
@@ -94,7 +94,7 @@ impl<'a> Generator<'a> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn textbook() -> Vec<Material> {
-        choice::textbook()
+        scope::textbook()
     }
 
     /// Sets the number of threads; 0 is one for each core. Fewer work if the memory is too small for
@@ -150,7 +150,7 @@ impl<'a> Generator<'a> {
 
     /// The tables of these materials and of all that they can become, each after those it needs.
     pub fn plan(&self, materials: &[Material]) -> Result<Vec<Job>, Error> {
-        plan::jobs(self, &self.choice.keep(materials))
+        plan::jobs(self, &self.scope.keep(materials))
     }
 
     /// Builds the tables of the [`plan`](Self::plan) that the folder does not have.
@@ -159,7 +159,7 @@ impl<'a> Generator<'a> {
             let source = std::io::ErrorKind::NotADirectory.into();
             return Err(Error::io("build tables in", &self.dir)(source));
         }
-        let materials = &self.choice.keep(materials);
+        let materials = &self.scope.keep(materials);
         let limits = Limits::new(&self.budget, &self.dir);
         // The largest are looked at first: a hopeless material can have a million smaller ones.
         for &material in materials.iter().filter(|material| !material.is_dead_draw()) {

@@ -6,7 +6,7 @@ use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::Solver;
 
 use super::Generator;
-use super::choice::{self, Under};
+use super::scope::{self, Under};
 use crate::work::{Estimate, Limits};
 use crate::{Error, Material, Metric, Tablebase};
 
@@ -47,9 +47,9 @@ impl Job {
         let layout = Layout::new(material)?;
         Ok(Self {
             material,
-            under: generator.choice.under,
+            under: generator.scope.under,
             rows: layout.rows(),
-            positions: choice::positions(&layout),
+            positions: scope::positions(&layout),
             estimate: Estimate::new(Solver::new(&layout, generator.metric).needs()),
             limit: generator.budget.memory,
             built: is_built(&generator.dir, material, generator.metric)?,
@@ -130,7 +130,7 @@ pub(super) fn admit(limits: &Limits, jobs: &[Job]) -> Result<(), Error> {
 }
 
 pub(super) fn jobs(generator: &Generator<'_>, materials: &[Material]) -> Result<Vec<Job>, Error> {
-    let all = generator.choice.under.with_smaller(materials);
+    let all = generator.scope.under.with_smaller(materials);
     let mut jobs =
         all.map(|material| Job::new(generator, material)).collect::<Result<Vec<_>, _>>()?;
     jobs.sort_by_cached_key(|job| (job.material.men(), job.rows, job.material.to_string()));

@@ -4,8 +4,8 @@
 //! kills the process, and one that is overwritten changes after it has been checked.
 //!
 //! The process's cache has two parts, and reading neither takes a lock. The first pages to be read
-//! go on their file's *shelves* and stay while it is open, so readers can simply borrow them. Once
-//! the shelves have had their share of the limit, pages go to [`Recent`], which evicts.
+//! go on their file's *racks* and stay while it is open, so readers can simply borrow them. Once
+//! the racks have had their share of the limit, pages go to [`Recent`], which evicts.
 
 mod recent;
 
@@ -23,24 +23,24 @@ use crate::Error;
 /// The pages that are read and kept together: one page of the operating system.
 const BLOCK: usize = 8;
 /// The blocks whose places in the cache are allocated together.
-const SHELF: usize = 512;
+const RACK: usize = 512;
 
 /// The most bytes of the whole cache.
 static LIMIT: AtomicUsize = AtomicUsize::new(if usize::BITS < 64 { 1 << 27 } else { 1 << 30 });
-/// The bytes of all files' shelves, with the blocks on them.
-static SHELVED: AtomicUsize = AtomicUsize::new(0);
-/// It is made when the shelves are first full.
+/// The bytes of all files' racks, with the blocks on them.
+static RACKED: AtomicUsize = AtomicUsize::new(0);
+/// It is made when the racks are first full.
 static RECENT: OnceLock<Recent> = OnceLock::new();
 
-/// The shelves' share of the limit. It is the smaller one, since they cannot follow a long-running
+/// The racks' share of the limit. It is the smaller one, since they cannot follow a long-running
 /// program from one ending to the next.
-fn most_shelved() -> usize {
+fn most_racked() -> usize {
     LIMIT.load(Ordering::Relaxed) / 4
 }
 
 type Block = [Page; BLOCK];
-type Shelf = [OnceLock<Box<Block>>; SHELF];
-pub(super) type Failure = ReadError<io::Error>;
+type Rack = [OnceLock<Box<Block>>; RACK];
+pub(super) type ReadFailure = ReadError<io::Error>;
 
 /// Where a file's bytes are.
 #[derive(Clone, Debug)]
@@ -65,7 +65,7 @@ impl Place {
         (u64::from(self.within.unwrap_or(0)) + u64::from(page)) * PAGE_SIZE as u64
     }
 
-    fn blame(&self, failure: Failure) -> Error {
+    fn blame(&self, failure: ReadFailure) -> Error {
         let path = self.path.clone();
         match failure {
             ReadError::Storage(source) => Error::Io { action: "read", path, source },
@@ -73,7 +73,7 @@ impl Place {
         }
     }
 
-    fn read(&self, handle: &Handle, first: u32, into: &mut [Page]) -> Result<(), Failure> {
+    fn read(&self, handle: &Handle, first: u32, into: &mut [Page]) -> Result<(), ReadFailure> {
         let file = handle.file(&self.path).map_err(ReadError::Storage)?;
         read_at(&file, self.offset(first), into.as_flattened_mut()).map_err(|error| {
             let cut = error.kind() == io::ErrorKind::UnexpectedEof;
@@ -81,7 +81,7 @@ impl Place {
         })
     }
 
-    fn header(&self, handle: &Handle) -> Result<(Page, Header), Failure> {
+    fn header(&self, handle: &Handle) -> Result<(Page, Header), ReadFailure> {
         let mut first = [[0; PAGE_SIZE]];
         self.read(handle, 0, &mut first)?;
         let header = Header::parse(&first[0])?;
@@ -105,7 +105,7 @@ pub struct CheckedFile {
     handle: Handle,
     first: Page,
     header: Header,
-    shelves: Box<[OnceLock<Box<Shelf>>]>,
+    racks: Box<[OnceLock<Box<Rack>>]>,
 }
 
 impl CheckedFile {
@@ -119,9 +119,9 @@ impl CheckedFile {
     pub fn open(place: Place) -> Result<Self, Error> {
         let handle = Handle::new();
         let (first, header) = place.header(&handle).map_err(|failure| place.blame(failure))?;
-        let shelves = (header.pages as usize).div_ceil(BLOCK * SHELF);
-        let shelves = (0..shelves).map(|_| OnceLock::new()).collect();
-        Ok(Self { place, handle, first, header, shelves })
+        let racks = (header.pages as usize).div_ceil(BLOCK * RACK);
+        let racks = (0..racks).map(|_| OnceLock::new()).collect();
+        Ok(Self { place, handle, first, header, racks })
     }
 
     /// The file's header.
@@ -136,14 +136,14 @@ impl CheckedFile {
 
     /// The error that names this file for a failure to read it.
     #[cold]
-    pub fn blame(&self, failure: impl Into<Failure>) -> Error {
+    pub fn blame(&self, failure: impl Into<ReadFailure>) -> Error {
         // The file may be mended or replaced before the next attempt.
         self.handle.close();
         self.place.blame(failure.into())
     }
 
     /// Reads and checks pages from `first` on, without keeping them.
-    pub fn read(&self, first: u32, into: &mut [Page]) -> Result<(), Failure> {
+    pub fn read(&self, first: u32, into: &mut [Page]) -> Result<(), ReadFailure> {
         if u64::from(first) + into.len() as u64 > self.header.pages.into() {
             return Err(Damage::Malformed("page numbering").into());
         }
@@ -178,15 +178,15 @@ impl CheckedFile {
     }
 
     #[inline(always)]
-    fn shelved(&self, number: u32) -> Option<&Page> {
+    fn racked(&self, number: u32) -> Option<&Page> {
         let block = number as usize / BLOCK;
-        let block = self.shelves.get(block / SHELF)?.get()?[block % SHELF].get()?;
+        let block = self.racks.get(block / RACK)?.get()?[block % RACK].get()?;
         // The last block may reach past the end of the file.
         (number < self.header.pages).then(|| &block[number as usize % BLOCK])
     }
 
-    /// Shelves the block of a page, if the file has that page and all of the block is sound.
-    fn shelve(&self, number: u32) -> Option<&Page> {
+    /// Racks the block of a page, if the file has that page and all of the block is sound.
+    fn rack(&self, number: u32) -> Option<&Page> {
         if number >= self.header.pages {
             return None;
         }
@@ -195,50 +195,50 @@ impl CheckedFile {
         let count = BLOCK.min((self.header.pages - first) as usize);
         let mut block = Box::new([[0; PAGE_SIZE]; BLOCK]);
         self.read(first, &mut block[..count]).ok()?;
-        let shelf = self.shelves[place / SHELF].get_or_init(|| {
-            SHELVED.fetch_add(size_of::<Shelf>(), Ordering::Relaxed);
-            Box::new([const { OnceLock::new() }; SHELF])
+        let rack = self.racks[place / RACK].get_or_init(|| {
+            RACKED.fetch_add(size_of::<Rack>(), Ordering::Relaxed);
+            Box::new([const { OnceLock::new() }; RACK])
         });
-        if shelf[place % SHELF].set(block).is_ok() {
-            SHELVED.fetch_add(size_of::<Block>(), Ordering::Relaxed);
+        if rack[place % RACK].set(block).is_ok() {
+            RACKED.fetch_add(size_of::<Block>(), Ordering::Relaxed);
         }
-        self.shelved(number)
+        self.racked(number)
     }
 }
 
 impl Drop for CheckedFile {
     fn drop(&mut self) {
-        for shelf in self.shelves.iter().filter_map(OnceLock::get) {
-            let blocks = shelf.iter().filter_map(OnceLock::get).count();
-            SHELVED.fetch_sub(size_of::<Shelf>() + blocks * size_of::<Block>(), Ordering::Relaxed);
+        for rack in self.racks.iter().filter_map(OnceLock::get) {
+            let blocks = rack.iter().filter_map(OnceLock::get).count();
+            RACKED.fetch_sub(size_of::<Rack>() + blocks * size_of::<Block>(), Ordering::Relaxed);
         }
     }
 }
 
 struct KeptPages<'a> {
     file: &'a CheckedFile,
-    /// Room for a page that is not on the shelves.
+    /// Room for a page that is not on the racks.
     spare: Option<Page>,
 }
 
 impl KeptPages<'_> {
-    /// A page that is not on the shelves.
+    /// A page that is not on the racks.
     #[cold]
-    fn fetch(&mut self, number: u32) -> Result<&Page, Failure> {
+    fn fetch(&mut self, number: u32) -> Result<&Page, ReadFailure> {
         let file = self.file;
         let key = Key { file: file.handle.number(), page: number };
         let spare = self.spare.get_or_insert([0; PAGE_SIZE]);
         if RECENT.get().is_some_and(|recent| recent.copy_out(key, spare)) {
             return Ok(spare);
         }
-        let most_needed = size_of::<Shelf>() + size_of::<Block>();
-        let shelves_are_full = SHELVED.load(Ordering::Relaxed) + most_needed > most_shelved();
-        if !shelves_are_full && let Some(page) = file.shelve(number) {
+        let most_needed = size_of::<Rack>() + size_of::<Block>();
+        let racks_are_full = RACKED.load(Ordering::Relaxed) + most_needed > most_racked();
+        if !racks_are_full && let Some(page) = file.rack(number) {
             return Ok(page);
         }
         file.read(number, std::slice::from_mut(spare))?;
-        if shelves_are_full {
-            let rest = || LIMIT.load(Ordering::Relaxed).saturating_sub(most_shelved());
+        if racks_are_full {
+            let rest = || LIMIT.load(Ordering::Relaxed).saturating_sub(most_racked());
             RECENT.get_or_init(|| Recent::new(rest())).put(key, spare);
         }
         Ok(spare)
@@ -249,8 +249,8 @@ impl Pages for KeptPages<'_> {
     type Error = io::Error;
 
     #[inline(always)]
-    fn page(&mut self, number: u32) -> Result<&Page, Failure> {
-        match self.file.shelved(number) {
+    fn page(&mut self, number: u32) -> Result<&Page, ReadFailure> {
+        match self.file.racked(number) {
             Some(page) => Ok(page),
             None => self.fetch(number),
         }
@@ -279,7 +279,7 @@ struct Stream<'a> {
 impl Pages for Stream<'_> {
     type Error = io::Error;
 
-    fn page(&mut self, number: u32) -> Result<&Page, Failure> {
+    fn page(&mut self, number: u32) -> Result<&Page, ReadFailure> {
         let holds = self.runs.iter().position(|run| (run.first..run.end()).contains(&number));
         let leads = self.runs.iter().position(|run| run.end() == number);
         let place = holds.or(leads).unwrap_or(self.runs.len() - 1);

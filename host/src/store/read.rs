@@ -9,7 +9,7 @@ use canju_core::xiangqi::table::section::{Head, read_payloads};
 use canju_core::xiangqi::table::{Content, Holds, Part, Section, Table};
 
 use super::Summary;
-use super::file::{CheckedFile, Failure, Place};
+use super::file::{CheckedFile, Place, ReadFailure};
 use crate::{Color, Error, Material};
 
 /// An open file of results or distances. Its sections are loaded as they are needed.
@@ -28,18 +28,18 @@ impl OpenTable {
     }
 
     #[inline(always)]
-    pub fn section(&self, part: Part) -> Result<&Section, Failure> {
+    pub fn section(&self, part: Part) -> Result<&Section, ReadFailure> {
         self.sections[part.index()].get().map_or_else(|| self.load(part), |section| Ok(section))
     }
 
     #[cold]
-    fn load(&self, part: Part) -> Result<&Section, Failure> {
+    fn load(&self, part: Part) -> Result<&Section, ReadFailure> {
         let mut section = Box::new(Section::EMPTY);
         section.load(&mut self.file.pages(), &self.table, part)?;
         Ok(self.sections[part.index()].get_or_init(|| section))
     }
 
-    fn blaming<T>(&self, read: impl FnOnce() -> Result<T, Failure>) -> Result<T, Error> {
+    fn blaming<T>(&self, read: impl FnOnce() -> Result<T, ReadFailure>) -> Result<T, Error> {
         read().map_err(|failure| self.file.blame(failure))
     }
 }

@@ -81,7 +81,7 @@ impl Tablebase {
                     reason: flaw.to_string(),
                 });
             }
-            Verdict::RepeatedTieBreak => "it has two tie-breaks for one position".to_owned(),
+            Verdict::RepeatedGuide => "it has two guides for one position".to_owned(),
             Verdict::WrongSummary(winner) => {
                 format!("its summary of {winner}'s wins disagrees with its values")
             }

@@ -90,18 +90,18 @@ pub const INDEX: Property = Property {
     check: |data| {
         let Some(position) = position(data) else { return false };
         let Ok(layout) = Layout::new(position.material()) else { return false };
-        let location = layout.locate(&position, false);
+        let location = layout.locate(&position);
         let stored = if location.mirrored { position.mirrored() } else { position };
         assert_eq!(layout.position(location.slot(), position.turn()), Some(stored));
         assert!(layout.row(location.row).stored().contains(location.square), "{position}");
-        assert_eq!(layout.locate(&position.mirrored(), false).slot(), location.slot());
-        assert_eq!(layout.locate(&position.swapped(), true).slot(), location.slot());
+        assert_eq!(layout.locate(&position.mirrored()).slot(), location.slot());
+        assert_eq!(layout.locate_swapped(&position.swapped()).slot(), location.slot());
         let any = data.iter().rev().take(8).fold(0, |number, &byte| number << 8 | u64::from(byte));
         for slot in [any, any % layout.slots()].map(Slot) {
             let Some(other) = layout.position(slot, position.turn()) else { continue };
             assert_eq!(Position::new(other.pieces(), other.turn()), Ok(other));
             assert_eq!(other.material(), position.material());
-            let home = layout.position(layout.locate(&other, false).slot(), other.turn());
+            let home = layout.position(layout.locate(&other).slot(), other.turn());
             assert!(home == Some(other) || home == Some(other.mirrored()), "{other}");
         }
         true

@@ -83,7 +83,7 @@ pub const TABLE_PAGES: Property = Property {
     name: "table_pages",
     check: |data| read_values(&resealed(data)) == Some(true),
     seeds: || {
-        // The invented table has tie-breaks, and noise that no real one has.
+        // The invented table has guides, and noise that no real one has.
         let dir = TempDir::new().unwrap();
         MadeUp::new("KPK", 5, 600).write(dir.path());
         files_in(dir.path()).into_iter().chain(KNKA.files.clone()).map(|file| file.1).collect()

@@ -1,4 +1,4 @@
-//! A winner's tie-breaks, to and from a list for each block.
+//! A winner's guides, to and from a list for each block.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -13,12 +13,12 @@ use crate::xiangqi::work::{Blocks, Desk, Host, Room, Shelf, Stop, TableFile, Tal
 use crate::xiangqi::{Color, Metric, Move, Square};
 
 const BAD_DIRECTORY: Damage = Damage::Malformed("directory");
-const BAD_LIST: Damage = Damage::Malformed("list of tie-breaks");
+const BAD_LIST: Damage = Damage::Malformed("list of guides");
 
-/// More than a page holds, since a tie-break takes at least three bytes.
+/// More than a page holds, since a guide takes at least three bytes.
 const PAGEFUL: usize = PAYLOAD / 3 + 1;
 
-/// A tie-break as it lies on a shelf.
+/// A guide as it lies on a shelf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct GuideRecord {
@@ -31,14 +31,14 @@ pub struct GuideRecord {
 }
 
 impl GuideRecord {
-    /// The record of a tie-break.
+    /// The record of a guide.
     #[doc(hidden)]
     pub fn new(Guide { slot, mv, mv_mirrored }: Guide) -> Self {
         let squares = [mv.from.0, mv.to.0, mv_mirrored.from.0, mv_mirrored.to.0];
         Self { slot: slot.0, squares, unused: [0; 4] }
     }
 
-    /// The tie-break, unless a square is off the board.
+    /// The guide, unless a square is off the board.
     #[doc(hidden)]
     pub fn guide(&self) -> Option<Guide> {
         let square = |place: usize| Square::from_index(self.squares[place].into());
@@ -48,7 +48,7 @@ impl GuideRecord {
     }
 }
 
-/// Encodes a winner's tie-breaks, which lie on a shelf as [`read_guides`] leaves them.
+/// Encodes a winner's guides, which lie on a shelf as [`read_guides`] leaves them.
 pub fn encode_guides(
     host: &mut dyn Host,
     blocks: Blocks<'_>,
@@ -75,7 +75,7 @@ pub fn encode_guides(
     })
 }
 
-/// Fills a page from the front of some tie-breaks, and takes those off.
+/// Fills a page from the front of some guides, and takes those off.
 fn write_page(
     desk: &dyn Desk,
     writer: &mut SectionWriter<'_>,
@@ -87,7 +87,7 @@ fn write_page(
     Ok(())
 }
 
-/// Reads a winner's tie-breaks: those of each block into `into.key(block)`, as [`GuideRecord`]s
+/// Reads a winner's guides: those of each block into `into.key(block)`, as [`GuideRecord`]s
 /// that are sorted by slot.
 pub fn read_guides(
     host: &mut dyn Host,
@@ -105,14 +105,14 @@ pub fn read_guides(
         return Ok(());
     }
     // Only the least of the reports is kept, so each is the complement of a block's count.
-    let counted = host.pass("decode: count tie-breaks", blocks.count(), 0, &|block, desk, _| {
+    let counted = host.pass("decode: count guides", blocks.count(), 0, &|block, desk, _| {
         let mut count = 0_u64;
         read(desk, file, |pages| visit_backwards(pages, directory, blocks, block, |_| count += 1))?;
         Ok(Tally { count, least: Some(!count) })
     })?;
     let most = counted.least.map_or(0, |least| !least) as usize;
     let room = Room::size::<GuideRecord>(most);
-    host.pass("decode: tie-breaks", blocks.count(), room, &|block, desk, room| {
+    host.pass("decode: guides", blocks.count(), room, &|block, desk, room| {
         let records = Room::new(room).take::<GuideRecord>(most)?;
         let mut first = most;
         let enter = |guide| {
@@ -125,7 +125,7 @@ pub fn read_guides(
     Ok(())
 }
 
-/// Visits a block's tie-breaks from the last to the first.
+/// Visits a block's guides from the last to the first.
 ///
 /// Each page is found as a look-up finds it, from the key of the page after it. The walks of all
 /// blocks overlap, so between them they meet every page that is out of place.

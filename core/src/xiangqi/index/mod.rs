@@ -70,7 +70,7 @@ impl Location {
     }
 }
 
-/// A tie-break: the move that the winner must prefer among its quickest, lest it drift between
+/// A guide: the move that the winner must prefer among its quickest, lest it drift between
 /// traps or commit a foul of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Guide {
@@ -302,11 +302,18 @@ impl Layout {
         location
     }
 
-    /// Where a position of this material is stored, or with `swap` its colour-swapped image.
+    /// Where a position of this material is stored.
     #[doc(hidden)]
     #[inline]
-    pub fn locate(&self, position: &Position, swap: bool) -> Location {
-        self.locate_placement(&self.placement(position, swap))
+    pub fn locate(&self, position: &Position) -> Location {
+        self.locate_placement(&self.placement(position, false))
+    }
+
+    /// Where a position is stored that has this material with the colours exchanged.
+    #[doc(hidden)]
+    #[inline]
+    pub fn locate_swapped(&self, position: &Position) -> Location {
+        self.locate_placement(&self.placement(position, true))
     }
 
     /// The position in a slot, if it is legal with this side to move.

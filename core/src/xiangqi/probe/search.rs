@@ -161,7 +161,7 @@ impl<T: Tables> Search<'_, T> {
         })
     }
 
-    /// The stored tie-break of a position won in `plies`, once it is seen to be one of the quickest.
+    /// The stored guide of a position won in `plies`, once it is seen to be one of the quickest.
     fn guide(&mut self, position: &Position, plies: u32) -> Result<Option<Move>, T::Error> {
         let Some(mv) = self.tables.guide(position, self.metric)? else { return Ok(None) };
         if position.moves().contains(&mv) && self.win_by(position, mv)? == Some(plies) {

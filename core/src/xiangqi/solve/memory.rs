@@ -70,16 +70,16 @@ pub const CONVICTED: Shelf = Shelf::warm(36);
 /// Pools: the candidates and the fouled positions that have not yet been gathered.
 pub const LOSER_POOL: Shelf = Shelf::warm(56);
 pub const WINNER_POOL: Shelf = Shelf::warm(57);
-/// Log: the winner's choices in the graph, which may be needed as tie-breaks.
+/// Log: the winner's choices in the graph, which may be needed as guides.
 pub const CHOICES: Shelf = Shelf::warm(37);
-/// Log: the tie-breaks that the iterations have proposed.
+/// Log: the guides that the iterations have proposed.
 pub const PROPOSED_GUIDES: Shelf = Shelf::cold(23);
 
 /// The shelves that are of no use once the last iteration's wins have been gathered.
 pub const OF_ITERATIONS: [Shelf; 8] =
     [ATLAS, UNWON, OPEN, AFTER_FOUL, LEGAL, NEWLY_WON, CANDIDATES, FOULED];
 
-/// The run's tie-breaks, as the codec takes them.
+/// The run's guides, as the codec takes them.
 pub const GUIDES: Shelf = Shelf::cold(24);
 /// Grid: the iteration in which each position was lost.
 pub const LOSSES: Shelf = Shelf::cold(25);

@@ -1,4 +1,4 @@
-//! Data pages of tie-breaks: a count, then for each its slot's step from the last, and its move.
+//! Data pages of guides: a count, then for each its slot's step from the last, and its move.
 //! The high bit of the move's first byte says that another follows, for the mirror image.
 
 use super::super::index::{Guide, Slot};
@@ -6,7 +6,7 @@ use super::super::{Move, Square};
 use crate::file::page::{PAYLOAD, u16_at};
 use crate::file::{Damage, PAGE_SIZE, Page};
 
-const MALFORMED: Damage = Damage::Malformed("list of tie-breaks");
+const MALFORMED: Damage = Damage::Malformed("list of guides");
 
 /// A number's bytes: seven bits each, lowest first, with the high bit set in all but the last.
 pub fn varint(number: u64) -> impl ExactSizeIterator<Item = u8> {
@@ -44,7 +44,7 @@ pub fn encode(guides: &mut &[Guide]) -> Page {
     page
 }
 
-/// The tie-breaks of the page whose key is `first`.
+/// The guides of the page whose key is `first`.
 pub fn decode(page: &Page, first: u64) -> impl Iterator<Item = Result<Guide, Damage>> {
     let (mut bytes, mut slot) = (&page[2..PAYLOAD], first);
     let mut next = move || {

@@ -123,7 +123,7 @@ pub enum Holds {
     Losses,
     /// The distances of won positions. A file need not have them.
     Wins,
-    /// The tie-breaks of won positions.
+    /// The guides of won positions.
     Guides,
     /// Counts by distance, and the longest win.
     Summary,

@@ -159,7 +159,8 @@ impl Section {
         if self.part != Some(query.part) || table.material() != query.material {
             return Err(Damage::Mismatch);
         }
-        Ok(table.layout().locate(query.position, query.swap))
+        let layout = table.layout();
+        Ok(layout.locate_placement(&layout.placement(query.position, query.swap)))
     }
 
     #[inline(always)]
@@ -208,7 +209,7 @@ impl Section {
         }
     }
 
-    /// The answer to a query for [`Holds::Guides`]: the position's tie-break, if it has one.
+    /// The answer to a query for [`Holds::Guides`]: the position's guide, if it has one.
     pub fn guide<P: Pages>(
         &self,
         pages: &mut P,

@@ -189,7 +189,7 @@ tuned! {
         let in_check = position.in_check();
         for (mv, mark) in &moves {
             let trapped = is_trapped(mark);
-            // With no tie-break, any of the quickest moves is the best in some orientation.
+            // With no guide, any of the quickest moves is the best in some orientation.
             let best = guided.map_or([trapped; 2], |[plain, image]| [trapped && plain == *mv, trapped && image == *mv]);
             let answers = || hunted.into_iter().any(|piece| position.answers(*mv, piece));
             if best != [false; 2] || in_check || answers() {

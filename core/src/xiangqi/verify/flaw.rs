@@ -34,7 +34,7 @@ pub enum Flaw {
     LawfulCycle,
     /// The winner's best moves allow endless play in which its own foul is as heavy as the loser's.
     WinnersFoul,
-    /// Its tie-break is not one of its quickest wins.
+    /// Its guide is not one of its quickest wins.
     BadGuide(Move),
 }
 

@@ -1,4 +1,4 @@
-//! The stored tie-breaks: each must be one of its position's quickest wins.
+//! The stored guides: each must be one of its position's quickest wins.
 
 use super::captures::{Captures, SmallerTables};
 use super::findings::{Finding, Findings};
@@ -12,14 +12,14 @@ use crate::xiangqi::index::Slot;
 use crate::xiangqi::work::{Blocks, Desk, Host, Stop, TableFile, Tally, view};
 use crate::xiangqi::{Move, Square};
 
-/// A tie-break's move for its position as it is stored, and for the mirror image.
+/// A guide's move for its position as it is stored, and for the mirror image.
 fn moves_of(guide: &GuideRecord) -> Option<[Move; 2]> {
     let [from, to, mirrored_from, mirrored_to] =
         guide.squares.map(|square| Square::from_index(square.into()));
     Some([Move { from: from?, to: to? }, Move { from: mirrored_from?, to: mirrored_to? }])
 }
 
-/// The moves of a position's tie-break, if it has one.
+/// The moves of a position's guide, if it has one.
 pub fn find(
     desk: &mut dyn Desk,
     desk_slot: usize,
@@ -32,7 +32,7 @@ pub fn find(
     Ok(place.ok().and_then(|place| moves_of(&guides[place])))
 }
 
-/// The pass that checks one winner's tie-breaks.
+/// The pass that checks one winner's guides.
 pub struct Guides<'a> {
     pub blocks: Blocks<'a>,
     /// The file that they are from.
@@ -45,10 +45,9 @@ pub struct Guides<'a> {
 impl Guides<'_> {
     /// Returns whether no position has two. If one has, the proof and a probe could pick differently.
     pub fn check(&self, host: &mut dyn Host, findings: &mut Findings) -> Result<bool, Stop> {
-        let tally =
-            host.pass("verify: tie-breaks", self.blocks.count(), 0, &|place, desk, _| {
-                self.check_block(desk, self.blocks.in_order(self.gains.by, place))
-            })?;
+        let tally = host.pass("verify: guides", self.blocks.count(), 0, &|place, desk, _| {
+            self.check_block(desk, self.blocks.in_order(self.gains.by, place))
+        })?;
         findings.collect(host, tally)?;
         Ok(tally.count == 0)
     }
@@ -71,7 +70,7 @@ impl Guides<'_> {
         let mut findings = Findings::default();
         for number in 0..count {
             let guide = view::<GuideRecord>(desk.bytes(list))?[number];
-            let malformed = Stop::Damaged(self.file, Damage::Malformed("list of tie-breaks"));
+            let malformed = Stop::Damaged(self.file, Damage::Malformed("list of guides"));
             let moves = moves_of(&guide).ok_or(malformed)?;
             let slot = Slot(guide.slot);
             let bad =

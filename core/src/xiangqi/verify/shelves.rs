@@ -41,7 +41,7 @@ pub const FOULED: Shelf = Shelf::warm(132);
 pub const LOSERS_MARKS: [Shelf; 2] = [Shelf::warm(133), Shelf::warm(134)];
 /// The same for the winner.
 pub const WINNERS_MARKS: [Shelf; 2] = [Shelf::warm(135), Shelf::warm(136)];
-/// The tie-breaks.
+/// The guides.
 pub const GUIDES: Shelf = Shelf::warm(137);
 /// The stored summary.
 pub const SUMMARY: Shelf = Shelf::warm(138);

@@ -26,13 +26,13 @@ pub enum Verdict {
     /// A value does not follow from the rules.
     #[non_exhaustive]
     Wrong {
-        /// A wrong position of least distance, or `None` for a tie-break that belongs to none.
+        /// A wrong position of least distance, or `None` for a guide that belongs to none.
         position: Option<Position>,
         /// What is wrong with it.
         flaw: Flaw,
     },
-    /// The file of distances has two tie-breaks for one position.
-    RepeatedTieBreak,
+    /// The file of distances has two guides for one position.
+    RepeatedGuide,
     /// The values are right, but the summary of this side's wins disagrees with them.
     WrongSummary(Color),
 }
@@ -128,7 +128,7 @@ impl<'a> Verifier<'a> {
             codec::read_guides(host, blocks, metric, winner, shelves::GUIDES)?;
             let file = TableFile { material, content: Content::Distances(metric) };
             if !(Guides { blocks, file, losses, wins, gains: &gains }).check(host, &mut findings)? {
-                return Ok(Verdict::RepeatedTieBreak);
+                return Ok(Verdict::RepeatedGuide);
             }
         }
         gains.clear(host);

@@ -17,7 +17,7 @@ use crate::cli::{Common, Status};
 #[derive(Args)]
 pub struct Generate {
     #[command(subcommand)]
-    table: Table,
+    table: Kind,
     /// The file to write [default: one named after the table, in the tables' folder]
     #[arg(long, short, global = true, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -41,7 +41,7 @@ enum FormatName {
 }
 
 #[derive(Subcommand)]
-enum Table {
+enum Kind {
     /// Rolls to bear off and to save the gammon, for fifteen chequers on the lowest points
     OneSided {
         /// 1 to 13
@@ -103,20 +103,20 @@ impl Generate {
         // A size that is far too large gets the same answer as one that is just too large.
         let size = |number: &u64| u8::try_from(*number).unwrap_or(u8::MAX);
         match &self.table {
-            Table::OneSided { points, gammons, .. } => {
+            Kind::OneSided { points, gammons, .. } => {
                 Shape::one_sided(size(points), gammons.holds())
             }
-            Table::TwoSided { points, chequers, cubeless } => {
+            Kind::TwoSided { points, chequers, cubeless } => {
                 let cube = if *cubeless { Cube::Cubeless } else { Cube::Cubeful };
                 Shape::two_sided(size(points), size(chequers), cube)
             }
-            Table::Escape => Ok(Shape::ESCAPE),
-            Table::Stragglers { count, gammons } => Shape::stragglers(size(count), gammons.holds()),
+            Kind::Escape => Ok(Shape::ESCAPE),
+            Kind::Stragglers { count, gammons } => Shape::stragglers(size(count), gammons.holds()),
         }
     }
 
     fn format(&self) -> Result<Format, &'static str> {
-        let normal = matches!(self.table, Table::OneSided { normal: true, .. });
+        let normal = matches!(self.table, Kind::OneSided { normal: true, .. });
         let extension = self.out.as_ref().and_then(|out| out.extension());
         let gnubg_name = extension.is_some_and(|extension| extension.eq_ignore_ascii_case("bd"));
         match self.format {

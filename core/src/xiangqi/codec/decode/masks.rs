@@ -81,7 +81,7 @@ fn post_swapped_wins(
             let (row, coordinates) = (layout.row(number), Coordinates::of(layout, number));
             let mut won = Squares::EMPTY;
             for cell in meaning.cells(&coordinates) {
-                let image = layout.locate(&row.position(cell, part.turn), true);
+                let image = layout.locate_swapped(&row.position(cell, part.turn));
                 let (block, place) = blocks.find(image.row);
                 let slot = block % OPEN_BLOCKS;
                 if open[slot].replace(block) != Some(block) {

@@ -1,6 +1,6 @@
 //! Choosing a section's symbols and their prefix code from a sample of its tokens.
 //!
-//! All arithmetic is on integers, so that every machine makes the same choices.
+//! All arithmetic is on integers, so that every machine makes the same candidates.
 
 use core::cmp::Reverse;
 
@@ -71,7 +71,7 @@ struct Seen {
 
 /// A symbol that is to get a code.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Choice {
+struct Candidate {
     weight: u64,
     symbol: Symbol,
     /// `None` for an escape.
@@ -130,13 +130,13 @@ impl Code {
     fn new(draft: &Draft) -> Self {
         let mut code = Self {
             classes: draft.classes,
-            symbols: draft.choices.iter().map(|choice| choice.symbol).collect(),
+            symbols: draft.candidates.iter().map(|choice| choice.symbol).collect(),
             codes: [0; MAX_SYMBOLS],
             by_class: [u8::MAX; Classes::COUNT],
             escapes: [[0; TIERS]; OFFSETS],
         };
         let mut codes = Codes::default();
-        for (number, Choice { symbol, class, .. }) in draft.choices.iter().enumerate() {
+        for (number, Candidate { symbol, class, .. }) in draft.candidates.iter().enumerate() {
             code.codes[number] =
                 codes.next(symbol.code_bits).expect("the lengths make a prefix code");
             match class {
@@ -208,7 +208,7 @@ fn count_classes<'a>(
 struct Draft {
     classes: Classes,
     /// The shortest code first.
-    choices: PerSymbol<Choice>,
+    candidates: PerSymbol<Candidate>,
     /// The weighted bits of the sample.
     cost: u64,
 }
@@ -219,36 +219,40 @@ impl Draft {
         let usual = Band { bits: width, high: 0 };
         let tiers =
             [(usual, ESCAPE_COPIES[0]), (usual, ESCAPE_COPIES[1]), (EVERYTHING, EVERYTHING)];
-        let mut choices = PerSymbol::new();
+        let mut candidates = PerSymbol::new();
         for offset in 0..offsets as u8 {
             let symbols =
                 tiers.map(|(value, copies)| Symbol { code_bits: 0, offset, value, copies });
-            choices.extend(symbols.map(|symbol| Choice { weight: 0, symbol, class: None }));
+            candidates.extend(symbols.map(|symbol| Candidate { weight: 0, symbol, class: None }));
         }
-        let (common, rare) = seen.split_at(seen.len().min(MAX_SYMBOLS - choices.len()));
+        let (common, rare) = seen.split_at(seen.len().min(MAX_SYMBOLS - candidates.len()));
         for seen in rare {
             let Symbol { offset, copies, .. } = classes.symbol(seen.class as usize);
-            choices[usize::from(offset) * TIERS + tier(copies.base())].weight += seen.weight;
+            candidates[usize::from(offset) * TIERS + tier(copies.base())].weight += seen.weight;
         }
         for &Seen { weight, class, .. } in common {
             let class = class as usize;
-            choices.extend([Choice { weight, symbol: classes.symbol(class), class: Some(class) }]);
+            candidates.extend([Candidate {
+                weight,
+                symbol: classes.symbol(class),
+                class: Some(class),
+            }]);
         }
 
         // Escapes also stand for whatever the sample missed.
         let floor = seen.last().map_or(1, |lightest| lightest.weight);
-        choices.iter_mut().for_each(|choice| choice.weight = floor.max(choice.weight));
-        choices.sort_unstable();
-        let weights: PerSymbol<u64> = choices.iter().map(|choice| choice.weight).collect();
+        candidates.iter_mut().for_each(|choice| choice.weight = floor.max(choice.weight));
+        candidates.sort_unstable();
+        let weights: PerSymbol<u64> = candidates.iter().map(|choice| choice.weight).collect();
         let mut cost = 0;
-        for (Choice { weight, symbol, .. }, length) in
-            choices.iter_mut().zip(code_lengths(&weights))
+        for (Candidate { weight, symbol, .. }, length) in
+            candidates.iter_mut().zip(code_lengths(&weights))
         {
             symbol.code_bits = length;
             cost += *weight * u64::from(length + symbol.value.bits + symbol.copies.bits);
         }
-        choices.reverse();
-        Self { classes, choices, cost }
+        candidates.reverse();
+        Self { classes, candidates, cost }
     }
 
     fn or_cheaper(self, other: Self) -> Self {

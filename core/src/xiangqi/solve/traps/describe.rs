@@ -154,7 +154,7 @@ impl<'a> Writer<'a> {
 
     fn add_move(&mut self, position: &Position, mv: Move, targets: Squares, fouls: Squares) {
         let next = position.after(mv);
-        let location = self.layout.locate(&next, false);
+        let location = self.layout.locate(&next);
         let mirrored = [location.mirrored, !location.mirrored && next.mirrored() != next];
         self.moves.extend([Staying { mv, targets, fouls, slot: location.slot(), mirrored }]);
     }

@@ -1,4 +1,4 @@
-//! Choosing tie-breaks, which the code calls guides.
+//! Choosing guides.
 //!
 //! Inside a trap the distance stands still, so the quickest move is not enough: a winner could
 //! drift between two traps, and a cycle of mixed fouls is a draw. The traps of an iteration are
@@ -21,7 +21,7 @@ use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Room, Stop, Tally};
 
-/// The choices in a settled graph that may be needed as tie-breaks, sorted. There is at most one
+/// The choices in a settled graph that may be needed as guides, sorted. There is at most one
 /// for each node.
 pub(super) fn choose<'a>(
     graph: &mut Graph<'_>,
@@ -92,7 +92,7 @@ fn choose_through_chases(graph: &mut Graph<'_>, propose: &mut dyn FnMut(Proposal
     }
 }
 
-/// Logs the tie-breaks of a trap that is about to close. Its positions are the loser's news.
+/// Logs the guides of a trap that is about to close. Its positions are the loser's news.
 pub(super) fn propose(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<(), Stop> {
     run.pass(host, "propose guides", run.winner, &|visit| {
         let mut proposals = Log::new(&mut visit.room, PROPOSED_GUIDES, visit.block)?;

@@ -8,7 +8,7 @@ use crate::xiangqi::index::Slot;
 use crate::xiangqi::{Move, Square, Squares};
 
 /// A position, and the square of the piece that the loser is after. Mirror images are told apart,
-/// since their tie-breaks may have to differ. Keys sort by slot, then image, then target.
+/// since their guides may have to differ. Keys sort by slot, then image, then target.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct NodeKey(pub u64);
@@ -80,7 +80,7 @@ bitflags::bitflags! {
         const HAS_WAY_OUT = 1 << 4;
         /// The loser is to move, and lost in this iteration without any chase.
         const LOST = 1 << 5;
-        /// Its position's tie-break is taken from it.
+        /// Its position's guide is taken from it.
         const GUIDES = 1 << 6;
     }
 }

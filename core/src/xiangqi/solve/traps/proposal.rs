@@ -17,7 +17,7 @@ pub enum Reason {
     ThroughChases,
 }
 
-/// A tie-break for one image of a position with the winner to move.
+/// A guide for one image of a position with the winner to move.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Proposal {

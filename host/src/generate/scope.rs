@@ -47,12 +47,12 @@ impl Under {
 
 /// What narrows a plan.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Choice {
+pub(crate) struct Scope {
     pub under: Under,
     pub max_positions: Option<u64>,
 }
 
-impl Choice {
+impl Scope {
     pub const EVERYTHING: Self = Self { under: Under::All, max_positions: None };
 
     /// The materials that can be built without a table of more than `max_positions`.

@@ -4,7 +4,7 @@ use clap::{Args, ValueEnum};
 use indicatif::HumanCount;
 
 use super::output::{Failure, remark};
-use crate::generate::{Choice, Under};
+use crate::generate::{Scope, Under};
 use crate::{Generator, Material, notation};
 
 /// A collection of materials that has a name.
@@ -75,8 +75,8 @@ impl Narrowing {
 
     /// The materials that are within `--max-positions`. The user is told of the others.
     pub fn keep(&self, materials: &[Material]) -> Vec<Material> {
-        let choice = Choice { under: self.under(), max_positions: self.max_positions };
-        let kept = choice.keep(materials);
+        let scope = Scope { under: self.under(), max_positions: self.max_positions };
+        let kept = scope.keep(materials);
         let most = HumanCount(self.max_positions.unwrap_or_default());
         let subject = match materials.len() - kept.len() {
             0 => return kept,
