@@ -19,7 +19,8 @@ fn compare() {
         println!("MAKEBEAROFF does not name makebearoff, so canju runs alone");
     }
     let dir = tempfile::tempdir().unwrap();
-    let (ours, theirs) = (dir.path().join("ours.bd"), dir.path().join("theirs.bd"));
+    let ours = dir.path().join("ours.bd");
+    let theirs = dir.path().join("theirs.bd");
     for (their_arguments, our_arguments) in TABLES {
         let mut command = canju();
         command

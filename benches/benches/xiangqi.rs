@@ -43,9 +43,11 @@ fn index(criterion: &mut Criterion) {
 }
 
 fn probes(criterion: &mut Criterion) {
-    let (dir, layout) = (tempfile::tempdir().unwrap(), layout("KRCKR"));
+    let dir = tempfile::tempdir().unwrap();
+    let layout = layout("KRCKR");
     Generator::new(&dir).run(&[layout.material()]).unwrap();
-    let (tables, positions) = (Tablebase::open(&dir).unwrap(), positions(&layout, 10_000));
+    let tables = Tablebase::open(&dir).unwrap();
+    let positions = positions(&layout, 10_000);
     let mut group = criterion.benchmark_group("probing KRCKR");
     let mut bench = |name, probe: &dyn Fn(&Position)| {
         let mut positions = positions.iter().cycle();

@@ -72,7 +72,8 @@ impl Usage {
         let ended = command.spawn().and_then(|mut child| child.wait4());
         let ended = ended.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         assert!(ended.status.success(), "{command:?} failed");
-        let (used, wall) = (ended.rusage, start.elapsed().as_secs_f64());
+        let used = ended.rusage;
+        let wall = start.elapsed().as_secs_f64();
         Self { cpu: (used.utime + used.stime).as_secs_f64(), wall, peak: mib(used.maxrss) }
     }
 
@@ -83,7 +84,8 @@ impl Usage {
             values.sort_by(f64::total_cmp);
             values
         };
-        let (middle, last) = (runs.len() / 2, runs.len() - 1);
+        let middle = runs.len() / 2;
+        let last = runs.len() - 1;
         Self {
             cpu: sorted(|run| run.cpu)[middle],
             wall: sorted(|run| run.wall)[middle],

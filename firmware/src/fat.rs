@@ -88,8 +88,10 @@ impl Volume {
             0 => u32_at(boot, long),
             value => value.into(),
         };
-        let (cluster_sectors, copies) = (u32::from(boot[13]), u32::from(boot[16]));
-        let (total, table_sectors) = (field(19, 32), field(22, 36));
+        let cluster_sectors = u32::from(boot[13]);
+        let copies = u32::from(boot[16]);
+        let total = field(19, 32);
+        let table_sectors = field(22, 36);
         let plausible = usize::from(u16_at(boot, 11)) == PAGE_SIZE
             && cluster_sectors.is_power_of_two()
             && copies > 0
@@ -128,7 +130,8 @@ impl Volume {
         let width = if matches!(self.root, Root::Fixed(_)) { 2 } else { 4 };
         let per_sector = (PAGE_SIZE / width) as u32;
         let sector = self.table.checked_add(cluster / per_sector).ok_or(Fault::BrokenChain)?;
-        let (page, at) = (window.show(sector)?, (cluster % per_sector) as usize * width);
+        let page = window.show(sector)?;
+        let at = (cluster % per_sector) as usize * width;
         Ok(if width == 2 { u16_at(page, at).into() } else { u32_at(page, at) & 0x0fff_ffff })
     }
 

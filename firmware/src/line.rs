@@ -32,7 +32,8 @@ pub type Line = heapless::String<MAX_LINE>;
 /// Reads the next line that is not blank, or `None` at the end of input. CR and LF both end a
 /// line. A bad line is read to its end, so that the next one starts clean.
 pub fn read_line(port: &mut impl Read) -> Option<Result<Line, BadLine>> {
-    let (mut line, mut flaw) = (Line::new(), None);
+    let mut line = Line::new();
+    let mut flaw = None;
     loop {
         let mut byte = [0];
         let new_flaw = match (port.read(&mut byte), byte[0]) {

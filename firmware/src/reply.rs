@@ -75,7 +75,8 @@ impl Display for Reply {
                 catalogue.members()
             ),
             Self::Cost(Cost { reads, instructions }, stack) => {
-                let (instructions, stack) = (OrDash(*instructions), OrDash(*stack));
+                let instructions = OrDash(*instructions);
+                let stack = OrDash(*stack);
                 write!(f, "cost reads {reads} instructions {instructions} stack {stack}")
             }
         }

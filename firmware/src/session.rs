@@ -65,7 +65,8 @@ impl Session<'_> {
 
     #[inline(never)]
     fn moves(&mut self, from: Option<Square>) -> Result<Reply, Refusal> {
-        let (position, mut moves) = (self.position()?, heapless::Vec::new());
+        let position = self.position()?;
+        let mut moves = heapless::Vec::new();
         for &mv in position.moves().iter().filter(|mv| from.is_none_or(|from| from == mv.from)) {
             moves.extend([(mv, self.library.ask(|pack| result_of(pack, &position, mv))?)]);
         }

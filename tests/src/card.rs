@@ -77,8 +77,8 @@ impl Format {
         let Some(pack) = pack else { return };
         write("hole", &vec![0; pack.len() / 4]);
         write("older.pack", &pack[..SECTOR.min(pack.len())]);
-        let (mut file, mut wedge) =
-            (root.create_file("My endgames.canju").unwrap(), root.create_file("wedge").unwrap());
+        let mut file = root.create_file("My endgames.canju").unwrap();
+        let mut wedge = root.create_file("wedge").unwrap();
         let piece = pack.len().div_ceil(self.pieces).next_multiple_of(cluster as usize);
         for (number, piece) in pack.chunks(piece).enumerate() {
             file.write_all(piece).unwrap();

@@ -26,11 +26,13 @@ pub fn pack(dir: &Path, arguments: &[&str]) -> Vec<u8> {
 /// from those under them. The material changes from one to the next.
 pub fn positions(names: &[&str], count: usize, seed: u64) -> Vec<Position> {
     let named: Vec<Material> = names.iter().map(|name| name.parse().unwrap()).collect();
-    let (mut under, mut pending) = (BTreeSet::new(), named.clone());
+    let mut under = BTreeSet::new();
+    let mut pending = named.clone();
     while let Some(material) = pending.pop() {
         pending.extend(material.successors().filter(|&smaller| under.insert(smaller)));
     }
-    let (under, mut rng) = (Vec::from_iter(under), fastrand::Rng::with_seed(seed));
+    let under = Vec::from_iter(under);
+    let mut rng = fastrand::Rng::with_seed(seed);
     let position = |number: usize| {
         let list = if number % 3 == 2 && !under.is_empty() { &under } else { &named };
         let position = random_position(list[rng.u32(..list.len() as u32) as usize], &mut rng);

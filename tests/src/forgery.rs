@@ -47,7 +47,8 @@ impl Forgery {
 
     /// A table as a folder has it. The material is in the stored colour order.
     pub fn read(dir: &Path, material: &str, metric: Metric) -> Self {
-        let (tables, material) = (Tablebase::open(dir).unwrap(), material.parse().unwrap());
+        let tables = Tablebase::open(dir).unwrap();
+        let material = material.parse().unwrap();
         let mut table = Self::new(material, metric);
         let layout = table.layout.clone();
         let mut whole = Whole::new(&tables, &layout);
@@ -97,7 +98,8 @@ impl Forgery {
     }
 
     fn store(&mut self, slot: Slot, turn: Color, results: [bool; 2], loss: u16) {
-        let (row, cell) = (slot.row() as usize, Squares::of(slot.square()));
+        let row = slot.row() as usize;
+        let cell = Squares::of(slot.square());
         for (cells, set) in self.results[turn as usize][row].iter_mut().zip(results) {
             *cells = if set { *cells | cell } else { cells.without(cell) };
         }
@@ -117,7 +119,8 @@ impl Forgery {
             }
         }
         for (copy, home) in copies {
-            let (row, cell) = (home.row() as usize, home.square());
+            let row = home.row() as usize;
+            let cell = home.square();
             let results = self.results[turn as usize][row].map(|cells| cells.contains(cell));
             self.store(copy, turn, results, self.losses[turn as usize][row][cell.index()]);
         }

@@ -100,7 +100,8 @@ impl Connection {
                 }
             }
         }
-        let (status, headers) = (head[9..12].parse().unwrap(), head.to_lowercase());
+        let status = head[9..12].parse().unwrap();
+        let headers = head.to_lowercase();
         let length = headers.lines().find_map(|line| line.strip_prefix("content-length: "));
         let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
         self.0.read_exact(&mut body).unwrap();

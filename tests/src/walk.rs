@@ -29,7 +29,8 @@ pub fn walk(
     mut best: impl FnMut(&Position) -> (Outcome, Option<Move>),
 ) -> Result<Walk, String> {
     let mut seen: HashSet<Position> = roots.iter().copied().collect();
-    let (mut pending, mut plies) = (roots.to_vec(), Vec::<Ply>::new());
+    let mut pending = roots.to_vec();
+    let mut plies = Vec::<Ply>::new();
     while let Some(position) = pending.pop() {
         let moves = if position.turn() != winner {
             position.moves().to_vec()
@@ -99,7 +100,8 @@ fn only_chases(plies: &[Ply], side: Color) -> bool {
     plies.iter().for_each(|&(position, mv)| moves.entry(position).or_default().push(mv));
     let start = plies[0].0;
     start.side(!side).any(|first| {
-        let (mut pending, mut seen) = (vec![(start, first)], HashSet::new());
+        let mut pending = vec![(start, first)];
+        let mut seen = HashSet::new();
         while let Some((position, victim)) = pending.pop() {
             for &mv in &moves[&position] {
                 if !keeps_up(&(position, mv), side, victim) {

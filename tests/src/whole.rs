@@ -44,7 +44,8 @@ impl<'a> Whole<'a> {
     /// Each row's won and lost cells.
     pub fn results(&mut self, turn: Color, copies: Copies) -> Result<Vec<[Squares; 2]>, Stop> {
         codec::decode_results(&mut self.workshop, self.blocks, turn, copies, PLANES)?;
-        let (mut rows, count) = (Vec::new(), self.blocks.rows());
+        let mut rows = Vec::new();
+        let count = self.blocks.rows();
         self.for_each_block(|desk, block| {
             desk.open(0, PLANES.won.key(block))?;
             desk.open(1, PLANES.lost.key(block))?;
@@ -59,7 +60,8 @@ impl<'a> Whole<'a> {
     }
 
     fn take_grid(&mut self) -> Vec<Cells> {
-        let (blocks, mut rows) = (self.blocks, Vec::new());
+        let blocks = self.blocks;
+        let mut rows = Vec::new();
         let mut reader = GridReader::new(Grid { blocks, shelf: OTHER }, 0);
         self.for_each_block(|desk, block| {
             blocks
@@ -82,7 +84,8 @@ impl<'a> Whole<'a> {
 
     /// Each row's distances with the winner to move, if the file has them.
     pub fn wins(&mut self, metric: Metric, winner: Color) -> Result<Option<Vec<Cells>>, Stop> {
-        let (workshop, blocks) = (&mut self.workshop, self.blocks);
+        let workshop = &mut self.workshop;
+        let blocks = self.blocks;
         let is_stored =
             codec::decode_wins(workshop, blocks, metric, winner, Copies::Stored, OTHER)?;
         Ok(is_stored.then(|| self.take_grid()))

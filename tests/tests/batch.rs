@@ -167,7 +167,8 @@ fn full_a_million_lines_run_in_constant_memory() {
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
         peak.trim().trim_end_matches(" kB").parse::<u64>().unwrap()
     };
-    let (early, late) = (peak_after(10_000), peak_after(990_000));
+    let early = peak_after(10_000);
+    let late = peak_after(990_000);
     println!("peak memory: {early} KiB after 10,000 lines, {late} KiB after a million");
     assert!(late < early + 512);
     drop(writer.join().unwrap());

@@ -175,8 +175,8 @@ fn a_batch_answers_each_line_as_it_comes() {
     let mut command = canju_tests::tables::command(dir.path());
     command.args(["bearoff", "probe", "--batch", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    let (mut input, mut output) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut ask = |lines: &[u8]| -> Value {
         input.write_all(lines).unwrap();
         serde_json::from_str(&output.next().unwrap().unwrap()).unwrap()

@@ -86,7 +86,8 @@ fn small_tables() -> impl Iterator<Item = (Shape, Format)> {
 
 #[test]
 fn any_change_of_length_or_of_a_bit_is_found() {
-    let (dir, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(3));
+    let dir = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(3);
     for (shape, format) in small_tables() {
         let path = build(dir.path(), shape, format);
         let sound = fs::read(&path).unwrap();
@@ -101,7 +102,8 @@ fn any_change_of_length_or_of_a_bit_is_found() {
         for _ in 0..20 {
             // A run's start may be changed to that of an equal run, so gnubg's index is spared.
             let first = if format == Format::Gnubg { sound.len() * 3 / 4 } else { 0 };
-            let (mut bytes, at) = (sound.clone(), random.usize(first..sound.len()));
+            let mut bytes = sound.clone();
+            let at = random.usize(first..sound.len());
             bytes[at] ^= 1 << random.u8(..7);
             fs::write(&path, bytes).unwrap();
             let verdict = Table::open(&path).and_then(|table| table.verify());
@@ -188,7 +190,8 @@ fn a_device_with_one_sector_answers_as_the_desktop_does() {
     let shapes = [Shape::two_sided(6, 3, Cube::Cubeful).unwrap(), one_sided(6, Holds::Both)];
     let paths = shapes.map(|shape| build(dir.path(), shape, Format::Canju));
     let files = paths.each_ref().map(|path| fs::read(path).unwrap());
-    let (card, mut sectors) = (files.concat(), [Sector::EMPTY]);
+    let card = files.concat();
+    let mut sectors = [Sector::EMPTY];
     let mut cache = Cache::new(Counting(&card, 0), &mut sectors);
     let tables =
         [0, files[0].len() as u32 / 512].map(|first| StoredTable::open(&mut cache, first).unwrap());

@@ -54,8 +54,8 @@ fn check_stragglers(count: u8, points: u8, positions: usize, games: u32) {
     let open = |shape: Result<_, _>| {
         Table::open(build(dir.path(), shape.unwrap(), Format::Canju)).unwrap()
     };
-    let (stragglers, full) =
-        (open(Shape::stragglers(count, Holds::Both)), open(Shape::one_sided(points, Holds::Both)));
+    let stragglers = open(Shape::stragglers(count, Holds::Both));
+    let full = open(Shape::one_sided(points, Holds::Both));
     let mut random = fastrand::Rng::with_seed(5);
     for goal in [Goal::Bearoff, Goal::Gammon] {
         for side in full.shape().sides(goal, 0..u32::MAX) {
@@ -70,8 +70,8 @@ fn check_stragglers(count: u8, points: u8, positions: usize, games: u32) {
             let stored = stragglers.distribution(goal, &side).unwrap().unwrap();
             let total: u32 =
                 (0..games).map(|_| play_out(&stragglers, goal, side, &mut random)).sum();
-            let (mean, error) =
-                (f64::from(total) / f64::from(games), stored.deviation() / f64::from(games).sqrt());
+            let mean = f64::from(total) / f64::from(games);
+            let error = stored.deviation() / f64::from(games).sqrt();
             let errors = (mean - stored.mean()).abs() / error;
             println!("{goal:?} {side}: {errors:.2} standard errors");
             assert!(errors <= 4.0, "{side}: {mean} rolls, not {}", stored.mean());

@@ -56,7 +56,8 @@ fn run_within(command: &mut Command, memory: u64) {
 
 #[test]
 fn the_least_memory_is_enough_and_gives_the_same_bytes() {
-    let (dir, scratch) = (smaller_tables(), tempdir().unwrap());
+    let dir = smaller_tables();
+    let scratch = tempdir().unwrap();
     let least = least_memory(dir.path(), &[TABLE]);
     let refused = command(dir.path())
         .args(["generate", TABLE, "--memory", &(least - 1).to_string()])
@@ -134,7 +135,8 @@ fn a_job_beyond_the_disk_is_refused_with_its_figures() {
 #[cfg(unix)]
 #[test]
 fn a_full_scratch_disk_keeps_the_checkpoint() {
-    let (dir, scratch) = (smaller_tables(), tempdir().unwrap());
+    let dir = smaller_tables();
+    let scratch = tempdir().unwrap();
     let least = least_memory(dir.path(), &[TABLE]).to_string();
     let stop = AtomicBool::new(false);
     let generator = Generator::new(&dir).checkpoint_every(Duration::ZERO).cancel_on(&stop);

@@ -26,7 +26,8 @@ fn released() -> PathBuf {
 
 #[test]
 fn the_releases_tables_are_encoded_as_they_were() {
-    let (dir, mut compared) = (tempfile::tempdir().unwrap(), 0);
+    let dir = tempfile::tempdir().unwrap();
+    let mut compared = 0;
     let tables = Tablebase::open(released()).unwrap();
     for material in tables.materials().unwrap() {
         for metric in [Metric::Dtm, Metric::Dtc].into_iter().filter(|&m| tables.has(material, m)) {
@@ -102,7 +103,8 @@ fn all_copies_are_those_that_a_probe_finds() {
 
 #[test]
 fn a_file_needs_all_its_sections() {
-    let (tables, material) = (Tablebase::open(released()).unwrap(), "KRKN".parse().unwrap());
+    let tables = Tablebase::open(released()).unwrap();
+    let material = "KRKN".parse().unwrap();
     let layout = Layout::new(material).unwrap();
     let mut whole = Whole::new(&tables, &layout);
     let file = TableFile { material, content: Content::Results };
@@ -118,7 +120,8 @@ fn a_file_needs_all_its_sections() {
 
 #[test]
 fn no_losses_are_the_same_as_an_empty_grid() {
-    let (dir, table) = (tempfile::tempdir().unwrap(), MadeUp::new("KRKN", 0, 5));
+    let dir = tempfile::tempdir().unwrap();
+    let table = MadeUp::new("KRKN", 0, 5);
     let tables = Tablebase::open(dir.path()).unwrap();
     let mut whole = Whole::new(&tables, &table.layout);
     table.encode(&mut whole);
@@ -154,10 +157,12 @@ fn read_whole(tables: &Tablebase, table: &MadeUp, samples: usize) -> Result<(), 
 
 #[test]
 fn damage_under_sound_checksums_is_refused_or_read_as_a_probe_reads_it() {
-    let (dir, table) = (tempfile::tempdir().unwrap(), MadeUp::new("KPKAB", 6, 200));
+    let dir = tempfile::tempdir().unwrap();
+    let table = MadeUp::new("KPKAB", 6, 200);
     let material: Material = table.layout.material();
     table.write(dir.path());
-    let (mut rng, mut refused) = (fastrand::Rng::with_seed(5), 0);
+    let mut rng = fastrand::Rng::with_seed(5);
+    let mut refused = 0;
     for content in [Content::Results, DTM].into_iter().cycle().take(600) {
         let path = store::path(dir.path(), material, content);
         let sound = fs::read(&path).unwrap();

@@ -20,7 +20,8 @@ struct Patient {
 impl Patient {
     fn new() -> Self {
         let dir = tables::private(&["KRKN"], Metric::Dtm);
-        let (tables, mut rng) = (Tablebase::open(&dir).unwrap(), fastrand::Rng::with_seed(1));
+        let tables = Tablebase::open(&dir).unwrap();
+        let mut rng = fastrand::Rng::with_seed(1);
         let positions = (0..60).map(|_| random_position("KRKN".parse().unwrap(), &mut rng));
         let answers = positions.map(|p| (p, tables.best(&p, Metric::Dtm).unwrap())).collect();
         Self { dir, answers }
@@ -38,7 +39,8 @@ impl Patient {
     fn errors(&self, name: &str, bytes: &[u8]) -> Vec<String> {
         let sound = self.read(name);
         fs::write(self.path(name), bytes).unwrap();
-        let (tables, mut errors) = (Tablebase::open(&self.dir).unwrap(), Vec::new());
+        let tables = Tablebase::open(&self.dir).unwrap();
+        let mut errors = Vec::new();
         let allocated = allocation_counter::measure(|| {
             for (position, expected) in &self.answers {
                 match tables.best(position, Metric::Dtm) {
@@ -65,7 +67,8 @@ impl Patient {
 
 #[test]
 fn a_flipped_bit() {
-    let (patient, mut rng) = (Patient::new(), fastrand::Rng::with_seed(2));
+    let patient = Patient::new();
+    let mut rng = fastrand::Rng::with_seed(2);
     let noticed = FILES.iter().cycle().take(1000).filter(|name| {
         let mut bytes = patient.read(name);
         let at = rng.usize(..bytes.len());
@@ -90,7 +93,8 @@ fn a_file_cut_at_any_length() {
 
 #[test]
 fn two_pages_swapped() {
-    let (patient, mut rng) = (Patient::new(), fastrand::Rng::with_seed(3));
+    let patient = Patient::new();
+    let mut rng = fastrand::Rng::with_seed(3);
     let noticed = FILES.iter().cycle().take(100).filter(|name| {
         let mut bytes = patient.read(name);
         let pages = bytes.as_chunks_mut::<PAGE_SIZE>().0;

@@ -82,7 +82,8 @@ fn each_protocol_plays_a_won_krckr_to_its_end() {
     {
         // Black is played first by the engine, then by an opponent that repeats when it can.
         for stubborn in [false, true] {
-            let (mut gui, mut game) = (Gui::new(&dir, protocol), parse_game(KRCKR).unwrap());
+            let mut gui = Gui::new(&dir, protocol);
+            let mut game = parse_game(KRCKR).unwrap();
             let is_final = |game: &Game| game.repetition().is_some_and(|r| r.occurrences() >= 3);
             while !game.position().moves().is_empty() && !is_final(&game) {
                 let answer = tablebase.probe(game.position(), Metric::Dtm).unwrap();
@@ -140,7 +141,8 @@ fn uci_gives_mates_in_moves_and_waits_for_stop() {
 
 #[test]
 fn ucci_takes_its_folders_and_bans_moves() {
-    let (empty, dir) = (TempDir::new().unwrap(), shared(&["KNKB"], Metric::Dtm));
+    let empty = TempDir::new().unwrap();
+    let dir = shared(&["KNKB"], Metric::Dtm);
     let mut gui = Gui::new(empty.path(), "ucci");
     let lines = gui.search(&format!("position fen {KNKB}\ngo depth 1"));
     assert!(lines[0].contains("canju generate KNKB") && lines[1] == "nobestmove", "{lines:?}");
@@ -166,15 +168,18 @@ fn distances_to_conversion_serve_when_there_are_no_others() {
 #[test]
 fn the_history_turns_the_winner_from_a_repetition() {
     let dir = shared(&["KRKN"], Metric::Dtm);
-    let (tablebase, mut gui) = (Tablebase::open(&dir).unwrap(), Gui::new(&dir, "uci"));
-    let (mut rng, mut tried) = (fastrand::Rng::with_seed(3), 0);
+    let tablebase = Tablebase::open(&dir).unwrap();
+    let mut gui = Gui::new(&dir, "uci");
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut tried = 0;
     for _ in 0..100 {
         let start = canju_tests::plain::random_position("KRKN".parse().unwrap(), &mut rng);
         let answer = tablebase.probe(&start, Metric::Dtm).unwrap();
         let [best, second, ..] = answer.moves() else { continue };
         let Some(&reply) = start.after(best.mv).moves().first() else { continue };
         let back = |mv: Move| Move { from: mv.to, to: mv.from };
-        let (mut game, cycle) = (Game::new(start), [best.mv, reply, back(best.mv), back(reply)]);
+        let mut game = Game::new(start);
+        let cycle = [best.mv, reply, back(best.mv), back(reply)];
         if second.outcome.wdl() == Wdl::Win
             && cycle.repeat(2).into_iter().all(|mv| game.play(mv).is_ok())
             && game.repetition().is_some_and(|cycle| cycle.winner() != Some(start.turn()))
@@ -191,8 +196,10 @@ fn the_history_turns_the_winner_from_a_repetition() {
 #[test]
 fn the_history_stops_a_perpetual_check_in_a_draw() {
     let dir = shared(&["KRKR"], Metric::Dtm);
-    let (tablebase, mut gui) = (Tablebase::open(&dir).unwrap(), Gui::new(&dir, "uci"));
-    let (mut game, mut tried) = (parse_game("4k4/R8/9/9/9/9/9/8r/9/3K5 w").unwrap(), 0);
+    let tablebase = Tablebase::open(&dir).unwrap();
+    let mut gui = Gui::new(&dir, "uci");
+    let mut game = parse_game("4k4/R8/9/9/9/9/9/8r/9/3K5 w").unwrap();
+    let mut tried = 0;
     let cycle = ["a8a9", "e9e8", "a9a8", "e8e9"].map(|mv| Move::from_iccs(mv).unwrap());
     for (ply, mv) in cycle.repeat(2).into_iter().enumerate() {
         let answer = tablebase.probe(game.position(), Metric::Dtm).unwrap();

@@ -122,10 +122,11 @@ fn a_game_is_entered_judged_and_taken_back(device: Device) {
 }
 
 fn every_moves_result_is_listed(device: Device) {
-    let (mut input, mut wanted) = (String::new(), Vec::new());
+    let mut input = String::new();
+    let mut wanted = Vec::new();
     for position in positions(&MATERIALS, 60, 5) {
-        let (answer, king) =
-            (TABLES.probe(&position, Metric::Dtm).unwrap(), position.king(position.turn()));
+        let answer = TABLES.probe(&position, Metric::Dtm).unwrap();
+        let king = position.king(position.turn());
         let list = |only_king: bool| {
             let moves = position.moves().into_iter().filter(|mv| !only_king || mv.from == king);
             moves.fold("moves".to_owned(), |line, mv| {
@@ -149,7 +150,8 @@ fn position_ids_are_answered(device: Device) {
         path.to_str().unwrap().to_owned()
     });
     let card = Format::FRESH.card(Some(&pack(TABLES.path(), &[&paths[0], "KNKB", &paths[1]])));
-    let (tables, mut rng) = (Tables::open(&paths).unwrap(), fastrand::Rng::with_seed(6));
+    let tables = Tables::open(&paths).unwrap();
+    let mut rng = fastrand::Rng::with_seed(6);
     let mut side = || {
         let mut counts = [0; 4];
         (0..[1, 3, 4, 9, 15, 15][rng.u8(..6) as usize])
@@ -238,8 +240,10 @@ fn a_result_takes_few_reads_wherever_it_lies(device: Device) {
 
 fn a_damaged_page_is_never_a_wrong_answer(device: Device) {
     let (input, answers) = sample(150, Metric::Dtm);
-    let (mut rng, pages) = (fastrand::Rng::with_seed(8), (PACK.len() / PAGE_SIZE) as u32);
-    let (mut refused, mut recovered) = (0, 0);
+    let mut rng = fastrand::Rng::with_seed(8);
+    let pages = (PACK.len() / PAGE_SIZE) as u32;
+    let mut refused = 0;
+    let mut recovered = 0;
     for round in 0..6 {
         let mut pack = PACK.clone();
         for _ in 0..3 {
@@ -273,7 +277,8 @@ fn a_missing_table_is_named(device: Device) {
 }
 
 fn bad_lines_are_refused_and_the_next_is_answered(device: Device) {
-    let (long, longest) = (WON.repeat(200), format!("{WON:160}"));
+    let long = WON.repeat(200);
+    let longest = format!("{WON:160}");
     let script = [
         (&*long, "error the line is longer than 160 characters"),
         (&longest, WON_ANSWER),

@@ -97,7 +97,9 @@ fn external_stored_wins_give_the_same_answers() {
 #[test]
 #[ignore = "needs QEMU"]
 fn external_a_result_takes_at_most_four_reads() {
-    let (mut rng, mut input, mut open) = (fastrand::Rng::with_seed(2), String::new(), Vec::new());
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut input = String::new();
+    let mut open = Vec::new();
     let mut wanted = Vec::new();
     for name in ["KRKAABB", "KRCKR", "KRKAAB", "KRKR", "KRKC", "KRCKR"] {
         let mut turns = Vec::new();
@@ -147,7 +149,9 @@ fn external_a_won_game_is_played_to_its_end() {
         lines.next().unwrap()
     };
 
-    let (mut answer, mut played, mut reads) = (ask(&position.to_string()), 0, Vec::new());
+    let mut answer = ask(&position.to_string());
+    let mut played = 0;
+    let mut reads = Vec::new();
     while let Some(mv) = Move::from_iccs(answer.rsplit(' ').next().unwrap()) {
         assert_eq!(answer, expected(&TABLES, &position, Metric::Dtm), "{position}");
         reads.push(cost(&ask("cost"))[0]);

@@ -61,7 +61,8 @@ fn cards_can_be_changed_at_any_time() {
 
 #[test]
 fn flash_serves_when_the_card_does_not() {
-    let (card, mut flash) = (Format::FRESH.card(Some(&pack_of("KRK"))), pack_of("KNKB"));
+    let card = Format::FRESH.card(Some(&pack_of("KRK")));
+    let mut flash = pack_of("KNKB");
     flash.resize(1 << 20, 0xff);
     let talk = |card, flash| {
         let mut medium = Either::new(Fat::new(Disk { card, reads: 0 }), Flash::new(flash));
@@ -85,7 +86,8 @@ fn a_line_that_lost_bytes_is_not_believed() {
 #[test]
 fn the_last_256_moves_can_be_taken_back() {
     let mut line: Vec<Position> = vec!["3k5/9/9/9/2b6/9/9/9/4K4/5A3 w".parse().unwrap()];
-    let (mut input, mut rng) = (format!("fen {}\n", line[0]), fastrand::Rng::with_seed(1));
+    let mut input = format!("fen {}\n", line[0]);
+    let mut rng = fastrand::Rng::with_seed(1);
     for ply in 0..300 {
         let mv = *rng.choice(line[ply].moves().iter()).unwrap();
         input += &format!("move {mv}\n");
@@ -116,13 +118,14 @@ impl Medium for Spy<'_> {
 
 #[test]
 fn a_ruined_file_system_gives_the_answer_or_an_error() {
-    let (pack, mut rng) = (pack_of("KNKB"), fastrand::Rng::with_seed(2));
+    let pack = pack_of("KNKB");
+    let mut rng = fastrand::Rng::with_seed(2);
     let mut causes = std::collections::BTreeSet::new();
     for (fat32, partitions) in
         [(false, Partitions::Mbr), (true, Partitions::Guid), (true, Partitions::None)]
     {
-        let (mut card, mut sectors) =
-            (Format { fat32, partitions, pieces: 3 }.card(Some(&pack)), Vec::new());
+        let mut card = Format { fat32, partitions, pieces: 3 }.card(Some(&pack));
+        let mut sectors = Vec::new();
         Fat::new(Spy(Disk { card: Some(&card), reads: 0 }, &mut sectors)).open().unwrap();
         for _ in 0..3000 {
             let within = if rng.bool() { rng.u32(..48) } else { rng.u32(..PAGE_SIZE as u32 - 4) };

@@ -30,7 +30,8 @@ fn whole_tables_come_back() {
     let tablebase = Tablebase::open(dir.path()).unwrap();
     for table in tables() {
         table.write(dir.path());
-        let (layout, material) = (&table.layout, table.layout.material());
+        let layout = &table.layout;
+        let material = table.layout.material();
         let distances = tablebase.distances(material, Metric::Dtm).unwrap();
         let mut whole = Whole::new(&tablebase, layout);
         for &turn in table.turns() {
@@ -85,7 +86,8 @@ fn single_values_come_back_for_every_image() {
 
 #[test]
 fn wins_can_be_added_to_a_file() {
-    let (plain, added) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let plain = tempfile::tempdir().unwrap();
+    let added = tempfile::tempdir().unwrap();
     let table = MadeUp::new("KRKN", 7, 50);
     table.write(plain.path());
     let plain = Tablebase::open(plain.path()).unwrap();
@@ -118,7 +120,8 @@ fn wins_can_be_added_to_a_file() {
 
 #[test]
 fn a_symmetric_materials_wins_are_found_through_its_swapped_results() {
-    let (dir, table) = (tempfile::tempdir().unwrap(), MadeUp::new("KRKR", 7, 50));
+    let dir = tempfile::tempdir().unwrap();
+    let table = MadeUp::new("KRKR", 7, 50);
     let tables = Tablebase::open(dir.path()).unwrap();
     let mut whole = Whole::new(&tables, &table.layout);
     table.encode(&mut whole);
@@ -159,7 +162,8 @@ fn a_device_reads_few_sectors_wherever_the_file_lies() {
     let mut card = vec![0xff; 7 * 512];
     card.extend(fs::read(store::path(dir.path(), material, Content::Results)).unwrap());
 
-    let (mut sectors, mut section) = ([Sector::EMPTY], Section::EMPTY);
+    let mut sectors = [Sector::EMPTY];
+    let mut section = Section::EMPTY;
     let mut cache = Cache::new(Counting(&card, 0), &mut sectors);
     let extent = Extent::new(7, &cache.header(7).unwrap());
     let open = Table::open(&mut cache.file(extent), material, Content::Results).unwrap();

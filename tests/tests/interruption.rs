@@ -29,7 +29,8 @@ fn run_until(
     let mut generate = command(dir);
     generate.args(["generate", material, "--verbose", "--checkpoint-every", "0"]);
     let mut child = generate.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    let (mut lines, mut seen) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut seen = 0;
     for line in BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap) {
         assert!(!line.contains("error") && !line.contains("afresh"), "{line}");
         if line.starts_with(&format!("{material}:")) {
@@ -55,9 +56,11 @@ fn a_run_killed_twenty_times_resumes_mid_table_and_gives_the_same_bytes() {
     const TABLE: &str = "KNKPP";
     let expected = tables_in(tables::private(&[TABLE], Metric::Dtm).path());
     let mut rng = fastrand::Rng::with_seed(3);
-    let (mut kills, mut resumed_runs) = (0, Vec::new());
+    let mut kills = 0;
+    let mut resumed_runs = Vec::new();
     while kills < 20 {
-        let (dir, mut reported) = (tempdir().unwrap(), None);
+        let dir = tempdir().unwrap();
+        let mut reported = None;
         loop {
             let delay = Duration::from_micros(rng.u64(..20_000));
             let (lines, finished) = run_until(dir.path(), TABLE, rng.usize(1..4), delay);
@@ -119,14 +122,16 @@ mod unix {
     #[test]
     fn a_disk_that_takes_no_more_keeps_the_finished_tables() {
         // A limit on the size of files makes writes fail part-way, as a full disk does.
-        let (dir, mut limited) = (tempdir().unwrap(), Command::new("sh"));
+        let dir = tempdir().unwrap();
+        let mut limited = Command::new("sh");
         limited.args(["-c", "trap '' XFSZ; ulimit -f 60; exec \"$@\"", "sh", PROGRAM]);
         fails_and_recovers(dir.path(), limited, "cannot write", || {});
     }
 
     #[test]
     fn a_read_only_folder_keeps_the_finished_tables() {
-        let (dir, home) = (tables::private(&["KRKA"], Metric::Dtm), tempdir().unwrap());
+        let dir = tables::private(&["KRKA"], Metric::Dtm);
+        let home = tempdir().unwrap();
         let allow = |path: &Path, mode| {
             fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap()
         };

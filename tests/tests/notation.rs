@@ -140,7 +140,8 @@ fn like_pieces_on_a_file_are_told_apart() {
         assert_eq!(position.write_move(mv, Notation::Wxf).to_string(), wxf);
         assert_eq!(position.write_move(mv, Notation::Chinese).to_string(), chinese);
     }
-    let (rooks, two_files) = (parse_position(rooks).unwrap(), parse_position(two_files).unwrap());
+    let rooks = parse_position(rooks).unwrap();
+    let two_files = parse_position(two_files).unwrap();
     assert_refused(parse_move(&rooks, "车二平一"), "ambiguous: it can be h2i2 or h4i4");
     assert_eq!(parse_move(&rooks, "+R+4").unwrap().to_string(), "h4h8");
     for text in ["後卒7平6", "四卒平6", "-7.6"] {
@@ -206,12 +207,14 @@ fn no_text_panics() {
                              h2|e10|-|.|{|(|;|#|://|startpos|[DhtmlXQ_binit]|*|v|é"
         .split('|')
         .collect();
-    let (mut rng, position) = (fastrand::Rng::with_seed(7), BOARD.parse::<Position>().unwrap());
+    let mut rng = fastrand::Rng::with_seed(7);
+    let position = BOARD.parse::<Position>().unwrap();
     let mut accepted = 0;
     for _ in 0..20_000 {
         let mut noise =
             || String::from_iter((0..rng.usize(..6)).map(|_| pieces[rng.usize(..pieces.len())]));
-        let (before, after) = (noise(), noise());
+        let before = noise();
+        let after = noise();
         let _ = (parse_materials(&before), parse_move(&position, &before), parse_game(&after));
         accepted += usize::from(parse_game(&format!("{before}{BOARD}{after}")).is_ok());
     }

@@ -38,7 +38,8 @@ fn names(tables: &Tablebase) -> Vec<String> {
 
 #[test]
 fn a_pack_holds_what_was_named_and_all_that_it_needs() {
-    let (dir, work) = (tables::shared(&MATERIALS, Metric::Dtm), TempDir::new().unwrap());
+    let dir = tables::shared(&MATERIALS, Metric::Dtm);
+    let work = TempDir::new().unwrap();
     let said = run(&dir, &work, "pack KBKN KNKP KNKB KAK --out a.pack").unwrap();
     assert!(said.lines().last().unwrap().starts_with("a.pack: 4 tables, "), "{said}");
     let packed = Tablebase::open(work.path().join("a.pack")).unwrap();
@@ -66,7 +67,8 @@ fn the_core_answers_in_one_sector_and_one_bay() {
     let folder = Tablebase::open(&dir).unwrap();
     for wins in [&[][..], &["--wins"]] {
         let bytes = pack(&dir, &[&MATERIALS, wins].concat());
-        let (mut sectors, mut bays) = ([Sector::EMPTY], [Bay::EMPTY]);
+        let mut sectors = [Sector::EMPTY];
+        let mut bays = [Bay::EMPTY];
         let mut pack = Pack::new(&bytes[..], &mut sectors, &mut bays);
         assert_eq!(pack.catalogue().unwrap().has_wins(), !wins.is_empty());
         for position in positions(&MATERIALS, 150, 2) {
@@ -80,7 +82,8 @@ fn the_core_answers_in_one_sector_and_one_bay() {
 
 #[test]
 fn a_budget_is_filled_and_never_exceeded() {
-    let (dir, work) = (tables::private(&MATERIALS, Metric::Dtm), TempDir::new().unwrap());
+    let dir = tables::private(&MATERIALS, Metric::Dtm);
+    let work = TempDir::new().unwrap();
     let whole = pack(dir.path(), &[]).len() as u64;
     let bytes = |material: Material| -> u64 {
         let length =
@@ -93,8 +96,8 @@ fn a_budget_is_filled_and_never_exceeded() {
         let said = run(&dir, &work, &format!("pack --max-size {budget} --out a --json")).unwrap();
         let said: Value = serde_json::from_str(&said).unwrap();
         let packed = Tablebase::open(work.path().join("a")).unwrap();
-        let (size, held) =
-            (fs::metadata(packed.path()).unwrap().len(), packed.materials().unwrap());
+        let size = fs::metadata(packed.path()).unwrap().len();
+        let held = packed.materials().unwrap();
         assert!(size <= budget && said["bytes"] == size);
         let listed =
             said["tables"].as_array().unwrap().iter().map(|table| table["name"].as_str().unwrap());
@@ -121,7 +124,8 @@ fn a_budget_is_filled_and_never_exceeded() {
 
 #[test]
 fn a_pack_is_proved_and_any_change_to_it_is_caught() {
-    let (dir, work) = (tables::shared(&MATERIALS, Metric::Dtm), TempDir::new().unwrap());
+    let dir = tables::shared(&MATERIALS, Metric::Dtm);
+    let work = TempDir::new().unwrap();
     run(&dir, &work, "bearoff generate one-sided --points 2 --out two.bearoff").unwrap();
     run(&dir, &work, "pack KNKB two.bearoff --wins --out a").unwrap();
     let said = run("nowhere", &work, "verify a").unwrap();
@@ -145,8 +149,8 @@ fn a_pack_is_proved_and_any_change_to_it_is_caught() {
 /// Checksums are repaired, so that the readers' own checks are what is tested.
 #[test]
 fn a_catalogue_of_nonsense_gives_the_answer_or_an_error() {
-    let (sound, work) =
-        (pack(&tables::shared(&MATERIALS, Metric::Dtm), &["KNKB"]), TempDir::new().unwrap());
+    let sound = pack(&tables::shared(&MATERIALS, Metric::Dtm), &["KNKB"]);
+    let work = TempDir::new().unwrap();
     let (position, path): (Position, _) = (WON.parse().unwrap(), work.path().join("a"));
     let mut refusals = 0;
     for (at, change) in (8..80)
@@ -199,7 +203,8 @@ fn bearoff_files_of_either_format_go_in() {
 
 #[test]
 fn what_cannot_be_packed_is_refused_and_nothing_is_lost() {
-    let (dir, work) = (tables::private(&["KNKB"], Metric::Dtm), TempDir::new().unwrap());
+    let dir = tables::private(&["KNKB"], Metric::Dtm);
+    let work = TempDir::new().unwrap();
     let older = work.path().join("a");
     fs::write(&older, "an older pack").unwrap();
     refused(run(&dir, &work, "pack KRKR --out a"), "canju generate KRKR");

@@ -44,8 +44,8 @@ fn export_agrees_with_counting_out_every_position() {
     for name in ["KNKA", "KAKN", "KPKP", "KRKP", "KPKR", "KNNK", "KKPP", "KAAPK", "KBBKP", "KPKAA"]
     {
         let material: Material = name.parse().unwrap();
-        let (dir, layout) =
-            (tempfile::tempdir().unwrap(), Layout::new(material.canonical()).unwrap());
+        let dir = tempfile::tempdir().unwrap();
+        let layout = Layout::new(material.canonical()).unwrap();
         write_results(dir.path(), &layout, |row, turn| stored_row(&layout, row, turn));
 
         let mut bytes = Vec::new();
@@ -64,8 +64,8 @@ fn export_agrees_with_counting_out_every_position() {
 fn buffers_may_end_at_any_stripe() {
     for name in ["KRKA", "KKNN"] {
         let material: Material = name.parse().unwrap();
-        let (layout, expected) =
-            (Layout::new(material.canonical()).unwrap(), counted_out(material));
+        let layout = Layout::new(material.canonical()).unwrap();
+        let expected = counted_out(material);
         let plain = Plain::new(material, Color::Red).unwrap();
         let rows: Vec<_> =
             (0..layout.rows()).map(|row| stored_row(&layout, row, plain.stored_turn())).collect();

@@ -85,7 +85,8 @@ fn people_get_a_board_their_notation_and_word_of_a_trap() {
 
 #[test]
 fn the_line_as_pgn_reads_back_in_each_notation() {
-    let (dir, files) = (shared(&["KRKN"], Metric::Dtm), TempDir::new().unwrap());
+    let dir = shared(&["KRKN"], Metric::Dtm);
+    let files = TempDir::new().unwrap();
     let path = files.path().join("line.pgn");
     let path = path.to_str().unwrap();
     for notation in ["iccs", "wxf", "chinese"] {
@@ -126,7 +127,8 @@ fn lines_win_and_show_a_cycle_at_most_once() {
     let mut rng = fastrand::Rng::with_seed(2);
     for metric in [Metric::Dtm, Metric::Dtc] {
         let tablebase = Tablebase::open(shared(&["KRKN"], metric)).unwrap();
-        let (mut lengthened, mut cycles) = (0, 0);
+        let mut lengthened = 0;
+        let mut cycles = 0;
         for _ in 0..1500 {
             let start = random_position("KRKN".parse().unwrap(), &mut rng);
             let line = tablebase.line(&start, metric).unwrap();
@@ -138,7 +140,8 @@ fn lines_win_and_show_a_cycle_at_most_once() {
                     continue;
                 }
             };
-            let (mut game, mut repeated) = (Game::new(start), 0);
+            let mut game = Game::new(start);
+            let mut repeated = 0;
             for &mv in &line {
                 let answer = tablebase.probe(game.position(), metric).unwrap();
                 assert!(game.position().turn() != winner || answer.best() == Some(mv), "{start}");

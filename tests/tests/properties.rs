@@ -7,7 +7,8 @@ use canju_tests::properties::{self, Property};
 /// Changes a few bytes, and now and then the length. Most changes borrow from another seed, so
 /// that they look like what the parser expects.
 fn mutate(seeds: &[Vec<u8>], rng: &mut fastrand::Rng) -> Vec<u8> {
-    let (mut bytes, other) = (rng.choice(seeds).unwrap().clone(), rng.choice(seeds).unwrap());
+    let mut bytes = rng.choice(seeds).unwrap().clone();
+    let other = rng.choice(seeds).unwrap();
     for _ in 0..1 << rng.u32(..4) {
         // Files are mostly padding, so bytes that are not 0 get a few more chances.
         let mut places = std::iter::repeat_with(|| rng.usize(..bytes.len())).take(4);

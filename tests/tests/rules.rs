@@ -155,7 +155,8 @@ fn perft(sizes: impl std::ops::RangeBounds<u64>) {
         let position: Position = record["input"].parse().unwrap();
         for entry in record["meaning"].split(' ') {
             let (depth, count) = entry[1..].split_once('=').unwrap();
-            let (depth, count) = (depth.parse().unwrap(), count.parse().unwrap());
+            let depth = depth.parse().unwrap();
+            let count = count.parse().unwrap();
             if sizes.contains(&count) {
                 assert_eq!(position.perft(depth), count, "{position} at depth {depth}");
                 checked += 1;

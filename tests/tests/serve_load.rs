@@ -12,7 +12,8 @@ use sysinfo::{Pid, ProcessesToUpdate, System};
 const BEST: &str = "/chessdb.php?action=querybest&board=3k5/9/5N3/9/2b6/9/9/9/4K4/9 w";
 
 fn resident_kib(server: &Server) -> u64 {
-    let (mut system, pid) = (System::new(), Pid::from_u32(server.id()));
+    let mut system = System::new();
+    let pid = Pid::from_u32(server.id());
     system.refresh_processes(ProcessesToUpdate::Some(&[pid]), true);
     system.process(pid).expect("the server is running").memory() >> 10
 }
@@ -20,7 +21,9 @@ fn resident_kib(server: &Server) -> u64 {
 /// Requests from random games of KRKN, each with the reply that the library says is right.
 fn exchanges(tablebase: &Tablebase) -> Vec<(String, String)> {
     let start: Position = "3k5/9/9/9/9/5n2R/9/9/9/5K3 b".parse().unwrap();
-    let (mut random, mut position, mut exchanges) = (fastrand::Rng::with_seed(6), start, vec![]);
+    let mut random = fastrand::Rng::with_seed(6);
+    let mut position = start;
+    let mut exchanges = vec![];
     while exchanges.len() < 4000 {
         let answer = tablebase.probe(&position, Metric::Dtm).unwrap();
         let json = probe_json(&position, &answer, None).to_string();
@@ -43,7 +46,8 @@ fn sixty_four_connections_get_right_answers_in_level_memory() {
     let server = Server::start(&dir);
     let end = Instant::now() + Duration::from_secs(30);
     let client = |seed| {
-        let (mut random, mut connection) = (fastrand::Rng::with_seed(seed), server.connect());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut connection = server.connect();
         let mut replies = 0;
         while Instant::now() < end {
             let (target, expected) = random.choice(&exchanges).unwrap();
@@ -94,7 +98,8 @@ fn slow_clients_are_cut_off_and_idle_ones_are_kept() {
 #[ignore = "opens more files than some systems allow by default"]
 fn stalled_clients_cannot_fill_the_server() {
     let server = Server::start(&tables::shared(&["KNKB"], Metric::Dtm));
-    let (mut regular, mut stalled) = (server.connect(), Vec::new());
+    let mut regular = server.connect();
+    let mut stalled = Vec::new();
     for _ in 0..35 {
         stalled.extend((0..20).map(|_| server.connect()));
         assert_eq!(server.get(BEST).body, "egtb:f7d6\0");

@@ -60,7 +60,8 @@ fn a_trap_shortens_a_mate() {
 
 #[test]
 fn mirrored_and_colour_swapped_positions_agree() {
-    let (materials, mut rng) = (["KRKN", "KRKR", "KPPKA", "KNKPP"], fastrand::Rng::with_seed(1));
+    let materials = ["KRKN", "KRKR", "KPPKA", "KNKPP"];
+    let mut rng = fastrand::Rng::with_seed(1);
     for metric in [Metric::Dtm, Metric::Dtc] {
         let tables = Tablebase::open(tables::shared(&materials, metric)).unwrap();
         let ranked = |position: Position, back: fn(canju::Move) -> canju::Move| {

@@ -29,8 +29,8 @@ fn stats_agree_with_probing_every_position_in_either_colour_order() {
         let material = name.parse().unwrap();
         let (mut counts, mut by_plies) = ([[0; 3]; 2], [Vec::new(), Vec::new()]);
         for_each_position(material, |position| {
-            let (outcome, turn) =
-                (tablebase.outcome(&position, Metric::Dtm).unwrap(), position.turn());
+            let outcome = tablebase.outcome(&position, Metric::Dtm).unwrap();
+            let turn = position.turn();
             counts[turn as usize][outcome.wdl() as usize] += 1;
             if let Some(plies) = outcome.plies() {
                 let histogram = &mut by_plies[if plies % 2 == 1 { turn } else { !turn } as usize];
@@ -83,7 +83,8 @@ fn results_list_a_folder_in_order_for_any_number_of_threads() {
 
     let cell = |name: &str| rows[2][rows[0].iter().position(|&column| column == name).unwrap()];
     let stats = Tablebase::open(dir.path()).unwrap().stats("KNKA".parse().unwrap(), Metric::Dtm);
-    let (stats, file) = (stats.unwrap(), std::fs::read(dir.path().join("KNKA.dtm")).unwrap());
+    let stats = stats.unwrap();
+    let file = std::fs::read(dir.path().join("KNKA.dtm")).unwrap();
     assert_eq!(cell("black_loss"), stats.fingerprint.black.loss.to_string());
     assert_eq!(cell("longest_dtm_fen"), stats.longest().unwrap().1.to_string());
     assert_eq!(cell("sha256"), stats.fingerprint.sha256);

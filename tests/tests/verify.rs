@@ -73,7 +73,8 @@ const LOST: &str = "3k5/9/9/3N5/2b6/9/9/9/4K4/9 b";
 
 #[test]
 fn one_changed_result_is_caught() {
-    let (won, drawn) = ("3k5/9/5N3/9/2b6/9/9/9/4K4/9 w", "3k5/9/5N3/9/2b6/9/9/9/4K4/9 b");
+    let won = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w";
+    let drawn = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 b";
     let cases: [(_, fn(_) -> _, _); 4] = [
         (won, |_| Outcome::Draw, "is not stored as a win"),
         (LOST, |_| Outcome::Draw, "is not stored as a loss"),
@@ -141,7 +142,8 @@ fn missing_and_wrong_guides_are_caught() {
     assert!(error.contains("allow a repetition with no foul"), "{error}");
     let error = caught("KNKB", Metric::Dtm, |forgery, _| {
         let position: Position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse().unwrap();
-        let (slot, mv) = (forgery.layout.locate(&position).slot(), "e1e0");
+        let slot = forgery.layout.locate(&position).slot();
+        let mv = "e1e0";
         let mv = canju::Move::from_iccs(mv).unwrap();
         forgery.guides[0] = vec![Guide { slot, mv, mv_mirrored: mv }];
     });
@@ -246,7 +248,8 @@ fn a_damaged_table_fails_with_those_above_it_and_the_rest_go_on() {
 
 #[test]
 fn paths_name_tables_and_nothing_missing_passes() {
-    let (dir, empty) = (tables::private(&["KNKB"], Metric::Dtm), tempfile::tempdir().unwrap());
+    let dir = tables::private(&["KNKB"], Metric::Dtm);
+    let empty = tempfile::tempdir().unwrap();
     let path = |name: &str| dir.path().join(name).to_str().unwrap().to_owned();
     assert_eq!(all_proved(empty.path(), &[&path("KNK.wdl")]), 1);
     assert_eq!(all_proved(empty.path(), &[&path("")]), 2);

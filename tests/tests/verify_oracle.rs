@@ -10,9 +10,11 @@ use tempfile::TempDir;
 
 /// A folder in which `name` is solved by `rule`, and the tables under it by the whole rule.
 fn solved(name: &str, metric: Metric, rule: Rule) -> (TempDir, Material) {
-    let (dir, material) = (TempDir::new().unwrap(), name.parse::<Material>().unwrap());
+    let dir = TempDir::new().unwrap();
+    let material = name.parse::<Material>().unwrap();
     let mut oracle = Oracle::new(metric);
-    let (mut pending, mut written) = (Vec::from_iter(material.successors()), BTreeSet::new());
+    let mut pending = Vec::from_iter(material.successors());
+    let mut written = BTreeSet::new();
     while let Some(smaller) = pending.pop() {
         if written.insert(smaller) {
             Forgery::solved(smaller, metric, oracle.table(smaller)).write(dir.path());

@@ -24,7 +24,8 @@ fn every_file_is_proved() {
 
 #[test]
 fn tables_give_their_results_distances_and_guides() {
-    let (tables, material) = (Tablebase::open(folder()).unwrap(), "KRKN".parse().unwrap());
+    let tables = Tablebase::open(folder()).unwrap();
+    let material = "KRKN".parse().unwrap();
     assert_eq!(
         tables.fingerprint(material).unwrap().sha256,
         "599167ccf31521e2e95c9aaf9483a3ce200d902335cb011b93981f3730e1ff0e"
@@ -54,7 +55,8 @@ fn bearoff_tables_give_their_chances() {
         ("one-sided-3.bearoff", "0,2,3/1,1,4", 0.809_759),
         ("two-sided-3x3.bearoff", "0,2,1/1,1,1", 0.877_729),
     ] {
-        let (tables, setup) = (Tables::open([folder().join(file)]), position.parse::<Setup>());
+        let tables = Tables::open([folder().join(file)]);
+        let setup = position.parse::<Setup>();
         let chances = tables.unwrap().chances(&setup.unwrap().board).unwrap();
         assert!((chances.win.unwrap().to_f64() - win).abs() < 1e-6, "{file}: {chances:?}");
     }

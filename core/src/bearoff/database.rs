@@ -101,7 +101,9 @@ impl Chances {
 
     /// What needs no table: everything once the game is over, and before that what cannot happen.
     pub fn by_the_rules(board: &Board) -> Self {
-        let (roller, opponent, over) = (board.roller(), board.opponent(), board.is_over());
+        let roller = board.roller();
+        let opponent = board.opponent();
+        let over = board.is_over();
         let unless = |possible: bool| match possible {
             true => over.then_some(Chance::ONE),
             false => Some(Chance::ZERO),
@@ -127,7 +129,8 @@ pub fn chances<D: Database>(
     } else if board.has_contact() {
         return Err(ProbeError::Contact);
     }
-    let (roller, opponent) = (board.roller(), board.opponent());
+    let roller = board.roller();
+    let opponent = board.opponent();
     let two_sided = tables.equities(board)?.map(|equities| equities.win());
     let gammons = roller.can_lose_gammon() || opponent.can_lose_gammon();
     let mut finish = [None; 2];

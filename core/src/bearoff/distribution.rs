@@ -168,7 +168,8 @@ pub enum OnRoll {
 /// The chance that we reach our goal before they reach theirs.
 pub fn finishes_first(us: &Distribution, them: &Distribution, on_roll: OnRoll) -> Chance {
     // `slower` is their weight on more rolls than the slot in hand.
-    let (mut slower, mut chance) = (u32::from(WHOLE), 0);
+    let mut slower = u32::from(WHOLE);
+    let mut chance = 0;
     for (&ours, &theirs) in us.0.iter().zip(&them.0) {
         slower -= u32::from(theirs);
         let tie = if on_roll == OnRoll::Us { theirs } else { 0 };

@@ -114,7 +114,8 @@ impl Contents {
             1 + self.data_pages[..=section].iter().copied().flat_map(levels).sum::<u32>();
         // 127⁵ > 2³², so no section has more than six levels.
         let mut levels: heapless::Vec<u32, 6> = levels(self.data_pages[section]).collect();
-        let (mut place, mut first_index) = (0, 0);
+        let mut place = 0;
+        let mut first_index = 0;
         while let Some(length) = levels.pop() {
             start -= length;
             if place >= u64::from(length) {

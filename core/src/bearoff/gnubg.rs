@@ -115,7 +115,8 @@ impl Contents {
     fn parse(header: &[u8; HEADER]) -> Option<Self> {
         let number = |at: usize| core::str::from_utf8(&header[at..at + 2]).ok()?.parse().ok();
         let flag = |at: usize| header[at] == b'1';
-        let (size, chequers) = (number(9)?, number(12)?);
+        let size = number(9)?;
+        let chequers = number(12)?;
         let holds = if flag(15) { Holds::Both } else { Holds::Bearoff };
         let cube = if flag(15) { Cube::Cubeful } else { Cube::Cubeless };
         let shape = match &header[..8] {

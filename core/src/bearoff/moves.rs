@@ -31,7 +31,8 @@ impl Roll {
 
     /// The roll of these dice, if both show 1 to 6.
     pub fn new(a: u8, b: u8) -> Option<Self> {
-        let (high, low) = (a.max(b), a.min(b));
+        let high = a.max(b);
+        let low = a.min(b);
         (low >= 1 && high <= 6).then_some(Self { high, low })
     }
 

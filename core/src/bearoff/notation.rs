@@ -39,7 +39,8 @@ fn position_id(text: &str) -> Result<Board, PositionError> {
     let bytes =
         decode(text, 14).ok_or(Syntax("a Position ID is 14 letters, digits, + and / signs"))?;
     let mut counts = [[0; 25]; 2];
-    let (mut point, mut stray) = (0, bytes[10] != 0);
+    let mut point = 0;
+    let mut stray = bytes[10] != 0;
     for place in 0..80 {
         match (bit(&bytes, place), counts.as_flattened_mut().get_mut(point)) {
             (0, _) => point += 1,
@@ -47,7 +48,8 @@ fn position_id(text: &str) -> Result<Board, PositionError> {
             (_, None) => stray = true,
         }
     }
-    let (opponent, roller) = (Side::new(&counts[0])?, Side::new(&counts[1])?);
+    let opponent = Side::new(&counts[0])?;
+    let roller = Side::new(&counts[1])?;
     if stray {
         return Err(Syntax("the Position ID has stray bits after its last point"));
     }
@@ -194,7 +196,8 @@ impl Setup {
             field.parse::<u16>().map_err(|_| Syntax("an XGID's cube and scores are numbers"))
         };
         [cube, rules].iter().chain(limit).try_for_each(|field| number(field).map(drop))?;
-        let (mut sides, mut scores) = (xgid_sides(points)?, [number(bottom)?, number(top)?]);
+        let mut sides = xgid_sides(points)?;
+        let mut scores = [number(bottom)?, number(top)?];
         match turn {
             "1" => {}
             "-1" => _ = (sides.reverse(), scores.reverse()),

@@ -11,7 +11,8 @@ static FEWER: [[u32; 17]; MAX_POINTS + 1] = {
     let mut table = [[0_u32; 17]; MAX_POINTS + 1];
     let mut cell = 0;
     while cell < table.len() * 17 {
-        let (p, c) = (cell / 17, cell % 17);
+        let p = cell / 17;
+        let c = cell % 17;
         table[p][c] = match (p, c) {
             (_, 0) => 0,
             (0, _) => 1,
@@ -43,7 +44,8 @@ pub fn exactly(points: usize, chequers: u8) -> u32 {
 /// The rank of these counts among the positions on as many points.
 #[inline]
 pub fn rank(counts: &[u8]) -> u32 {
-    let (mut above, mut rank) = (0, 0);
+    let mut above = 0;
+    let mut rank = 0;
     for (row, &count) in FEWER[1..].iter().zip(counts.iter().rev()) {
         above += usize::from(count);
         rank += row[above];

@@ -15,7 +15,8 @@ pub const LONGEST: usize = 64;
 /// Writes a record and returns its length.
 #[inline]
 pub fn encode(distribution: &Distribution, into: &mut [u8; LONGEST]) -> usize {
-    let (span, mode) = (distribution.span(), mode(&distribution.0));
+    let span = distribution.span();
+    let mode = mode(&distribution.0);
     let mut length = 2;
     for &weight in
         distribution.0[span.start..mode].iter().chain(&distribution.0[mode + 1..span.end])
@@ -39,7 +40,8 @@ pub fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
 pub fn decode(record: &[u8]) -> Option<Distribution> {
     let (&head, mut rest) = record.split_first_chunk()?;
     let head = usize::from(u16::from_le_bytes(head));
-    let (mut slot, mode) = (head >> 6 & 31, head >> 11);
+    let mut slot = head >> 6 & 31;
+    let mode = head >> 11;
     let (mut weights, mut left) = ([0; 32], u16::MAX);
     while let [low, ref after @ ..] = *rest {
         let (high, after) = if low & 1 == 0 { (&0, after) } else { after.split_first()? };

@@ -240,7 +240,8 @@ impl Shape {
                 out += 1;
             }
             let homes = ranks(goal, HOME, CHEQUERS - out);
-            let (arrangement, home) = (index / homes.len() as u32, index % homes.len() as u32);
+            let arrangement = index / homes.len() as u32;
+            let home = index % homes.len() as u32;
             rank::unrank(homes.start + home, &mut side.0[..HOME]);
             rank::unrank(rank::first(OUTSIDE, out) + arrangement, &mut side.0[HOME..][..OUTSIDE]);
         } else {
@@ -252,8 +253,10 @@ impl Shape {
 
     /// The sides with these numbers, in order.
     pub fn sides(&self, goal: Goal, indexes: Range<u32>) -> impl Iterator<Item = Side> + use<> {
-        let (shape, points) = (*self, self.innermost());
-        let (mut side, mut run_end) = (Side::default(), 0);
+        let shape = *self;
+        let points = self.innermost();
+        let mut side = Side::default();
+        let mut run_end = 0;
         (indexes.start..indexes.end.min(self.positions(goal))).map(move |index| {
             if index < run_end {
                 rank::advance(&mut side.0[points.clone()]);

@@ -146,7 +146,8 @@ impl Catalogue {
             2 => Metric::Dtc,
             _ => return Err(MALFORMED),
         };
-        let (members, wins) = (u32_at(first, MEMBERS), first[WINS] == 1);
+        let members = u32_at(first, MEMBERS);
+        let wins = first[WINS] == 1;
         let catalogue = Self { header, metric, wins, members };
         if Self::pages(members) <= header.pages { Ok(catalogue) } else { Err(MALFORMED) }
     }
@@ -193,7 +194,9 @@ impl Catalogue {
         pages: &mut P,
         item: Item,
     ) -> Result<Option<Member>, ReadError<P::Error>> {
-        let (key, mut low, mut high) = (item.key(), 0, self.members);
+        let key = item.key();
+        let mut low = 0;
+        let mut high = self.members;
         while low < high {
             let middle = low + (high - low) / 2;
             let member = self.member(pages, middle)?;

@@ -82,7 +82,8 @@ impl Plain {
     pub fn new(material: Material, turn: Color) -> Result<Self, IndexError> {
         let layout = Layout::new(material.canonical())?;
         let swap = Orientation::of_results(material, turn).is_swapped;
-        let (mut next, mut previous) = (layout.starts, None);
+        let mut next = layout.starts;
+        let mut previous = None;
         let mut digits: heapless::Vec<Digit, 32> = (material.pieces())
             .map(|piece| {
                 let stored = if swap { piece.swapped() } else { piece };
@@ -137,7 +138,8 @@ impl Plain {
     /// `rows` gives the won and the lost cells of a stored row.
     pub fn fill(&self, rows: &mut Rows<'_>, mut offset: u64, mut out: &mut [u8]) -> Counts {
         out.fill(0);
-        let (stripe, block) = (self.stripe(), self.block());
+        let stripe = self.stripe();
+        let block = self.block();
         let mut walk = Walk {
             plain: self,
             rows,
@@ -174,7 +176,8 @@ struct Walk<'a, 'r> {
 impl<'a> Walk<'a, '_> {
     /// Places the pieces before the inner one, unless they clash or twins are out of order.
     fn place_prefix(&mut self, mut block: u64) -> Option<Squares> {
-        let (digits, mut occupied) = (&self.plain.digits, Squares::EMPTY);
+        let digits = &self.plain.digits;
+        let mut occupied = Squares::EMPTY;
         for (at, digit) in digits[..self.plain.inner].iter().enumerate().rev() {
             let radix = digit.squares.len() as u64;
             let ordinal = (block % radix) as usize;
@@ -260,7 +263,8 @@ impl<'a> Walk<'a, '_> {
             return;
         }
         let [won, lost] = self.results(&row, legal);
-        let (win, loss) = (u64::from(won.len()), u64::from(lost.len()));
+        let win = u64::from(won.len());
+        let loss = u64::from(lost.len());
         self.counts += Counts { win, draw: u64::from(legal.len()) - win - loss, loss };
 
         // A loss is 1, a draw 2 and a win 3.

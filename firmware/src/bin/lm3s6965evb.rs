@@ -224,7 +224,8 @@ impl Meter for Counter {
 
     fn stack(&mut self) -> Option<usize> {
         const PAINT: u32 = 0xcccc_cccc;
-        let (bottom, top) = (&raw const _stack_end as usize, &raw const _stack_start as usize);
+        let bottom = &raw const _stack_end as usize;
+        let top = &raw const _stack_start as usize;
         // SAFETY: this is RAM that cortex-m-rt painted, and the scan ends below any live frame.
         let used = |&at: &usize| unsafe { (at as *const u32).read_volatile() } != PAINT;
         (bottom..top).step_by(4).find(used).map(|deepest| top - deepest)
@@ -239,7 +240,8 @@ fn main() -> ! {
     PORT_D_DIGITAL.set(1);
     PORT_D_DIRECTION.set(1);
     let Ok(bus) = ExclusiveDevice::new(Ssi::new(), Select, NoWait);
-    let (start, end) = (&raw const _pack_start as usize, &raw const _pack_end as usize);
+    let start = &raw const _pack_start as usize;
+    let end = &raw const _pack_end as usize;
     // SAFETY: the memory map keeps this stretch of flash for a pack, and nothing writes to it.
     let flash = unsafe { core::slice::from_raw_parts(start as *const u8, end - start) };
 

@@ -26,7 +26,8 @@ fn flash_after_firmware() -> &'static [u8] {
         static _pack_start: u8;
         static _pack_end: u8;
     }
-    let (start, end) = (&raw const _pack_start as usize, &raw const _pack_end as usize);
+    let start = &raw const _pack_start as usize;
+    let end = &raw const _pack_end as usize;
     // SAFETY: the whole window is readable whatever the chip's size, and nothing writes to it.
     unsafe { core::slice::from_raw_parts(start as *const u8, end - start) }
 }
@@ -38,7 +39,9 @@ fn main() -> ! {
     let mut chip = pac::Peripherals::take().expect("taken once");
     let resets = &mut chip.RESETS;
     let mut watchdog = Watchdog::new(chip.WATCHDOG);
-    let (xosc, sys, usb) = (chip.XOSC, chip.PLL_SYS, chip.PLL_USB);
+    let xosc = chip.XOSC;
+    let sys = chip.PLL_SYS;
+    let usb = chip.PLL_USB;
     let clocks = clocks::init_clocks_and_plls(
         CRYSTAL_HZ,
         xosc,
@@ -61,7 +64,8 @@ fn main() -> ! {
         .enable(UartConfig::new(115_200.Hz(), DataBits::Eight, None, StopBits::One), rate)
         .expect("the baud rate is within reach");
 
-    let (mosi, clock) = (pins.gpio19.into_function(), pins.gpio18.into_function());
+    let mosi = pins.gpio19.into_function();
+    let clock = pins.gpio18.into_function();
     let bus = Spi::<_, _, _, 8>::new(chip.SPI0, (mosi, miso, clock));
     let bus = bus.init(resets, rate, 400.kHz(), MODE_0);
     let select = pins.gpio17.into_push_pull_output_in_state(PinState::High);

@@ -70,7 +70,8 @@ pub(super) fn solve<V: Value>(
 ) -> io::Result<()> {
     let points = usize::from(shape.points());
     let positions = rank::at_most(points.min(6), 15) as usize;
-    let (mut home, mut steps) = (filled(V::DONE, positions)?, filled(Steps::BLANK, positions)?);
+    let mut home = filled(V::DONE, positions)?;
+    let mut steps = filled(Steps::BLANK, positions)?;
     pass::home(goal, points.min(6), &mut home, &mut steps);
 
     let mut stage = |indexes, values| each(Stage { shape: *shape, indexes, values });

@@ -45,7 +45,8 @@ fn start_of(path: &Path) -> io::Result<(File, Vec<u8>)> {
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("it is not a plain file"));
     }
-    let (file, mut start) = (File::open(path)?, Vec::new());
+    let file = File::open(path)?;
+    let mut start = Vec::new();
     (&file).take(PAGE_SIZE as u64).read_to_end(&mut start)?;
     Ok((file, start))
 }

@@ -149,7 +149,8 @@ impl Tables {
         };
         let source = source.into_iter().find(|&family| used(family));
         let equities = if board.is_over() { None } else { asker.equities(board)? };
-        let (roller, opponent) = (asker.side(board.roller())?, asker.side(board.opponent())?);
+        let roller = asker.side(board.roller())?;
+        let opponent = asker.side(board.opponent())?;
         Ok(Answer { chances, equities, roller, opponent, source, tables: asker.used })
     }
 

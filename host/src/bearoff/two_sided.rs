@@ -32,7 +32,8 @@ impl SuccessorLists {
         let mut sides: Vec<_> =
             row_of.iter().zip(shape.sides(Goal::Bearoff, 0..u32::MAX)).collect();
         sides.sort_unstable_by_key(|&(row, _)| row);
-        let (mut starts, mut rows) = (vec![0], Vec::new());
+        let mut starts = vec![0];
+        let mut rows = Vec::new();
         let mut listed_in = vec![0; sides.len()];
         for (_, side) in &sides {
             for roll in Roll::ALL {
@@ -85,7 +86,9 @@ impl Order {
         sorted.sort_unstable();
         let mut row_of = vec![0; sorted.len()];
         sorted.iter().zip(0..).for_each(|(&(_, rank), row)| row_of[rank] = row);
-        let (mut strips, mut levels, mut row) = (Vec::new(), Vec::new(), 0);
+        let mut strips = Vec::new();
+        let mut levels = Vec::new();
+        let mut row = 0;
         for level in sorted.chunk_by(|a, b| a.0 == b.0) {
             let first = strips.len();
             for strip in level.chunks(WIDTH) {
@@ -106,7 +109,8 @@ impl Order {
         let lists = SuccessorLists::new(shape, &self.row_of);
         let array = |_| filled([[0; WIDTH]; F], self.row_of.len());
         let arrays = || self.strips.par_iter().map(array).collect::<io::Result<Vec<_>>>();
-        let (mut results, mut left) = (arrays()?, arrays()?);
+        let mut results = arrays()?;
+        let mut left = arrays()?;
         for level in self.levels.iter().cloned() {
             // First the new level rolls against the lower ones. That is all that is needed for any
             // of them, or the new level itself, to roll against the new level.

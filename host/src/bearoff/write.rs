@@ -82,7 +82,8 @@ pub(super) fn gnubg<V: GnubgValue>(
         })?;
     }
     file.write_all(&table.header())?;
-    let (mut next_entry, mut run_bytes) = (gnubg::HEADER as u64, 0);
+    let mut next_entry = gnubg::HEADER as u64;
+    let mut run_bytes = 0;
     one_sided::solve::<V>(&shape, goal, progress, |stage| {
         let encode = |indexes, (entries, runs): &mut (Vec<u8>, Vec<u8>)| {
             (_, _) = (entries.clear(), runs.clear());
@@ -136,7 +137,9 @@ pub(super) fn paged_distributions(
     let mut pages = PagedFile::new(file)?;
     let mut data_pages = [0; 2];
     for (&goal, data_pages) in shape.goals().iter().zip(&mut data_pages) {
-        let (mut packer, mut keys, mut index) = (Packer::EMPTY, vec![0], 0_u32);
+        let mut packer = Packer::EMPTY;
+        let mut keys = vec![0];
+        let mut index = 0_u32;
         one_sided::solve::<Exact>(shape, goal, progress, |stage| {
             let encode = |indexes, bytes: &mut Vec<u8>| {
                 bytes.clear();
@@ -147,7 +150,8 @@ pub(super) fn paged_distributions(
                 }
             };
             in_chunks(stage.indexes.clone(), encode, |bytes| {
-                let (mut rest, first) = (&bytes[..], index);
+                let mut rest = &bytes[..];
+                let first = index;
                 while let Some((record, after)) = record::split(rest) {
                     while !packer.push(record) {
                         pages.push(&std::mem::replace(&mut packer, Packer::EMPTY).page)?;

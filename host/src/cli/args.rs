@@ -136,7 +136,8 @@ impl BudgetArgs {
 /// is one name.
 pub fn materials(arguments: &[String]) -> Result<Vec<Material>, ParseError> {
     let is_versus = |word: &String| word.eq_ignore_ascii_case("vs") || word == "v" || word == "对";
-    let (mut seen, mut materials) = (std::collections::HashSet::new(), Vec::new());
+    let mut seen = std::collections::HashSet::new();
+    let mut materials = Vec::new();
     for name in arguments.chunk_by(|a, b| is_versus(a) || is_versus(b)) {
         materials.extend(parse_materials(&name.join(" "))?.into_iter().filter(|&m| seen.insert(m)));
     }

@@ -196,7 +196,8 @@ fn json(args: &Args, packer: &Packer, lines: &[Line]) -> String {
 }
 
 fn text(args: &Args, packer: &Packer, lines: &[Line]) -> String {
-    let (mut text, left_out) = (String::new(), left_out(lines));
+    let mut text = String::new();
+    let left_out = left_out(lines);
     let width = lines.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
     for (name, bytes) in lines {
         if let Some(bytes) = bytes {

@@ -134,7 +134,8 @@ fn write_workflow(
 }
 
 pub fn run(common: &Common, args: &Args) -> Status {
-    let (dir, metric) = (common.dir()?, args.metric.get());
+    let dir = common.dir()?;
+    let metric = args.metric.get();
     let needed_only = args.narrowing.needed_only;
     let materials = args.narrowing.keep(&args.selection.get()?);
     let budget = args.budget.get();

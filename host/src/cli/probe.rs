@@ -108,7 +108,8 @@ impl Prober {
     }
 
     fn json(&self, probed: &Probed) -> Value {
-        let (position, answer) = (&probed.position, &probed.answer);
+        let position = &probed.position;
+        let answer = &probed.answer;
         let line = probed.line().filter(|_| self.args.line);
         let mut object = probe_json(position, answer, line.as_deref());
         if self.args.notation.get() != Notation::Iccs {
@@ -173,7 +174,9 @@ impl Prober {
         let mut batch = batch.map_err(Error::io("read", name))?;
         let json = self.json || !io::stdout().is_terminal();
         let only_games = self.args.pgn.as_deref().is_some_and(is_standard);
-        let (notation, mut all_good, mut is_empty) = (self.args.notation.get(), true, true);
+        let notation = self.args.notation.get();
+        let mut all_good = true;
+        let mut is_empty = true;
         while let Some(entry) = batch.next_entry().map_err(Error::io("read", name))? {
             let (line, position) = match entry {
                 Entry::Position(line, position) => (line, position),

@@ -151,7 +151,8 @@ pub fn run(common: &Common, args: Args) -> Status {
     // the memory would have no bound.
     thread::scope(|scope| {
         for finish in std::iter::repeat_n(finish, threads) {
-            let (queue, reader) = (&queue, &reader);
+            let queue = &queue;
+            let reader = &reader;
             let row = |material| reader.row(material, &args.fingerprint);
             scope.spawn(move || {
                 let next = || queue.lock().ok()?.next();
@@ -159,7 +160,9 @@ pub fn run(common: &Common, args: Args) -> Status {
                     .try_for_each(|(at, material)| finish.send((at, row(material))).ok())
             });
         }
-        let (mut waiting, mut next, mut status) = (BTreeMap::new(), 0, ExitCode::SUCCESS);
+        let mut waiting = BTreeMap::new();
+        let mut next = 0;
+        let mut status = ExitCode::SUCCESS;
         let mut needs_header = !common.json;
         for (at, row) in finished {
             progress.inc(1);

@@ -37,7 +37,8 @@ pub struct Args {
 }
 
 pub fn run(common: &Common, args: &Args) -> Status {
-    let (mut materials, mut paths) = (Vec::new(), Vec::new());
+    let mut materials = Vec::new();
+    let mut paths = Vec::new();
     for target in &args.targets {
         match parse_materials(target) {
             Ok(named) if !Path::new(target).is_file() => materials.extend(named),

@@ -23,7 +23,8 @@ pub struct Found<'a> {
 /// Looks in each folder for distances to mate, and then in each for distances to conversion. The
 /// error is that of a damaged table, if there is one.
 pub fn look_up<'a>(folders: &'a [Tablebase], game: &Game) -> Result<Found<'a>, Option<Error>> {
-    let (started, mut failure) = (Instant::now(), None);
+    let started = Instant::now();
+    let mut failure = None;
     for metric in [Metric::Dtm, Metric::Dtc] {
         for tablebase in folders {
             match tablebase.probe(game.position(), metric) {
@@ -66,7 +67,8 @@ impl Found<'_> {
             if let Some(text) = move_limit_warning(game.position(), &line).filter(|_| number == 1) {
                 say(gui.message(text));
             }
-            let (depth, time) = (line.len(), self.started.elapsed());
+            let depth = line.len();
+            let time = self.started.elapsed();
             let nps = (nodes as u128 * 1_000_000).div_ceil(time.as_micros().max(1));
             let numbered = gui.protocol == Protocol::Uci || count > 1;
             say(format!(

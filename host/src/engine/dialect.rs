@@ -56,7 +56,8 @@ impl Dialect {
     pub fn read_move(&self, text: &str) -> Option<Move> {
         let first = u8::from(self.ranks == Ranks::FromOne);
         let square = |text: &str| {
-            let (file, rank) = (text.bytes().next()?, text.get(1..)?.parse::<u8>().ok()?);
+            let file = text.bytes().next()?;
+            let rank = text.get(1..)?.parse::<u8>().ok()?;
             Square::new(file.checked_sub(b'a')?, rank.checked_sub(first)?)
         };
         let (from, to) = text.split_at(text.rfind(|letter: char| letter.is_ascii_lowercase())?);

@@ -98,7 +98,8 @@ impl Engine {
             ("ucinewgame", _) => self.new_game(),
             ("position", rest) => self.set_position(rest),
             ("banmoves", rest) => {
-                let (words, complain) = (rest.split_whitespace(), |error| self.tell(error));
+                let words = rest.split_whitespace();
+                let complain = |error| self.tell(error);
                 let read = |game: &Game| {
                     read_moves(words, game.position(), self.gui.chosen_ranks(), complain)
                 };

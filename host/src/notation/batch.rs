@@ -106,7 +106,8 @@ impl<'a> Batch<'a> {
     }
 
     fn end_records(&mut self) {
-        let (pgn, dhtml) = (self.pgn.take().and_then(Pgn::finish), self.dhtml.finish());
+        let pgn = self.pgn.take().and_then(Pgn::finish);
+        let dhtml = self.dhtml.finish();
         self.push_record(pgn);
         self.push_record(dhtml);
     }

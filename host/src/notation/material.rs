@@ -124,9 +124,11 @@ fn defenders_phrase(text: &[char]) -> Option<([u8; 2], usize)> {
 fn chinese_army(side: &str) -> Result<Army, String> {
     let side = side.replace("过河", "").replace("過河", "");
     let glyphs: Vec<char> = side.chars().filter(|glyph| !" \t+,老".contains(*glyph)).collect();
-    let (mut army, mut rest) = (Army::KING, &glyphs[..]);
+    let mut army = Army::KING;
+    let mut rest = &glyphs[..];
     // A count waits for its piece. So do 高, 低 and 底, each a pawn: 高低兵 is two.
-    let (mut count, mut described) = (None, 0_u8);
+    let mut count = None;
+    let mut described = 0_u8;
     while let [glyph, ref after @ ..] = *rest {
         if let (Some(([advisors, elephants], length)), None) = (defenders_phrase(rest), count) {
             army.add(Kind::Advisor, advisors);

@@ -25,8 +25,10 @@ pub(crate) fn parse_move_with(
 
 /// The main line's words: no `{comments}`, no `(variations)`, and nothing after `;` or `#`.
 fn words(text: &str) -> Vec<&str> {
-    let (mut words, mut start) = (Vec::new(), 0);
-    let (mut in_comment, mut variations) = (false, 0_usize);
+    let mut words = Vec::new();
+    let mut start = 0;
+    let mut in_comment = false;
+    let mut variations = 0_usize;
     for (at, letter) in text.char_indices().chain([(text.len(), ' ')]) {
         if !(letter.is_whitespace() || ",|\"'`{}();".contains(letter)) {
             continue;
@@ -108,7 +110,8 @@ pub(super) fn play(start: Position, text: &str, ranks: Option<Ranks>) -> Result<
     let proof = |ranks| moves.iter().find(|(_, mv)| mv.ranks() == Some(ranks)).map(|mv| mv.0);
     let ranks = match (proof(Ranks::FromZero), proof(Ranks::FromOne)) {
         (Some(zero), Some(ten)) => {
-            let (zero, ten) = (quote(zero), quote(ten));
+            let zero = quote(zero);
+            let ten = quote(ten);
             return Err(ParseError(format!("{zero} counts ranks 0-9, but {ten} counts 1-10")));
         }
         (Some(_), None) => ranks.or(Some(Ranks::FromZero)),

@@ -149,7 +149,8 @@ impl Dhtml {
 
     /// Reads a line, and returns the games that it completes.
     pub fn read(&mut self, number: usize, line: &str) -> Vec<Record> {
-        let (mut done, mut parts) = (Vec::new(), line.split('['));
+        let mut done = Vec::new();
+        let mut parts = line.split('[');
         self.fill(parts.next().unwrap_or_default());
         for (tag, text) in parts.filter_map(|part| part.split_once(']')) {
             let field = ["DhtmlXQ_binit", "DhtmlXQ_movelist"].iter().position(|name| *name == tag);

@@ -153,7 +153,8 @@ impl<'a> Packer<'a> {
     }
 
     fn add_wins(&mut self, tables: &Tablebase, material: Material) -> Result<(), Error> {
-        let (path, metric) = (self.scratch_file(&material.to_string())?, self.metric);
+        let path = self.scratch_file(&material.to_string())?;
+        let metric = self.metric;
         if let Some(Files { with_wins: copy @ None, .. }) = self.offered.get_mut(&material) {
             write_with_wins(tables, material, metric, &path)?;
             *copy = Some(CheckedFile::open(Place::file(path))?);

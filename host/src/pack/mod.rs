@@ -49,7 +49,8 @@ impl PackFile {
         let read = || {
             let pages = &mut file.pages();
             let catalogue = Catalogue::parse(pages.page(0)?)?;
-            let (mut members, mut end) = (Vec::new(), Catalogue::pages(catalogue.members()));
+            let mut members = Vec::new();
+            let mut end = Catalogue::pages(catalogue.members());
             let mut contiguous = true;
             for place in 0..catalogue.members() {
                 let member = catalogue.member(pages, place)?;

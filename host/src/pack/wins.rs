@@ -16,7 +16,8 @@ const WINS: Shelf = Shelf::cold(200);
 
 /// Takes over the sections of a finished file, and encodes the wins that follow from them.
 fn encode(host: &mut dyn Host, layout: &Layout, metric: Metric) -> Result<(), Stop> {
-    let (blocks, material) = (Blocks::new(layout), layout.material());
+    let blocks = Blocks::new(layout);
+    let material = layout.material();
     let file = TableFile { material, content: Content::Distances(metric) };
     for &winner in Orientation::winners(material) {
         let kept = [(Holds::Losses, !winner), (Holds::Guides, winner), (Holds::Summary, winner)];

@@ -7,7 +7,8 @@ use crate::notation::Notation;
 
 /// One game, followed by an empty line so that games can be joined into a file.
 pub(crate) fn pgn(probed: &Probed, notation: Notation) -> String {
-    let (start, line) = (&probed.position, probed.line().unwrap_or_default());
+    let start = &probed.position;
+    let line = probed.line().unwrap_or_default();
     let result = match probed.winner() {
         Some(Color::Red) => "1-0",
         Some(Color::Black) => "0-1",

@@ -94,7 +94,8 @@ impl Probed {
             text += &format!("\nMoves, best first (distances in plies):\n{}", self.moves(notation));
         }
         let Some(winner) = self.winner() else { return text };
-        let (loser, steps) = (!winner, self.steps.as_deref().unwrap_or_default());
+        let loser = !winner;
+        let steps = self.steps.as_deref().unwrap_or_default();
         if !steps.is_empty() {
             text += &format!("\nWinning line, {}:\n", plies(steps.len() as u32));
             text += &self.line_rows(steps, loser, notation);

@@ -60,7 +60,8 @@ fn histogram(wins: &Wins) -> String {
     let rows: Vec<(usize, u64)> = odd.chunks(per_row).map(|n| (n.len(), n.iter().sum())).collect();
     let most = rows.iter().map(|&(_, count)| count).max().unwrap_or(0).max(1);
     let row = |(number, &(distances, count)): (usize, &(usize, u64))| {
-        let (first, last) = (2 * number * per_row + 1, 2 * (number * per_row + distances) - 1);
+        let first = 2 * number * per_row + 1;
+        let last = 2 * (number * per_row + distances) - 1;
         let range = if first == last { first.to_string() } else { format!("{first}-{last}") };
         let bar = "#".repeat(count.saturating_mul(BAR).div_ceil(most) as usize);
         format!("{range:>9} {:>15}  {bar}", HumanCount(count).to_string()).trim_end().to_owned()

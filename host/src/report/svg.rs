@@ -35,7 +35,8 @@ fn label((x, y): (u32, u32), size: u32, color: &str, text: impl std::fmt::Displa
 
 /// A diagram that needs no other file, with an arrow for `best`.
 pub(crate) fn svg(position: &Position, best: Option<Move>) -> String {
-    let (width, height) = (2 * MARGIN + 8 * CELL, 2 * MARGIN + 9 * CELL + 20);
+    let width = 2 * MARGIN + 8 * CELL;
+    let height = 2 * MARGIN + 9 * CELL + 20;
     let mut parts = vec![
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" text-anchor="middle" font-family="KaiTi, STKaiti, 'Noto Serif CJK SC', serif">"#
@@ -62,8 +63,10 @@ pub(crate) fn svg(position: &Position, best: Option<Move>) -> String {
     }
     if let Some(mv) = best {
         let [(x1, y1), (x2, y2)] = [mv.from, mv.to].map(centre);
-        let (dx, dy) = (f64::from(x2) - f64::from(x1), f64::from(y2) - f64::from(y1));
-        let (tip, angle) = (dx.hypot(dy), dy.atan2(dx).to_degrees());
+        let dx = f64::from(x2) - f64::from(x1);
+        let dy = f64::from(y2) - f64::from(y1);
+        let tip = dx.hypot(dy);
+        let angle = dy.atan2(dx).to_degrees();
         parts.push(format!(
             r##"<path transform="translate({x1} {y1}) rotate({angle:.1})" d="M20 -4H{neck:.0}V-11L{tip:.0} 0L{neck:.0} 11V4H20Z" fill="#1b7f3b" opacity="0.75"><title>{mv}</title></path>"##,
             neck = tip - 18.0

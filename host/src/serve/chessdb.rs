@@ -63,7 +63,8 @@ impl Ranking<'_> {
             Wdl::Draw => 'D',
             Wdl::Loss => 'L',
         };
-        let (score, plies) = (score(outcome), outcome.plies().unwrap_or(0));
+        let score = score(outcome);
+        let plies = outcome.plies().unwrap_or(0);
         let note = match self.metric {
             Metric::Dtm => format!("{mark} ({letter}-M-{plies:04})"),
             Metric::Dtc => format!("{mark} ({letter}-00-{plies:03})"),
@@ -100,7 +101,8 @@ impl Ranking<'_> {
             let rest = self.tablebase.line(&self.position.after(mv), self.metric)?;
             pv.extend(rest.iter().map(Move::to_string));
         }
-        let (score, depth) = (score(outcome), outcome.plies().unwrap_or(0));
+        let score = score(outcome);
+        let depth = outcome.plies().unwrap_or(0);
         let text = format!("score:{score},depth:{depth},pv:{}", pv.join("|"));
         Ok(Reply::Ok(text, json!({"score": score, "depth": depth, "pv": pv})))
     }

@@ -89,7 +89,8 @@ impl AsyncWrite for Timed<'_> {
 }
 
 async fn converse(mut stream: TcpStream, deadline: Rc<Deadline>, server: Arc<Server>) {
-    let (deadline, server) = (&*deadline, &server);
+    let deadline = &*deadline;
+    let server = &server;
     let service = service_fn(|request| async move {
         deadline.allow(IDLE_TIME, false);
         let response = respond(server, request).await;

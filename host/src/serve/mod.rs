@@ -78,7 +78,8 @@ async fn query(
     request: Request<Incoming>,
 ) -> Result<Response, Refusal> {
     let parameters = Parameters::read(request).await?;
-    let (turn, server) = (server.turns.clone().acquire_owned().await, server.clone());
+    let turn = server.turns.clone().acquire_owned().await;
+    let server = server.clone();
     let job = task::spawn_blocking(move || {
         let _turn = turn;
         handler(&server.tablebase, &parameters)

@@ -86,7 +86,8 @@ pub(super) fn position(
     tablebase: &Tablebase,
     parameters: &Parameters,
 ) -> Result<Response, Refusal> {
-    let (text, metric) = (parameters.require("fen")?, parameters.metric("metric")?);
+    let text = parameters.require("fen")?;
+    let metric = parameters.metric("metric")?;
     let refuse = |error| Refusal::from(error).and("illegal", illegality(text));
     let game = parse_game(text).map_err(refuse)?;
     let position = game.position();

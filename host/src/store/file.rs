@@ -86,8 +86,8 @@ impl Place {
         self.read(handle, 0, &mut first)?;
         let header = Header::parse(&first[0])?;
         let metadata = handle.file(&self.path).and_then(|file| file.metadata());
-        let (length, end) =
-            (metadata.map_err(ReadError::Storage)?.len(), self.offset(header.pages));
+        let length = metadata.map_err(ReadError::Storage)?.len();
+        let end = self.offset(header.pages);
         if length < end {
             Err(Damage::Truncated.into())
         } else if length > end && self.within.is_none() {

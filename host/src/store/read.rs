@@ -91,7 +91,8 @@ impl DistanceTable {
     /// A winner's counts and longest win.
     pub fn summary(&self, winner: Color) -> Result<Summary, Error> {
         self.open.blaming(|| {
-            let (part, table) = (Part { holds: Holds::Summary, turn: winner }, &self.open.table);
+            let part = Part { holds: Holds::Summary, turn: winner };
+            let table = &self.open.table;
             let pages = &mut self.open.file.stream();
             // The head fits its section, so this is no more than the file's length.
             let head = Head::read(pages, table, part)?;

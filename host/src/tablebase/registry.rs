@@ -44,7 +44,8 @@ impl Registry {
         content: Content,
         table: OpenTable,
     ) -> &Arc<OpenTable> {
-        let (mut link, table) = (self.bucket(material), Arc::new(table));
+        let mut link = self.bucket(material);
+        let table = Arc::new(table);
         loop {
             let entry = link.get_or_init(|| {
                 Box::new(Entry { material, content, table: table.clone(), next: OnceLock::new() })

@@ -63,7 +63,8 @@ impl Graph {
         let mut graph = Self { keys: roots, numbers, nodes: Vec::new(), slowest_capture: 0 };
         while graph.nodes.len() < graph.keys.len() {
             let position = graph.position(graph.nodes.len());
-            let (mut quiet, mut captures) = (Vec::new(), Vec::new());
+            let mut quiet = Vec::new();
+            let mut captures = Vec::new();
             for mv in position.moves() {
                 let next = position.after(mv);
                 if position.is_capture(mv) {
@@ -77,7 +78,8 @@ impl Graph {
                     graph.slowest_capture = graph.slowest_capture.max(plies);
                 }
             }
-            let (quiet, captures) = (quiet.into(), captures.into());
+            let quiet = quiet.into();
+            let captures = captures.into();
             graph.nodes.push(Node { turn: position.turn(), quiet, captures });
         }
         graph

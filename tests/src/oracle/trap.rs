@@ -102,7 +102,8 @@ fn drop_winners_fouls(graph: &Graph, trap: &mut Trap, rule: Rule) {
         let is_freed = |&(member, victim): &(Member, Square)| {
             let position = graph.position(member.0);
             trap[&member].iter().all(|stay| {
-                let (next, moved) = (position.after(stay.mv), stay.mv.follow(victim));
+                let next = position.after(stay.mv);
+                let moved = stay.mv.follow(victim);
                 let frees = |&(mv, to): &(Move, Member)| {
                     !fouls(&next, mv, moved) || !bound.contains(&(to, moved))
                 };

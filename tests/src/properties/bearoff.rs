@@ -12,13 +12,15 @@ use crate::bearoff::build;
 pub const BEAROFF_FILE: Property = Property {
     name: "bearoff_file",
     check: |data| {
-        let (file, mut bytes) = (tempfile::NamedTempFile::new().unwrap(), data.to_vec());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut bytes = data.to_vec();
         if bytes.first() == Some(&0x89) {
             canju::store::reseal(&mut bytes);
         }
         fs::write(&file, bytes).unwrap();
         let Ok(tables) = Tables::open([&file]) else { return false };
-        let (table, shape) = (&tables.tables()[0], tables.tables()[0].shape());
+        let table = &tables.tables()[0];
+        let shape = tables.tables()[0].shape();
         let count = shape.positions(Goal::Bearoff);
         let proved = count < 1000 && table.verify().is_ok();
         let side = |index| shape.side(Goal::Bearoff, index).unwrap();

@@ -47,7 +47,8 @@ fn set(moves: impl IntoIterator<Item = Move>) -> BTreeSet<Move> {
 }
 
 fn check_move(position: &Position, mv: Move) {
-    let (next, captured) = (position.after(mv), position.piece_at(mv.to).map(|piece| piece.kind));
+    let next = position.after(mv);
+    let captured = position.piece_at(mv.to).map(|piece| piece.kind);
     assert_eq!(Position::new(next.pieces(), next.turn()), Ok(next), "{position} {mv}");
     assert_eq!(next.before(mv, captured), *position, "{position} {mv}");
     assert!(next.unmoves(captured).contains(&mv), "{position} {mv}");

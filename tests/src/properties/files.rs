@@ -41,9 +41,11 @@ struct Sound {
 }
 
 static KNKA: LazyLock<Sound> = LazyLock::new(|| {
-    let (dir, material) = (TempDir::new().unwrap(), "KNKA".parse().unwrap());
+    let dir = TempDir::new().unwrap();
+    let material = "KNKA".parse().unwrap();
     Generator::new(dir.path()).run(&[material]).unwrap();
-    let (tables, mut rng) = (Tablebase::open(dir.path()).unwrap(), fastrand::Rng::with_seed(1));
+    let tables = Tablebase::open(dir.path()).unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
     let positions = (0..300).map(|_| random_position(material, &mut rng));
     let values = positions.map(|p| (p, tables.outcome(&p, Metric::Dtm).unwrap())).collect();
     Sound { material, files: files_in(dir.path()), values }
@@ -61,7 +63,8 @@ fn read_values(file: &[u8]) -> Option<bool> {
     let mut rng = fastrand::Rng::with_seed(header.seal.into());
     let mut positions: Vec<_> = (0..16).map(|_| random_position(material, &mut rng)).collect();
     positions.sort_by_key(Position::turn);
-    let (mut answered, mut loaded) = (false, None);
+    let mut answered = false;
+    let mut loaded = None;
     for holds in [Holds::Results, Holds::Losses, Holds::Wins, Holds::Guides] {
         for query in positions.iter().map(|position| Query::new(position, holds)) {
             if loaded.replace(query.part()) != Some(query.part()) {
@@ -95,11 +98,13 @@ pub const TABLE_PAGES: Property = Property {
 pub const TABLE_FILES: Property = Property {
     name: "table_files",
     check: |data| {
-        let (dir, file) = (TempDir::new().unwrap(), resealed(data));
+        let dir = TempDir::new().unwrap();
+        let file = resealed(data);
         for (name, bytes) in &KNKA.files {
             fs::write(dir.path().join(name), bytes).unwrap();
         }
-        let (mut sectors, material) = ([Sector::EMPTY], KNKA.material);
+        let mut sectors = [Sector::EMPTY];
+        let material = KNKA.material;
         let mut cache = Cache::new(&file[..], &mut sectors);
         let Ok(header) = cache.header(0) else { return false };
         let pages = &mut cache.file(Extent::new(0, &header));

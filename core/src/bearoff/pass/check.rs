@@ -31,7 +31,8 @@ fn best_play(shape: &Shape, goal: Goal, side: &Side, roll: Roll, scores: &[u32])
     let shift = if goal == Goal::Escape { TRAPPED.start } else { 0 };
     let mut start = *side;
     start.0.rotate_left(shift);
-    let (mut lowest, mut best) = (u32::MAX, None);
+    let mut lowest = u32::MAX;
+    let mut best = None;
     start.for_each_play_towards(goal, roll, |play| {
         let mut after = *play.after();
         after.0.rotate_right(shift);

@@ -97,7 +97,8 @@ impl Layer {
 
     /// The places of a run of blocks.
     pub fn span(blocks: &[Block]) -> Range<usize> {
-        let (first, last) = (blocks[0], blocks[blocks.len() - 1]);
+        let first = blocks[0];
+        let last = blocks[blocks.len() - 1];
         first.start as usize..(last.start + last.length) as usize
     }
 
@@ -173,7 +174,8 @@ impl Layer {
                 stays.inspect(|&to| outside[to] += 1);
                 let start = starts[rank::rank(outside) as usize];
                 stays.inspect(|&to| outside[to] -= 1);
-                let (wave, from) = (earlier[die.min(place)], HOME + place + 1);
+                let wave = earlier[die.min(place)];
+                let from = HOME + place + 1;
                 exits[sources] = Exit {
                     from,
                     lands: if stays.is_some() { 0 } else { from - die - 1 },

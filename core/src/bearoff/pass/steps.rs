@@ -88,7 +88,8 @@ pub(super) fn settle<'v, V: Value + 'v>(
     for high in 0..6 {
         let row = high * (high + 1) / 2;
         for low in 0..high {
-            let (first, second) = (best[high].key(low), best[low].key(high));
+            let first = best[high].key(low);
+            let second = best[low].key(high);
             let lower = second >> SCORE_SHIFT < first >> SCORE_SHIFT;
             let key = core::hint::select_unpredictable(lower, second, first);
             chosen[row + low] = value_at(place_of(key));

@@ -61,8 +61,8 @@ pub fn solve<const F: usize>(
         // taking their sum away leaves that of the lower ones, as unsigned numbers.
         let (mut both, mut upper) = ([[u32x4::ZERO; 2]; F], [[u32x4::ZERO; 2]; F]);
         for (number, roll) in Roll::ALL.iter().enumerate() {
-            let (best, doubling) =
-                (highest(successors.of(row, number), left), u32::from(roll.ways() / 2));
+            let best = highest(successors.of(row, number), left);
+            let doubling = u32::from(roll.ways() / 2);
             for field in 0..F {
                 for half in 0..2 {
                     let pairs: u32x4 = cast(best[field][half] ^ i16x8::splat(i16::MIN));
@@ -78,7 +78,8 @@ pub fn solve<const F: usize>(
         };
         for field in 0..F {
             let half = |half: usize| {
-                let (both, upper) = (both[field][half], upper[field][half]);
+                let both = both[field][half];
+                let upper = upper[field][half];
                 mean(both - (upper << 16)) & u32x4::splat(0xffff) | mean(upper) << 16
             };
             results[row][field] = cast([half(0), half(1)]);

@@ -84,9 +84,11 @@ impl Value for Moments {
     }
 
     fn before(chosen: &[&Self; 21]) -> Self {
-        let (mut sum, mut squares) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut squares = 0.0;
         for (roll, next) in Roll::ALL.iter().zip(chosen) {
-            let (ways, rolls) = (f32::from(roll.ways()), 1.0 + next.mean);
+            let ways = f32::from(roll.ways());
+            let rolls = 1.0 + next.mean;
             sum += ways * rolls;
             squares += ways * (next.deviation * next.deviation + rolls * rolls);
         }
@@ -99,7 +101,8 @@ impl Value for Moments {
 impl Moments {
     /// The normal density at each number of rolls, scaled to add up to one.
     pub fn distribution(self) -> Distribution {
-        let (mean, deviation) = (f64::from(self.mean), f64::from(self.deviation).max(0.05));
+        let mean = f64::from(self.mean);
+        let deviation = f64::from(self.deviation).max(0.05);
         let density: [f64; 32] = core::array::from_fn(|rolls| {
             let z = (rolls as f64 - mean) / deviation;
             // A side with anything left to do needs at least one roll.

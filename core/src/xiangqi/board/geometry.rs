@@ -4,7 +4,8 @@ use super::{Color, Kind, Piece, Square, Squares};
 
 /// Whether a Red piece can ever stand on this square.
 const fn red_may_stand(kind: Kind, square: Square) -> bool {
-    let (file, rank) = (square.file(), square.rank());
+    let file = square.file();
+    let rank = square.rank();
     let palace = rank <= 2 && file >= 3 && file <= 5;
     match kind {
         Kind::King => palace,
@@ -28,7 +29,9 @@ pub static DOMAINS: [[Squares; 7]; 2] = {
     let mut domains = [[Squares::EMPTY; 7]; 2];
     let mut i = 0;
     while i < 2 * 7 * 90 {
-        let (color, kind, square) = (i / 630, i / 90 % 7, Square((i % 90) as u8));
+        let color = i / 630;
+        let kind = i / 90 % 7;
+        let square = Square((i % 90) as u8);
         if red_may_stand(Kind::ALL[kind], relative(Color::ALL[color], square)) {
             domains[color][kind].0 |= 1 << square.0;
         }
@@ -87,7 +90,8 @@ const HORSE: &[(i8, i8)] =
 
 /// Whether the piece may take this step of its pattern on an empty board.
 const fn may_step(piece: Piece, from: Square, to: Square) -> bool {
-    let (start, end) = (relative(piece.color, from).rank(), relative(piece.color, to).rank());
+    let start = relative(piece.color, from).rank();
+    let end = relative(piece.color, to).rank();
     let pawn_may = end > start || (end == start && start >= 5);
     piece.domain().contains(from)
         && piece.domain().contains(to)
@@ -165,7 +169,8 @@ pub fn steps(piece: Piece, square: Square, way: Way) -> &'static [Step] {
 /// The four lines from a square: the change in number for each step, and the steps to the edge.
 #[inline(always)]
 pub const fn rays(square: Square) -> [(i8, u8); 4] {
-    let (file, rank) = (square.file(), square.rank());
+    let file = square.file();
+    let rank = square.rank();
     [(-9, rank), (-1, file), (1, 8 - file), (9, 9 - rank)]
 }
 
@@ -204,7 +209,8 @@ pub fn line(a: Square, b: Square) -> Squares {
 /// The squares strictly between two different squares of one line; empty if they share none.
 #[inline]
 pub fn between(a: Square, b: Square) -> Squares {
-    let (low, high) = (Squares::of(a.min(b)).0, Squares::of(a.max(b)).0);
+    let low = Squares::of(a.min(b)).0;
+    let high = Squares::of(a.max(b)).0;
     line(a, b) & Squares(high.wrapping_sub(2 * low))
 }
 
@@ -214,9 +220,11 @@ pub fn slides(kind: Kind, from: Square, occupied: Squares) -> Squares {
     // The squares up to the nearest piece above, and from the nearest below.
     let through_next = |ray: u128| (ray & occupied.0) ^ (ray & occupied.0).wrapping_sub(1);
     let from_next = |ray: u128| !((u128::MAX >> 1) >> ((ray & occupied.0) | 1).leading_zeros());
-    let (bit, mut squares) = (Squares::of(from).0, 0);
+    let bit = Squares::of(from).0;
+    let mut squares = 0;
     for line in [rank_of(from).0, file_of(from).0] {
-        let (mut up, mut down) = (line & !(2 * bit - 1), line & (bit - 1));
+        let mut up = line & !(2 * bit - 1);
+        let mut down = line & (bit - 1);
         if kind == Kind::Cannon {
             up &= !through_next(up);
             down &= !from_next(down);

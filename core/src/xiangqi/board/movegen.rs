@@ -17,7 +17,8 @@ impl Position {
             return;
         }
         for (delta, length) in geometry::rays(origin) {
-            let (mut square, mut jumped) = (origin, false);
+            let mut square = origin;
+            let mut jumped = false;
             for _ in 0..length {
                 square.0 = square.0.wrapping_add_signed(delta);
                 let blocked = self.piece_at(square).is_some();
@@ -35,7 +36,8 @@ impl Position {
 
     /// The legal moves, in a fixed order. A side that has none has lost.
     pub fn moves(&self) -> Moves {
-        let (us, mut moves) = (self.turn(), Moves::default());
+        let us = self.turn();
+        let mut moves = Moves::default();
         // Away from its approaches no move can expose a king that is not in check.
         let risky =
             if self.in_check() { Squares::ALL } else { geometry::king_approaches(self.king(us)) };
@@ -63,7 +65,8 @@ impl Position {
     /// The legal moves that lead here from a legal position, taking a piece of the kind
     /// `captured`, or with `None` taking nothing.
     pub fn unmoves(&self, captured: Option<Kind>) -> Moves {
-        let (mover, mut moves) = (!self.turn(), Moves::default());
+        let mover = !self.turn();
+        let mut moves = Moves::default();
         for (to, piece) in self.pieces_on(self.side(mover)) {
             let jumps = piece.kind == Kind::Cannon && captured.is_some();
             self.reach(piece, to, Way::Backward, |from, jumped| {

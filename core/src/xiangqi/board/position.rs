@@ -214,7 +214,8 @@ impl Position {
     /// The pieces that attack a side's king, the facing king among them.
     #[inline]
     pub(crate) fn checkers(&self, color: Color) -> Squares {
-        let (king, occupied) = (self.king(color), self.occupied());
+        let king = self.king(color);
+        let occupied = self.occupied();
         let checks = |&(from, piece): &(Square, Piece)| match piece.kind {
             Kind::Advisor | Kind::Elephant => false,
             Kind::King => geometry::attacks(Piece::new(!color, Kind::Rook), from, king, occupied),

@@ -207,18 +207,21 @@ impl<'a> Meaning<'a> {
     /// The cells that would be legal with only the first few groups on the board.
     #[inline(always)]
     fn legal(&self, coordinates: &Coordinates, groups: usize) -> Squares {
-        let (layout, inner) = (self.layout, self.layout.inner());
+        let layout = self.layout;
+        let inner = self.layout.inner();
         let mut cells = inner.domain();
         let palace = |color: Color| {
             &self.palaces[color as usize][coordinates.palaces()[color as usize] as usize]
         };
-        let (mover, target) = (palace(self.turn), palace(!self.turn));
+        let mover = palace(self.turn);
+        let target = palace(!self.turn);
         let near = &self.approaches[usize::from(target.point)];
 
         // The pieces that attack the king unless something is in their way. Kings do so as rooks.
         let mut occupied = mover.pieces | target.pieces;
         let mut rooks = Squares::of(mover.king) & near.file;
-        let (mut cannons, mut horses) = (Squares::EMPTY, Squares::EMPTY);
+        let mut cannons = Squares::EMPTY;
+        let mut horses = Squares::EMPTY;
         for (group, &digit) in layout.groups[..groups].iter().zip(coordinates.digits()) {
             let pieces = pieces_of(group, digit);
             if !(occupied & pieces).is_empty() {
@@ -304,7 +307,8 @@ mod tests {
                 let meaning = Meaning::new(&layout, turn);
                 for draw in 0..layout.rows().min(20_000) {
                     let number = draw * 1_000_000_007 % layout.rows();
-                    let (row, coordinates) = (layout.row(number), Coordinates::of(&layout, number));
+                    let row = layout.row(number);
+                    let coordinates = Coordinates::of(&layout, number);
                     assert_eq!(stored(&layout, &coordinates), row.stored(), "{material} {number}");
                     let expected = row.stored() & row.legal(turn);
                     let in_run = meaning.cells_in_run(&meaning.run(&coordinates), &coordinates);

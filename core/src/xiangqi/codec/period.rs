@@ -10,7 +10,8 @@ static PLACES: [[u8; VECTOR]; VECTOR + 1] = {
     let mut places = [[0; VECTOR]; VECTOR + 1];
     let mut entry = VECTOR;
     while entry < (VECTOR + 1) * VECTOR {
-        let (period, byte) = (entry / VECTOR, entry % VECTOR);
+        let period = entry / VECTOR;
+        let byte = entry % VECTOR;
         places[period][byte] = if byte % period < VECTOR / 2 { (byte % period) as u8 } else { 128 };
         entry += 1;
     }

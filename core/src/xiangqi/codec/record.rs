@@ -215,7 +215,8 @@ impl<C: Cell> Record for Numbers<C> {
 
     #[inline(always)]
     fn extremes(&self) -> Extremes {
-        let (mut below_lowest, mut highest) = (u16::MAX - 1, 0);
+        let mut below_lowest = u16::MAX - 1;
+        let mut highest = 0;
         for &cell in &self.0[..Square::COUNT] {
             below_lowest = below_lowest.min(cell.into().wrapping_sub(1));
             highest = highest.max(cell.into());

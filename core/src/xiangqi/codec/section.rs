@@ -132,7 +132,8 @@ impl Payloads<'_> {
     /// Writes the keys of one level of the directory.
     fn write_level(&mut self, desk: &mut dyn Desk, level: u32) -> Result<(), Stop> {
         let step = u64::from(FAN_OUT).pow(level);
-        let (mut inbox, mut number) = (KEY_LIST.inbox(0, 0), 0_u64);
+        let mut inbox = KEY_LIST.inbox(0, 0);
+        let mut number = 0_u64;
         while inbox.advance(desk)? {
             for key in inbox.records(desk)? {
                 if number.is_multiple_of(step) {

@@ -68,7 +68,8 @@ pub fn read_summary(
             read_payloads(pages, open.first_page, open.head.model_start(), model)
         })?;
         let numbers = room.take::<u64>(most_numbers)?;
-        let (mut rest, mut count) = (&*model, 0);
+        let mut rest = &*model;
+        let mut count = 0;
         for (place, number) in
             numbers.iter_mut().zip(core::iter::from_fn(|| take_varint(&mut rest)))
         {

@@ -24,7 +24,8 @@ const fn square_of(color: Color, point: u8) -> Square {
 
 /// A placement as `king * 32 + advisors`, with one bit for each of the advisors' five points.
 const fn mirror_key(key: usize) -> usize {
-    let (king, advisors) = (key / 32, key % 32);
+    let king = key / 32;
+    let advisors = key % 32;
     let advisors = (advisors & 0b01001) << 1 | advisors & 0b00100 | (advisors & 0b10010) >> 1;
     (king + 2 - 2 * (king % 3)) * 32 + advisors
 }
@@ -47,11 +48,14 @@ impl Palace {
             squares: [[[Square(0); 3]; 70]; 2],
         };
         // Three sweeps: the symmetric placements, the lower key of each pair, and its image.
-        let (mut i, mut next) = (0, 0);
+        let mut i = 0;
+        let mut next = 0;
         while i < 3 * 288 {
-            let (sweep, key) = (i / 288, i % 288);
+            let sweep = i / 288;
+            let key = i % 288;
             i += 1;
-            let (king, image) = (key / 32, mirror_key(key));
+            let king = key / 32;
+            let image = mirror_key(key);
             let clash = king % 2 == 0 && key >> (king / 2) & 1 == 1;
             let wanted = if sweep == 0 { key == image } else { key < image };
             if (key % 32).count_ones() != advisors || clash || !wanted {
@@ -68,8 +72,8 @@ impl Palace {
     const fn enter(&mut self, key: usize, number: u8) {
         self.numbers[key] = number;
         let advisors = (key as u8 % 32) | (1 << 5);
-        let (first, second) =
-            (advisors.trailing_zeros(), (advisors & (advisors - 1)).trailing_zeros());
+        let first = advisors.trailing_zeros();
+        let second = (advisors & (advisors - 1)).trailing_zeros();
         let points = [(key / 32) as u8, 2 * (first % 5) as u8, 2 * (second % 5) as u8];
         let mut i = 0;
         while i < 6 {

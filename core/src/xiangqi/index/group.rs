@@ -45,7 +45,8 @@ impl Domain {
 /// `n` choose `k`, for the at most five pawns of a side.
 #[inline(always)]
 const fn choose(n: u32, k: usize) -> u32 {
-    let (mut product, mut i) = (1, 0);
+    let mut product = 1;
+    let mut i = 0;
     while i < k as u32 {
         product = product * n.saturating_sub(i) / (i + 1);
         i += 1;
@@ -56,7 +57,8 @@ const fn choose(n: u32, k: usize) -> u32 {
 /// The higher ordinal of each numbered pair.
 static PAIR_HIGH: [u8; 4005] = {
     let mut high = [0; 4005];
-    let (mut number, mut n) = (0, 1);
+    let mut number = 0;
+    let mut n = 1;
     while number < high.len() {
         n += (choose(n + 1, 2) == number as u32) as u32;
         high[number] = n as u8;

@@ -107,7 +107,8 @@ impl Row<'_> {
     /// The cells in which every piece has a square of its own and no pawns are doubled at home.
     #[inline(always)]
     pub fn valid(&self) -> Squares {
-        let (layout, inner) = (self.layout, self.layout.inner());
+        let layout = self.layout;
+        let inner = self.layout.inner();
         if self.occupied.len() as usize != layout.pieces.len() - 1 {
             return Squares::EMPTY;
         }

@@ -202,7 +202,8 @@ impl<T: Tables> Search<'_, T> {
         position: &Position,
         plies: u32,
     ) -> Result<Option<Move>, T::Error> {
-        let (moves, mut repeating) = (position.moves(), None);
+        let moves = position.moves();
+        let mut repeating = None;
         for &mv in moves.iter() {
             match self.loss_by(position, mv, plies)? {
                 length if length == plies => return Ok(Some(mv)),

@@ -50,7 +50,8 @@ impl Repetition {
     {
         let moves = moves.into_iter();
         let last = moves.clone().fold(*start, |position, mv| position.after(mv));
-        let (mut previous, mut occurrences) = (None, 1);
+        let mut previous = None;
+        let mut occurrences = 1;
         for (ply, (position, _)) in replay(*start, moves.clone()).enumerate() {
             if position == last {
                 (previous, occurrences) = (Some(ply), occurrences + 1);

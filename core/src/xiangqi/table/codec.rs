@@ -97,7 +97,8 @@ impl Codes {
 
     /// The next code, with its first bit lowest; `None` if there is no room or it is out of order.
     pub fn next(&mut self, bits: u8) -> Option<u32> {
-        let (start, share) = (self.taken, Self::ALL >> bits);
+        let start = self.taken;
+        let share = Self::ALL >> bits;
         self.taken += share;
         let fits = start.is_multiple_of(share) && self.taken <= Self::ALL;
         fits.then(|| start.reverse_bits() >> (32 - MAX_CODE_BITS))
@@ -301,7 +302,8 @@ impl Decoder {
         let mut at = lane * usize::from(self.lane_bits);
         core::iter::from_fn(move || {
             let (entry, bits) = self.read(page, &mut at).ok()?;
-            let (value, copies) = (entry.value(bits), entry.copies(bits));
+            let value = entry.value(bits);
+            let copies = entry.copies(bits);
             let offset_place = entry.offset_and_value_bits % OFFSETS as u8;
             Some(Token { value, copies, offset: self.offset(entry), offset_place })
         })

@@ -46,7 +46,8 @@ pub fn encode(guides: &mut &[Guide]) -> Page {
 
 /// The guides of the page whose key is `first`.
 pub fn decode(page: &Page, first: u64) -> impl Iterator<Item = Result<Guide, Damage>> {
-    let (mut bytes, mut slot) = (&page[2..PAYLOAD], first);
+    let mut bytes = &page[2..PAYLOAD];
+    let mut slot = first;
     let mut next = move || {
         slot = slot.checked_add(take_varint(&mut bytes)?)?;
         let differs = *bytes.first()? >= 128;

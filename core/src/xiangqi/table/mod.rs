@@ -99,7 +99,8 @@ impl Content {
     /// in pages, in the order in which they follow.
     #[doc(hidden)]
     pub fn first_page(self, material: Material, sections: &[(Part, u32)]) -> Page {
-        let (mut header, mut start) = (self.header(material), 1);
+        let mut header = self.header(material);
+        let mut start = 1;
         header.pages = sections.iter().fold(1, |sum, (_, pages)| sum + pages);
         let mut page = header.to_page();
         let entries = page[Header::BODY..][..ENTRIES * ENTRY].chunks_exact_mut(ENTRY);
@@ -218,7 +219,8 @@ impl Table {
         content: Content,
     ) -> Result<Self, ReadError<P::Error>> {
         let first = pages.page(0)?;
-        let (header, mut expected) = (Header::parse(first)?, content.header(material));
+        let header = Header::parse(first)?;
+        let mut expected = content.header(material);
         (expected.pages, expected.seal) = (header.pages, header.seal);
         expected.features = header.features;
         let layout = Layout::new(material).ok().filter(|_| header == expected);
@@ -226,7 +228,8 @@ impl Table {
         for entry in first[Header::BODY..][..ENTRIES * ENTRY].chunks_exact(ENTRY) {
             // A section that a reader must not skip comes with a required feature.
             let Some(part) = Part::from_code(entry[0]) else { continue };
-            let (start, length) = (u32_at(entry, 4), u32_at(entry, 8));
+            let start = u32_at(entry, 4);
+            let length = u32_at(entry, 8);
             if start == 0 || start.checked_add(length).is_none_or(|end| end > header.pages) {
                 return Err(Damage::Malformed("list of sections").into());
             }

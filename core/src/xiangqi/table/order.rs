@@ -57,7 +57,8 @@ impl Order {
     pub fn new(layout: &Layout, axes: &[u8]) -> Result<Self, Damage> {
         const MALFORMED: Damage = Damage::Malformed("order of axes");
         let radices = radices(layout);
-        let (mut order, mut cells) = (Self::EMPTY, 1_u64);
+        let mut order = Self::EMPTY;
+        let mut cells = 1_u64;
         for &axis in axes.get(..radices.len()).ok_or(MALFORMED)? {
             let axis = usize::from(axis);
             let radix = radices.get(axis).filter(|_| order.strides[axis] == 0).ok_or(MALFORMED)?;

@@ -108,7 +108,8 @@ impl<'a> Strings<'a> {
         self.top = self.units.len();
         for place in 0..self.records {
             let Record { first_unit, bytes, .. } = self.records()[place];
-            let (first, units) = (first_unit as usize, (bytes as usize).div_ceil(UNIT));
+            let first = first_unit as usize;
+            let units = (bytes as usize).div_ceil(UNIT);
             self.top -= units;
             self.units.copy_within(first..first + units, self.top);
             self.records_mut()[place].first_unit = self.top as u32;

@@ -158,9 +158,11 @@ impl Generate {
         meter.bar.finish_and_clear();
         written?;
 
-        let (bytes, file) = (path.metadata()?.len(), path.display().to_string());
+        let bytes = path.metadata()?.len();
+        let file = path.display().to_string();
         let line = if common.json {
-            let (table, format) = (shape.to_string(), format.to_string());
+            let table = shape.to_string();
+            let format = format.to_string();
             json!({"table": table, "format": format, "file": file, "bytes": bytes}).to_string()
         } else {
             format!("{shape} ({format}): {} in {file}", HumanBytes(bytes))

@@ -114,7 +114,8 @@ impl Probe {
         let tables = self.tables(common)?;
         let mut lines = Lines::new(input).map_err(Error::io("read", name))?;
         let as_json = common.json || !io::stdout().is_terminal();
-        let (mut number, mut status) = (0_u64, ExitCode::SUCCESS);
+        let mut number = 0_u64;
+        let mut status = ExitCode::SUCCESS;
         while let Some(line) = lines.next_line().map_err(Error::io("read", name))? {
             number += 1;
             let report =

@@ -80,7 +80,8 @@ pub(super) fn page(report: &Report<'_>) -> String {
 }
 
 fn figures(answer: &Answer<'_>) -> Vec<String> {
-    let (ours, theirs) = (answer.chances, answer.chances.reversed());
+    let ours = answer.chances;
+    let theirs = answer.chances.reversed();
     let row = |name: &str, [roller, opponent]: [String; 2]| {
         format!("{name:<22}{roller:>10}{opponent:>12}")
     };

@@ -25,7 +25,8 @@ impl Flow {
     }
 
     pub fn count(&mut self, string: Packed, start: Instant) {
-        let (unpacked, packed) = (string.length.into(), string.extent.length.into());
+        let unpacked = string.length.into();
+        let packed = string.extent.length.into();
         self.add(Self { strings: 1, unpacked, packed, time: start.elapsed() });
     }
 }

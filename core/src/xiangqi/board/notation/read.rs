@@ -161,7 +161,8 @@ fn by_squares(mut text: &[char]) -> Option<BySquares> {
     if let [rest @ .., '-' | 'x' | 'X' | ':'] = text {
         text = rest;
     }
-    let (to, rank) = ((file_letter(to_file)?, to_rank), take_rank(&mut text));
+    let to = (file_letter(to_file)?, to_rank);
+    let rank = take_rank(&mut text);
     let capital = |letter: char| Kind::from_letter(letter).filter(|_| letter.is_ascii_uppercase());
     let (kind, file) = match *text {
         [] => (Some(Kind::Pawn), None),

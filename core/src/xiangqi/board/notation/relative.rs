@@ -46,8 +46,9 @@ impl Relative {
         let column = like & geometry::file_of(mv.from);
         let doubled: Squares =
             like.filter(|&at| (like & geometry::file_of(at)).len() > 1).collect();
-        let (file, from, to) =
-            (file_number(color, mv.from), advance(color, mv.from), advance(color, mv.to));
+        let file = file_number(color, mv.from);
+        let from = advance(color, mv.from);
+        let to = advance(color, mv.to);
         let place = column.filter(|&at| advance(color, at) >= from).count() as u8;
         Some(Self {
             piece,

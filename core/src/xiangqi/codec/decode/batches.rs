@@ -45,7 +45,8 @@ impl<'a, R: Record> Batches<'a, R> {
         row: u64,
         record: &R,
     ) -> Result<(), Stop> {
-        let (batch, address) = (row / self.rows() as u64, row % self.rows() as u64);
+        let batch = row / self.rows() as u64;
+        let address = row % self.rows() as u64;
         outbox.send_row(desk, batch as usize, address as usize, record)
     }
 }
@@ -62,8 +63,8 @@ impl Batches<'_, Results> {
             self.planes_room(),
             &|batch, desk, room| {
                 let mut room = Room::new(room);
-                let (won, lost) =
-                    (room.take::<u128>(self.rows())?, room.take::<u128>(self.rows())?);
+                let won = room.take::<u128>(self.rows())?;
+                let lost = room.take::<u128>(self.rows())?;
                 won.fill(0);
                 lost.fill(0);
                 self.post.collect(batch, 0).for_each(desk, |row| {

@@ -85,19 +85,22 @@ impl<'a, C: Cell> CellReader<'a, C> {
         pages: &mut DeskPages<'_>,
         wanted: Range<u64>,
     ) -> Result<usize, ReadError<Stop>> {
-        let (directory, decoder) = (self.open.section.directory(), self.open.section.decoder());
+        let directory = self.open.section.directory();
+        let decoder = self.open.section.decoder();
         if directory.data().is_empty() {
             let constant = self.cell(decoder.constant())?;
             self.cells[..(wanted.end - wanted.start) as usize].fill(constant);
             return Ok(0);
         }
         // `self.cells` starts with the cell `origin`.
-        let (mut next, mut origin) = (wanted.start, None);
+        let mut next = wanted.start;
+        let mut origin = None;
         while next < wanted.end {
             // Each page is found as a look-up finds it, so that the two cannot disagree.
             let (number, key) = directory.find(pages, next)?.ok_or(MALFORMED)?;
             let page = pages.page(number)?;
-            let (mut start, before) = (key, next);
+            let mut start = key;
+            let before = next;
             for (lane, end) in decoder.lane_ends(page).enumerate() {
                 let end = key + u64::from(end);
                 if end < start || end - start > MAX_LANE as u64 {
@@ -131,7 +134,8 @@ impl<'a, C: Cell> CellReader<'a, C> {
         places: Range<usize>,
     ) -> Result<(), ReadError<Stop>> {
         let mut tokens = self.open.section.decoder().tokens(page, lane);
-        let (mut left, mut count) = (length, 0);
+        let mut left = length;
+        let mut count = 0;
         while left > 0 {
             let token = tokens.next().ok_or(MALFORMED)?;
             left = left.checked_sub(usize::from(token.copies) + 1).ok_or(MALFORMED)?;

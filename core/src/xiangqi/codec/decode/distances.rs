@@ -71,7 +71,8 @@ impl<C: Cell> DistanceBands<'_, C> {
         cells: &[C],
         outbox: &mut Outbox<'_, Numbers<C>>,
     ) -> Result<(), Stop> {
-        let (layout, width) = (self.tiles.layout, self.tiles.width);
+        let layout = self.tiles.layout;
+        let width = self.tiles.width;
         let side = strip_rows::<C>(width);
         let mut cursor = self.tiles.cursor();
         let mut rows = [Numbers::<C>::zeroed(); MOST_STRIP];

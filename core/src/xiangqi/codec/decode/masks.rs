@@ -78,7 +78,8 @@ fn post_swapped_wins(
         let mut open = [None; OPEN_BLOCKS];
         let own_blocks = (sender * blocks_each..blocks.count()).take(blocks_each);
         for number in own_blocks.flat_map(|block| blocks.rows_of(block)) {
-            let (row, coordinates) = (layout.row(number), Coordinates::of(layout, number));
+            let row = layout.row(number);
+            let coordinates = Coordinates::of(layout, number);
             let mut won = Squares::EMPTY;
             for cell in meaning.cells(&coordinates) {
                 let image = layout.locate_swapped(&row.position(cell, part.turn));

@@ -34,7 +34,8 @@ pub fn decode_results(
             #[inline(always)]
             |desk, Found { row, coordinates, results }| {
                 if let Some(image) = image_to_fill(blocks.layout(), row, coordinates, copies) {
-                    let (won, lost) = (results.won().mirrored(), results.lost().mirrored());
+                    let won = results.won().mirrored();
+                    let lost = results.lost().mirrored();
                     batches.send(
                         desk,
                         &mut outbox,

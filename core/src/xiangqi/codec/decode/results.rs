@@ -107,7 +107,8 @@ impl<'a> ResultBands<'a> {
         let side = strip_rows::<u8>(width);
         let wants =
             |result| if self.wanted.contains(&result) { Squares::ALL } else { Squares::EMPTY };
-        let (wants_wins, wants_losses) = (wants(Wdl::Win), wants(Wdl::Loss));
+        let wants_wins = wants(Wdl::Win);
+        let wants_losses = wants(Wdl::Loss);
         let mut cursor = self.tiles.cursor();
         let mut rows = [Numbers::<u8>::zeroed(); MOST_STRIP];
         for tile in (0..count).step_by(width) {

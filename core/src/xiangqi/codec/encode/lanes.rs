@@ -92,7 +92,9 @@ impl<R: Record> Coder<'_, R> {
         let lane_bytes = lane_bytes(self.lanes);
         while cells.len() > SLACK {
             let end = cells.len() - SLACK;
-            let (mut at, mut count, mut free_bits) = (0, 0, 8 * lane_bytes);
+            let mut at = 0;
+            let mut count = 0;
+            let mut free_bits = 8 * lane_bytes;
             while at < end {
                 let token = parser.token::<V>(cells, at, end);
                 let (bits, length) = self.plan.code.bits(token);
@@ -147,7 +149,9 @@ fn scatter_strips<V: Vector, R: Record>(
 #[inline(always)]
 fn pack(tokens: &[u64]) -> [u8; PAGE_SIZE + 8] {
     let mut bytes = [0; PAGE_SIZE + 8];
-    let (mut at, mut pending, mut used) = (0, 0, 0);
+    let mut at = 0;
+    let mut pending = 0;
+    let mut used = 0;
     for &token in tokens.iter().rev() {
         pending |= (token & ((1 << COUNT_SHIFT) - 1)) << used;
         used += (token >> COUNT_SHIFT) as usize;
@@ -167,7 +171,9 @@ pub fn fill_pages(
     writer: &mut SectionWriter<'_>,
 ) -> Result<(), Stop> {
     let mut page = Page::zeroed();
-    let (mut lane, mut first_cell, mut cells) = (0, 0, 0);
+    let mut lane = 0;
+    let mut first_cell = 0;
+    let mut cells = 0;
     let mut inbox = coded.collect(0, 0);
     while inbox.advance(desk)? {
         for record in inbox.records(desk)?.chunks_exact(COUNT_BYTES + lane_bytes(lanes)) {

@@ -62,7 +62,9 @@ impl<C: Cell> Parser<'_, C> {
         let wanted = V::load(cells, 0);
         let lane_start = BEFORE_LANE + start;
         let recent = &self.lane[start..][..BEFORE_LANE + C::LANES];
-        let (mut copies, mut best, mut best_first) = (0, 0, V::zeroed());
+        let mut copies = 0;
+        let mut best = 0;
+        let mut best_first = V::zeroed();
         for (set, periods) in self.periods.iter().enumerate() {
             // Most tokens end within a vector, so that is tried for all offsets with no branch.
             // The greatest key has the greatest length, and the first place.
@@ -76,7 +78,8 @@ impl<C: Cell> Parser<'_, C> {
             }
             let [a, b, c, d, e, f, g, h] = keys;
             let key = a.max(b).max(c.max(d)).max(e.max(f).max(g.max(h)));
-            let (length, place) = (key / OFFSETS, OFFSETS - 1 - key % OFFSETS);
+            let length = key / OFFSETS;
+            let place = OFFSETS - 1 - key % OFFSETS;
             if length < C::LANES.min(most) {
                 if set == 0 || length > copies {
                     (copies, best, best_first) = (length, set * OFFSETS + place, firsts[place]);

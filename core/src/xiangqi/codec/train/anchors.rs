@@ -29,7 +29,9 @@ const fn fraction(draw: usize) -> u64 {
 pub fn draw<S: Source>(host: &mut dyn Host, source: &S, wanted: usize) -> Result<Anchors, Stop> {
     let rows = source.blocks().layout().rows();
     let row = |draw| ((u128::from(fraction(draw)) * u128::from(rows)) >> 64) as u64;
-    let (mut anchors, mut state, mut draws) = (Anchors::new(), 0_u64, 0..0);
+    let mut anchors = Anchors::new();
+    let mut state = 0_u64;
+    let mut draws = 0..0;
     for each in DRAWS {
         draws = draws.end..rows.div_ceil(8).min((each * wanted) as u64) as usize;
         if draws.is_empty() || anchors.len() == wanted {
@@ -59,7 +61,8 @@ pub fn draw<S: Source>(host: &mut dyn Host, source: &S, wanted: usize) -> Result
             for (draw, &set) in draws.clone().zip(&*sets).filter(|&(_, &set)| set != 0) {
                 state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(fraction(draw));
                 let set = Squares::from_bits(set);
-                let (count, pick) = (set.len() as usize, (state >> 32) as usize % Square::COUNT);
+                let count = set.len() as usize;
+                let pick = (state >> 32) as usize % Square::COUNT;
                 if pick < count && anchors.len() < wanted {
                     let square =
                         |window| set.into_iter().nth((pick + window * count / WINDOWS) % count);

@@ -82,7 +82,8 @@ impl<'a> Sample<'a> {
         senders: usize,
         lane_tokens: usize,
     ) -> Result<Plan, Stop> {
-        let (picked, count) = (self.post::<C>(senders), self.anchors.len());
+        let picked = self.post::<C>(senders);
+        let count = self.anchors.len();
         host.pass("train: windows", picked.receivers(), ROOM, &|task, desk, room| {
             let anchors = TASK_ANCHORS.min(count - task * TASK_ANCHORS);
             let cells = Room::new(room).take(self.windows.cells(anchors))?;

@@ -49,7 +49,8 @@ pub fn best_order<S: Source>(
     let mut field: heapless::Vec<Rival, MOST_ORDERS> =
         orders.candidates().map(|axes| Rival { cost: 0, axes, first_task: 0 }).collect();
     let bytes = source.blocks().layout().rows().saturating_mul(size_of::<S::Record>() as u64);
-    let (mut round, mut tried) = (0..first_round, 0..0);
+    let mut round = 0..first_round;
+    let mut tried = 0..0;
     while field.len() > 1 && round.start < anchors.len() {
         if round.start >= tried.end {
             let end = match bytes {

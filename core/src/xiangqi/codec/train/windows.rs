@@ -74,7 +74,8 @@ impl<'a> Windows<'a> {
     /// The first place of an anchor's windows, and their first squares.
     pub fn around(&self, anchor: &Anchor) -> (u64, Starts) {
         let own = self.tiles.place(&Coordinates::of(self.tiles.layout, anchor.row));
-        let (count, squares) = (self.places as u64, self.excerpt.squares);
+        let count = self.places as u64;
+        let squares = self.excerpt.squares;
         let within_span = (own % self.span / count * count).min(self.span - count);
         let start = |square: usize| (square / squares * squares).min(Square::COUNT - squares) as u8;
         (own - own % self.span + within_span, anchor.squares.map(start))
@@ -166,7 +167,8 @@ fn parse_window<V: Vector, C: Cell>(
 ) -> Result<(), Stop> {
     while cells.len() > SLACK {
         let end = cells.len() - SLACK;
-        let (mut at, mut tokens) = (0, 0);
+        let mut at = 0;
+        let mut tokens = 0;
         while at < end && tokens < lane_tokens {
             let token = parser.token::<V>(cells, at, end);
             visit(token)?;

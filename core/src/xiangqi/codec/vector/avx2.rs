@@ -83,7 +83,8 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn interleave<C: Cell>(self, other: Self) -> [Self; 2] {
-        let (a, b) = (self.0, other.0);
+        let a = self.0;
+        let b = other.0;
         avx2!(match size_of::<C>() {
             1 => [Self(_mm256_unpacklo_epi8(a, b)), Self(_mm256_unpackhi_epi8(a, b))],
             _ => [Self(_mm256_unpacklo_epi16(a, b)), Self(_mm256_unpackhi_epi16(a, b))],

@@ -21,7 +21,8 @@ fn has_sure_palace_step(cursor: &Cursor<'_>, mover: Color) -> bool {
 /// Whether a move may leave the kings facing: that of a king, or one from between them.
 #[inline(always)]
 fn may_uncover(row: &Row<'_>, mover: Color, Move { from, to }: Move) -> bool {
-    let (king, other_king) = (row.king(mover), row.king(!mover));
+    let king = row.king(mover);
+    let other_king = row.king(!mover);
     from == king && to.file() == other_king.file()
         || geometry::between(king, other_king).contains(from)
 }

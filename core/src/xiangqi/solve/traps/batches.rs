@@ -122,7 +122,8 @@ impl<'a> Forest<'a> {
 
     fn join(&mut self, one: usize, other: usize) {
         let firsts = [self.first_of(one), self.first_of(other)];
-        let (earlier, later) = (firsts[0].min(firsts[1]), firsts[0].max(firsts[1]));
+        let earlier = firsts[0].min(firsts[1]);
+        let later = firsts[0].max(firsts[1]);
         if earlier != later {
             self.members[later].parent = earlier as u32;
             let weight = self.members[earlier].weight.saturating_add(self.members[later].weight);

@@ -39,7 +39,8 @@ fn pinned(row: &Row<'_>, color: Color, prey: Square, hunter: usize) -> Squares {
 /// The cells, among `legal` ones with `color` to move, in which a piece of `color` may be threatened.
 #[inline(always)]
 pub fn possible(row: &Row<'_>, color: Color, legal: Squares) -> Squares {
-    let (inner, mut cells) = (row.layout.inner(), Squares::EMPTY);
+    let inner = row.layout.inner();
+    let mut cells = Squares::EMPTY;
     for (_, target, prey) in row.outer(color) {
         for (place, from, hunter) in row.outer(!color) {
             if huntable(hunter, prey).contains(target) {
@@ -69,7 +70,8 @@ pub fn possible(row: &Row<'_>, color: Color, legal: Squares) -> Squares {
 
 #[inline(always)]
 fn by_inner(row: &Row<'_>, prey: Piece, target: Square, legal: Squares) -> Squares {
-    let (inner, mut cells) = (row.layout.inner(), row.inner_attack(target) & legal);
+    let inner = row.layout.inner();
+    let mut cells = row.inner_attack(target) & legal;
     if is_mutual(inner, prey) {
         cells &= pinned(row, prey.color, target, row.layout.inner);
     }
@@ -108,7 +110,8 @@ pub fn aimed(
     ends: Squares,
     waiting: Squares,
 ) -> Squares {
-    let (inner, mut aimed) = (row.layout.inner(), Squares::EMPTY);
+    let inner = row.layout.inner();
+    let mut aimed = Squares::EMPTY;
     for (_, target, prey) in
         row.outer(color).filter(|&(_, at, prey)| huntable(inner, prey).contains(at))
     {
@@ -126,7 +129,8 @@ pub fn aimed(
 /// new threat must come across the line of its move.
 #[inline(always)]
 fn idle_moves(row: &Row<'_>, target: Square, ends: Squares) -> Squares {
-    let (inner, attacks) = (row.layout.inner(), row.inner_attack(target));
+    let inner = row.layout.inner();
+    let attacks = row.inner_attack(target);
     if inner.kind != Kind::Rook {
         return inner::joined(inner, Way::Forward, ends.without(attacks), row.occupied);
     }
@@ -138,7 +142,8 @@ fn idle_moves(row: &Row<'_>, target: Square, ends: Squares) -> Squares {
 /// then make that threat new.
 #[inline(always)]
 fn standing(row: &Row<'_>, prey: Piece, target: Square, cells: Squares) -> Squares {
-    let (inner, mut threatening) = (row.layout.inner(), Squares::EMPTY);
+    let inner = row.layout.inner();
+    let mut threatening = Squares::EMPTY;
     if cells.is_empty() || inner.kind == prey.kind && !is_mutual(inner, prey) {
         return threatening;
     }
