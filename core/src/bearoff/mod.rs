@@ -36,6 +36,8 @@ pub mod pass;
 #[doc(hidden)]
 pub mod rank;
 #[doc(hidden)]
+pub mod ranking;
+#[doc(hidden)]
 pub mod record;
 mod shape;
 mod stored;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::ops::Range;
 
-use canju_core::bearoff::pass::{self, Block, Layer, Steps, Value, Wave};
+use canju_core::bearoff::pass::{self, Block, Layer, Steps, Value, Wave, order};
 use canju_core::bearoff::rank;
 use rayon::prelude::*;
 
@@ -81,21 +81,17 @@ pub(super) fn solve<V: Value>(
         return stage(all, Values::Home(home));
     }
     let mut solver = Solver { shape, home, steps, waves: VecDeque::new(), progress };
-    if goal == Goal::Gammon {
-        let layer = solver.layer(15)?;
-        drop(solver);
-        stage(all, Values::Layers(15, vec![layer]))
-    } else if shape.family() == Family::Stragglers {
-        // Their index goes by stragglers first, so every stretch of it draws on every layer.
-        let layers = (0..=15).map(|chequers| solver.layer(chequers)).collect::<io::Result<_>>()?;
-        drop(solver);
-        stage(all, Values::Layers(0, layers))
-    } else {
-        (0..=15).try_for_each(|chequers| {
-            let indexes = rank::first(points, chequers)..rank::at_most(points, chequers);
-            stage(indexes, Values::Layers(chequers, vec![solver.layer(chequers)?]))
-        })
+    let mut stages = order::stages(shape, goal).peekable();
+    while let Some(order::Stage { indexes, layers }) = stages.next() {
+        let fewest = *layers.start();
+        let layers = layers.map(|chequers| solver.layer(chequers)).collect::<io::Result<_>>()?;
+        if stages.peek().is_none() {
+            // Writing may have the memory of the steps.
+            solver.waves.clear();
+        }
+        stage(indexes, Values::Layers(fewest, layers))?;
     }
+    Ok(())
 }
 
 struct Solver<'a, V> {

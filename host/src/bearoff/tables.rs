@@ -48,6 +48,14 @@ pub struct SideAnswer {
 }
 
 impl SideAnswer {
+    pub(super) fn rolls(&self, goal: Goal) -> Option<Rolls> {
+        match goal {
+            Goal::Gammon => self.gammon,
+            Goal::Escape => self.escape,
+            _ => self.bearoff,
+        }
+    }
+
     /// The effective pip count: the mean rolls times the pips of an average roll.
     pub fn epc(&self) -> Option<f64> {
         Some(self.bearoff?.mean * PIPS_PER_ROLL)

@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 
+use canju_core::bearoff::pass::order::{Levels, Round};
 use canju_core::bearoff::pass::two_sided::{self as pass, Lanes, Successors, WIDTH};
 use rayon::prelude::*;
 
@@ -75,29 +76,14 @@ struct Order {
     row_of: Vec<u32>,
     /// The rows of each strip.
     strips: Vec<Range<usize>>,
-    /// The strips of each pip count.
-    levels: Vec<Range<usize>>,
+    levels: Levels,
 }
 
 impl Order {
     fn new(shape: &Shape) -> Self {
-        let pips = shape.sides(Goal::Bearoff, 0..u32::MAX).map(|side| side.pips());
-        let mut sorted: Vec<(u16, usize)> = pips.zip(0..).collect();
-        sorted.sort_unstable();
-        let mut row_of = vec![0; sorted.len()];
-        sorted.iter().zip(0..).for_each(|(&(_, rank), row)| row_of[rank] = row);
-        let mut strips = Vec::new();
-        let mut levels = Vec::new();
-        let mut row = 0;
-        for level in sorted.chunk_by(|a, b| a.0 == b.0) {
-            let first = strips.len();
-            for strip in level.chunks(WIDTH) {
-                strips.push(row..row + strip.len());
-                row += strip.len();
-            }
-            levels.push(first..strips.len());
-        }
-        Self { row_of, strips, levels }
+        let mut row_of = vec![0; shape.positions(Goal::Bearoff) as usize];
+        let levels = Levels::new(shape, &mut row_of);
+        Self { row_of, strips: levels.strips().collect(), levels }
     }
 
     /// The results of each strip.
@@ -111,33 +97,23 @@ impl Order {
         let arrays = || self.strips.par_iter().map(array).collect::<io::Result<Vec<_>>>();
         let mut results = arrays()?;
         let mut left = arrays()?;
-        for level in self.levels.iter().cloned() {
-            // First the new level rolls against the lower ones. That is all that is needed for any
-            // of them, or the new level itself, to roll against the new level.
-            for (rollers, opponents) in [(level.clone(), 0..level.start), (0..level.end, level)] {
-                let rows = self.strips[rollers.start].start..self.strips[rollers.end - 1].end;
-                // Small tables are done before another thread could wake.
-                let least = |work: usize| (4096 / work.max(1)).max(1);
-                let jobs = results[opponents.clone()].par_iter_mut().zip(opponents.clone());
-                jobs.with_min_len(least(rows.len())).for_each(|(results, strip)| {
-                    let columns = &self.strips[strip];
-                    pass::solve(
-                        &lists.borrow(),
-                        columns.start,
-                        rows.clone(),
-                        &left[strip],
-                        results,
-                    );
-                    progress.add(rows.len() * columns.len());
-                });
-                let jobs = left[rollers.clone()].par_iter_mut().zip(&self.strips[rollers]);
-                jobs.with_min_len(least(opponents.len() * WIDTH / 4)).for_each(|(left, rows)| {
-                    for strip in opponents.clone() {
-                        let columns = self.strips[strip].clone();
-                        pass::hand_over(&results[strip][rows.clone()], &mut left[columns]);
-                    }
-                });
-            }
+        for Round { rollers, opponents } in self.levels.rounds() {
+            let rows = self.strips[rollers.start].start..self.strips[rollers.end - 1].end;
+            // Small tables are done before another thread could wake.
+            let least = |work: usize| (4096 / work.max(1)).max(1);
+            let jobs = results[opponents.clone()].par_iter_mut().zip(opponents.clone());
+            jobs.with_min_len(least(rows.len())).for_each(|(results, strip)| {
+                let columns = &self.strips[strip];
+                pass::solve(&lists.borrow(), columns.start, rows.clone(), &left[strip], results);
+                progress.add(rows.len() * columns.len());
+            });
+            let jobs = left[rollers.clone()].par_iter_mut().zip(&self.strips[rollers]);
+            jobs.with_min_len(least(opponents.len() * WIDTH / 4)).for_each(|(left, rows)| {
+                for strip in opponents.clone() {
+                    let columns = self.strips[strip].clone();
+                    pass::hand_over(&results[strip][rows.clone()], &mut left[columns]);
+                }
+            });
         }
         Ok(results)
     }

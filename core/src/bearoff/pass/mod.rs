@@ -7,6 +7,7 @@
 pub mod check;
 mod home;
 mod layer;
+pub mod order;
 mod steps;
 pub mod two_sided;
 mod value;
