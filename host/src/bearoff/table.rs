@@ -10,7 +10,7 @@ use canju_core::file::{Damage, Game, Header, PAGE_SIZE, Pages, ReadError};
 
 use super::{Board, Distribution, Equities, Format, Goal, Shape, Side};
 use crate::Error;
-use crate::store::{CheckedFile, Place, read_at};
+use crate::store::{CheckedFile, PackFile, Place, is_pack, read_at};
 
 /// An open bearoff file: canju's or GNU Backgammon's. Any number of threads can probe it.
 #[derive(Debug)]
@@ -93,8 +93,16 @@ impl Table {
         Ok(Self { path: path.to_owned(), storage })
     }
 
+    /// The bearoff tables in a pack, or the one that any other file is.
+    pub(crate) fn all_in(path: &Path) -> Result<Vec<Self>, Error> {
+        if !is_pack(path) {
+            return Ok(vec![Self::open(path)?]);
+        }
+        PackFile::open(path)?.bearoff_places().map(Self::paged).collect()
+    }
+
     /// Opens a file in canju's format, which may be inside a pack.
-    pub(crate) fn paged(place: Place) -> Result<Self, Error> {
+    fn paged(place: Place) -> Result<Self, Error> {
         let file = CheckedFile::open(place)?;
         let table = file.pages().page(0).and_then(|first| Ok(file::Contents::parse(first)?));
         let table = table.map_err(|failure| blame(file.path(), failure))?;

@@ -90,7 +90,7 @@ impl Tables {
     pub fn open(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, Error> {
         let mut tables = Vec::new();
         for path in paths {
-            tables.extend(crate::pack::bearoff_tables(path.as_ref())?);
+            tables.extend(Table::all_in(path.as_ref())?);
         }
         tables.sort_by_key(|table| {
             (table.format() == Format::GnubgNormal, !table.shape().is_cubeful())
@@ -102,7 +102,7 @@ impl Tables {
     /// tables that are missing: six points one-sided, six chequers two-sided, and the escape table.
     pub fn open_dir(dir: impl AsRef<Path>) -> Result<Self, Error> {
         let dir = dir.as_ref();
-        if crate::pack::is_pack(dir) {
+        if crate::store::is_pack(dir) {
             return Self::open([dir]);
         }
         let defaults = [Shape::two_sided(6, 6, Cube::Cubeful), Shape::one_sided(6, Holds::Both)];

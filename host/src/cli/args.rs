@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use crate::notation::{Notation, ParseError, Ranks, parse_materials};
-use crate::work::Budget;
+use crate::xiangqi::notation::{Notation, ParseError, Ranks, parse_materials};
+use crate::xiangqi::work::Budget;
 use crate::{Counts, Error, Material, Metric, Tablebase};
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -10,7 +10,7 @@ use super::args::BudgetArgs;
 use super::output::{Failure, is_standard, print, write_to};
 use super::{Common, Status};
 use crate::Tablebase;
-use crate::notation::parse_material;
+use crate::xiangqi::notation::parse_material;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use super::args::RanksArg;
 use super::output::print;
 use super::{Common, Status};
-use crate::notation::parse_game_with;
-use crate::report::{verdict_json, verdict_reason};
+use crate::xiangqi::notation::parse_game_with;
+use crate::xiangqi::report::{verdict_json, verdict_reason};
 
 #[derive(clap::Args)]
 pub struct Args {

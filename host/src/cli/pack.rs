@@ -13,8 +13,8 @@ use super::args::{BudgetArgs, MetricArg, materials, parse_size};
 use super::output::{Failure, is_standard, print, remark, write_to};
 use super::selection::{Narrowing, Set};
 use super::{Common, Status};
-use crate::notation::parse_materials;
-use crate::pack::{Packer, bearoff_tables, is_whole};
+use crate::pack::{Packer, is_whole};
+use crate::xiangqi::notation::parse_materials;
 use crate::{Generator, Material, Metric, Tablebase, bearoff};
 
 /// FAT32 counts a file's bytes in 32 bits.
@@ -146,7 +146,8 @@ fn open_bearoff(
 ) -> Result<bearoff::Tables, Failure> {
     let mut sources = Vec::new();
     for path in paths.iter().map(Path::new) {
-        let foreign = bearoff_tables(path)?.into_iter().find(|table| table.pages().is_none());
+        let foreign =
+            bearoff::Table::all_in(path)?.into_iter().find(|table| table.pages().is_none());
         let Some(shape) = foreign.map(|table| table.shape()) else {
             sources.push(path.to_owned());
             continue;

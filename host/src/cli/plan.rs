@@ -11,7 +11,7 @@ use super::args::{BudgetArgs, MetricArg};
 use super::output::remark;
 use super::selection::{Narrowing, Selection};
 use super::{Common, Status};
-use crate::work::Budget;
+use crate::xiangqi::work::Budget;
 use crate::{Generator, Job, Metric};
 
 #[derive(clap::Args)]

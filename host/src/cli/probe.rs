@@ -13,8 +13,8 @@ use canju_core::xiangqi::probe::MOVE_LIMIT;
 use super::args::{BudgetArgs, MetricArg, NotationArg, RanksArg};
 use super::output::{Failure, is_standard, print, remark, write_to};
 use super::{Common, Status};
-use crate::notation::{At, Batch, Entry, Notation, parse_game_with};
-use crate::report::{Probed, add_notation, move_limit_warning, pgn, probe_json, svg};
+use crate::xiangqi::notation::{At, Batch, Entry, Notation, parse_game_with};
+use crate::xiangqi::report::{Probed, add_notation, move_limit_warning, pgn, probe_json, svg};
 use crate::{Error, Generator, Outcome, Position, Tablebase};
 
 /// No machine holds a table with more slots, so it is no use telling anyone to build one.

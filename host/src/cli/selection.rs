@@ -4,8 +4,9 @@ use clap::{Args, ValueEnum};
 use indicatif::HumanCount;
 
 use super::output::{Failure, remark};
-use crate::generate::{Scope, Under};
-use crate::{Generator, Material, notation};
+use crate::xiangqi::generate::{Scope, Under};
+use crate::xiangqi::notation;
+use crate::{Generator, Material};
 
 /// A collection of materials that has a name.
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use super::args::{self, BudgetArgs, FingerprintArg, MetricArg};
 use super::output::print;
 use super::{Common, Status};
-use crate::report::{Figures, stats_json, stats_text};
+use crate::xiangqi::report::{Figures, stats_json, stats_text};
 use crate::{Color, Tablebase};
 
 #[derive(clap::Args)]

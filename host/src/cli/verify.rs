@@ -11,10 +11,9 @@ use super::args::BudgetArgs;
 use super::output::{Failure, print, remark};
 use super::{Common, Status};
 use crate::bearoff;
-use crate::generate::Under;
-use crate::notation::parse_materials;
-use crate::pack;
 use crate::store::{self, Content};
+use crate::xiangqi::generate::Under;
+use crate::xiangqi::notation::parse_materials;
 use crate::{Error, Material, Metric, Tablebase, Verified};
 
 const RESULTS_ONLY: &str = "checked, not proved: the results agree with their moves and hide no win \
@@ -100,7 +99,7 @@ fn say(line: impl std::fmt::Display) -> Done {
 impl Report<'_> {
     /// Verifies whatever a path names. Each kind of file has its branch here.
     fn path(&mut self, path: &Path) -> Done {
-        if path.is_dir() || pack::is_pack(path) {
+        if path.is_dir() || store::is_pack(path) {
             return self.folder(path);
         }
         path.metadata().map_err(Error::io("read", path))?;
@@ -116,7 +115,7 @@ impl Report<'_> {
     }
 
     fn folder(&mut self, dir: &Path) -> Done {
-        if pack::is_pack(dir) {
+        if store::is_pack(dir) {
             return self.pack(dir);
         }
         let entries = dir.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
@@ -133,11 +132,11 @@ impl Report<'_> {
 
     /// Checks a pack's catalogue and checksums, and then proves each table in it.
     fn pack(&mut self, path: &Path) -> Done {
-        if let Err(error) = pack::PackFile::open(path).and_then(|pack| pack.check()) {
+        if let Err(error) = store::PackFile::open(path).and_then(|pack| pack.check()) {
             return self.fail(json!({ "path": path.display().to_string() }), &error.to_string());
         }
         self.tables(path, &Tablebase::open(path)?.materials()?)?;
-        pack::bearoff_tables(path)?.into_iter().try_for_each(|table| self.race(path, Ok(table)))
+        bearoff::Table::all_in(path)?.into_iter().try_for_each(|table| self.race(path, Ok(table)))
     }
 
     fn bearoff(&mut self, path: &Path) -> Done {

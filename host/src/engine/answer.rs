@@ -6,7 +6,7 @@ use canju_core::xiangqi::choice::{Choice, choices};
 
 use super::dialect::{Dialect, Protocol, Score};
 use super::say;
-use crate::report::move_limit_warning;
+use crate::xiangqi::report::move_limit_warning;
 use crate::{Answer, Error, Game, Metric, Move, Outcome, Tablebase};
 
 /// With distances to conversion a win has no known mate, and scores this less its plies.

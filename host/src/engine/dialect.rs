@@ -3,7 +3,7 @@
 use canju_core::xiangqi::Square;
 
 use crate::Move;
-use crate::notation::Ranks;
+use crate::xiangqi::notation::Ranks;
 
 /// UCCI has no word for mate. Like chessdb, it counts down from here by the plies.
 const UCCI_MATE: i64 = 30_000;

@@ -11,7 +11,7 @@ use super::dialect::{Dialect, Protocol};
 use super::request::Request;
 use super::say;
 use crate::Game;
-use crate::notation::{Lines, Ranks};
+use crate::xiangqi::notation::{Lines, Ranks};
 
 /// How long an engine may take to introduce itself in one protocol.
 const HANDSHAKE: Duration = Duration::from_secs(5);

@@ -12,7 +12,7 @@ use dialect::{Dialect, Protocol, Score};
 use fallback::Fallback;
 use request::{Request, read_moves};
 
-use crate::notation::{Lines, Ranks, parse_game_with};
+use crate::xiangqi::notation::{Lines, Ranks, parse_game_with};
 use crate::{Error, Game, Move, Tablebase};
 
 /// What UCI writes for an empty string. Some GUIs drop an option that has no default at all.

@@ -1,7 +1,7 @@
 //! A `go` command, in terms that belong to neither protocol.
 
 use super::dialect::{Dialect, Protocol};
-use crate::notation::{ParseError, Ranks, parse_move_with};
+use crate::xiangqi::notation::{ParseError, Ranks, parse_move_with};
 use crate::{Color, Game, Move, Position};
 
 /// What the GUI wants searched, and for how long.

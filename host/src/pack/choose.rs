@@ -9,8 +9,8 @@ use tempfile::TempDir;
 
 use super::wins::write_with_wins;
 use super::write::{self, Failure};
-use crate::generate::Under;
 use crate::store::{CheckedFile, DistanceTable, Place};
+use crate::xiangqi::generate::Under;
 use crate::{Color, Error, Kind, Material, Metric, Piece, Tablebase};
 
 /// Whether a table is there with these distances, and so is every table that a game from it reaches.

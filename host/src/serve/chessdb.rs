@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::reply::{self, Refusal, Response};
 use super::request::Parameters;
 use super::trouble::Trouble;
-use crate::notation::parse_position;
+use crate::xiangqi::notation::parse_position;
 use crate::{Error, Game, Metric, Move, Outcome, Position, RankedMove, Tablebase, Wdl};
 
 const MATE: i64 = 30_000;

@@ -23,8 +23,8 @@ use tokio::{runtime, task};
 use self::reply::{Refusal, Response};
 use self::request::Parameters;
 use crate::Tablebase;
-use crate::notation::parse_position;
-use crate::report::probe_json;
+use crate::xiangqi::notation::parse_position;
+use crate::xiangqi::report::probe_json;
 
 type Handler = fn(&Tablebase, &Parameters) -> Result<Response, Refusal>;
 

@@ -8,7 +8,7 @@ use hyper::body::Bytes;
 use hyper::header::{self, HeaderValue};
 use serde_json::{Value, json};
 
-use crate::notation::ParseError;
+use crate::xiangqi::notation::ParseError;
 
 pub(super) type Response = hyper::Response<Full<Bytes>>;
 

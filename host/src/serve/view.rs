@@ -9,7 +9,7 @@ use super::reply::{self, Refusal, Response};
 use super::request::Parameters;
 use super::trouble::Trouble;
 use crate::error::build_command;
-use crate::notation::{Notation, parse_game, parse_material};
+use crate::xiangqi::notation::{Notation, parse_game, parse_material};
 use crate::{
     Answer, Color, Foul, Game, Kind, Move, Outcome, Piece, Position, Repetition, Square, Tablebase,
     Wins,

@@ -3,6 +3,7 @@
 mod atomic;
 mod file;
 mod handles;
+mod pack;
 mod read;
 mod summary;
 
@@ -12,6 +13,7 @@ pub use atomic::write_atomically;
 pub use canju_core::xiangqi::table::Content;
 pub use file::{CheckedFile, Place, check_pages, reseal};
 pub(crate) use handles::read_at;
+pub(crate) use pack::{PackFile, is_pack};
 pub(crate) use read::OpenTable;
 pub use read::{DistanceTable, ResultsTable};
 pub use summary::Summary;

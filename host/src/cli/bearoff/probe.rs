@@ -12,7 +12,7 @@ use crate::Error;
 use crate::bearoff::{Answer, Criterion, Ranking, Roll, Setup, Tables};
 use crate::cli::output::{Failure, is_standard, print};
 use crate::cli::{Common, Status};
-use crate::notation::Lines;
+use crate::xiangqi::notation::Lines;
 
 #[derive(Args)]
 pub struct Probe {

@@ -12,7 +12,7 @@ use memmap2::MmapMut;
 use super::Fault;
 use super::file::ScratchFile;
 use super::sparse::Sparse;
-use crate::work::lock;
+use crate::xiangqi::work::lock;
 
 /// A run of bytes in the log. It may go on from segment to segment.
 #[derive(Clone, Copy, Default)]

@@ -10,7 +10,7 @@ use super::eviction::Victim;
 use super::heap::Heap;
 use super::index::Having;
 use super::{Fault, Shelves, Tools};
-use crate::work::estimate::Division;
+use crate::xiangqi::work::estimate::Division;
 
 /// The log may grow by this many segments, and by a quarter, before it is searched for waste again.
 const LOG_SLACK: usize = 16;

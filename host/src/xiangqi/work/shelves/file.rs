@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
-use crate::work::budget::ScratchFolder;
+use crate::xiangqi::work::budget::ScratchFolder;
 
 pub struct ScratchFile {
     folder: ScratchFolder,
@@ -61,7 +61,7 @@ fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
 #[cfg(not(unix))]
 fn at(mut file: &File, offset: u64, act: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
     static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    let _turn = crate::work::lock(&TURN);
+    let _turn = crate::xiangqi::work::lock(&TURN);
     io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
     act(file)
 }

@@ -17,7 +17,7 @@ pub use plan::Job;
 pub use progress::Progress;
 pub(crate) use scope::{Scope, Under};
 
-use crate::work::{Budget, Limits};
+use crate::xiangqi::work::{Budget, Limits};
 use crate::{Error, Material, Metric};
 
 type Observer<'a> = dyn Fn(Progress) + Sync + 'a;

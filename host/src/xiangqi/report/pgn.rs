@@ -3,7 +3,7 @@
 use super::probe::{Probed, ending_sentence};
 use super::{move_limit_warning, numbered, write_line};
 use crate::Color;
-use crate::notation::Notation;
+use crate::xiangqi::notation::Notation;
 
 /// One game, followed by an empty line so that games can be joined into a file.
 pub(crate) fn pgn(probed: &Probed, notation: Notation) -> String {

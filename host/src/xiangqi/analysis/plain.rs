@@ -8,7 +8,7 @@ use canju_core::xiangqi::plain::Plain;
 use canju_core::xiangqi::work::{Blocks, Host, Stop};
 
 use super::rows::{self, Reader};
-use crate::work::Workshop;
+use crate::xiangqi::work::Workshop;
 use crate::{Color, Counts, Error, Material, Tablebase};
 
 /// Two buffers of this size stay in a core's cache.

@@ -7,7 +7,7 @@ use canju_core::xiangqi::solve::Solver;
 
 use super::Generator;
 use super::scope::{self, Under};
-use crate::work::{Estimate, Limits};
+use crate::xiangqi::work::{Estimate, Limits};
 use crate::{Error, Material, Metric, Tablebase};
 
 /// With fewer rows than this for each thread, threads mostly wait for each other between passes.

@@ -3,8 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::pack::{PackFile, is_pack};
-use crate::store::{self, Content, Place};
+use crate::store::{self, Content, PackFile, Place, is_pack};
 use crate::{Error, Material};
 
 /// A collection of table files. Opening it reads none of them.

@@ -14,7 +14,7 @@ use canju_core::xiangqi::work::Key;
 
 use super::heap::Heap;
 use super::index::{Having, Index};
-use crate::work::lock;
+use crate::xiangqi::work::lock;
 
 const ROUNDS_PER_HEAP: u32 = 16;
 const LEAST_WINDOW: u32 = 2;

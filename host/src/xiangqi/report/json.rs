@@ -4,7 +4,7 @@ use canju_core::xiangqi::probe::Ending;
 use serde_json::{Value, json};
 
 use super::{move_limit_warning, write_line};
-use crate::notation::Notation;
+use crate::xiangqi::notation::Notation;
 use crate::{Answer, Move, Outcome, Position, RankedMove};
 
 fn move_json(ranked: &RankedMove) -> Value {

@@ -16,7 +16,7 @@ pub(crate) use stats::{Figures, stats_json, stats_text};
 pub(crate) use svg::svg;
 pub(crate) use verdict::{verdict_json, verdict_reason};
 
-use crate::notation::{MoveText, Notation};
+use crate::xiangqi::notation::{MoveText, Notation};
 use crate::{Move, Position};
 
 /// A line's moves in a notation.

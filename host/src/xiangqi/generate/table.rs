@@ -15,7 +15,7 @@ use super::checkpoint::{Checkpoint, Found};
 use super::progress::{Gauge, Meter};
 use super::{Generator, Job, Progress, plan};
 use crate::store::{self, Content};
-use crate::work::{Grant, Workshop};
+use crate::xiangqi::work::{Grant, Workshop};
 use crate::{Color, Error, Material, Tablebase};
 
 /// Keeps other processes from building the same table. It only saves work, since they would

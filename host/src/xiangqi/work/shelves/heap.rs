@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 
 use memmap2::MmapRaw;
 
-use crate::work::lock;
+use crate::xiangqi::work::lock;
 
 /// Every span starts on a cache line.
 const ALIGN: usize = 64;

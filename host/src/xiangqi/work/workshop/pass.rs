@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use canju_core::xiangqi::work::{Stop, Tally, Task};
 
 use crate::Error;
-use crate::work::desk::{Bench, Shared};
-use crate::work::lock;
+use crate::xiangqi::work::desk::{Bench, Shared};
+use crate::xiangqi::work::lock;
 
 /// Less work than this is done before another thread would have woken.
 const WORTH_SHARING: Duration = Duration::from_micros(150);

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use canju_core::xiangqi::work::Needs;
 
 use crate::store::write_atomically;
-use crate::work::Workshop;
+use crate::xiangqi::work::Workshop;
 use crate::{Error, Material, Metric};
 
 /// Raise this when what lies on the shelves, or this file, changes its meaning.

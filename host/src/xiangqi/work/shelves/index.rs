@@ -9,7 +9,7 @@ use canju_core::xiangqi::work::{Key, Shelf};
 use super::bytes::Bytes;
 use super::log::Extent;
 use super::sparse::Sparse;
-use crate::work::lock;
+use crate::xiangqi::work::lock;
 
 /// The blocks of a group: one for each bit of its masks.
 const GROUP: usize = 64;

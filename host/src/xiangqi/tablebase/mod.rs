@@ -14,7 +14,7 @@ use registry::Registry;
 use source::Source;
 
 use crate::store::{CheckedFile, Content, DistanceTable, OpenTable, ResultsTable};
-use crate::work::{Budget, Workshop};
+use crate::xiangqi::work::{Budget, Workshop};
 use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Wdl};
 
 /// The xiangqi tables in one folder, or in one file made by `canju pack`.
@@ -92,7 +92,7 @@ impl Tablebase {
 
     /// The most bytes that the process may take for work on whole tables, as the machine is now.
     pub(crate) fn memory_limit(&self) -> u64 {
-        crate::work::Limits::new(&self.budget, self.path()).memory()
+        crate::xiangqi::work::Limits::new(&self.budget, self.path()).memory()
     }
 
     /// The path that was opened.

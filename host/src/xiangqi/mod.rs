@@ -1,0 +1,27 @@
+//! Xiangqi tablebases: generating, probing and proving them.
+//!
+//! Everything here is at the crate's root too.
+
+mod analysis;
+mod game;
+#[doc(hidden)]
+pub mod generate;
+pub mod notation;
+#[doc(hidden)]
+pub mod report;
+mod tablebase;
+mod verify;
+#[doc(hidden)]
+pub mod work;
+
+pub use analysis::{Fingerprint, Stats, Wins};
+pub use canju_core::xiangqi::plain::Counts;
+pub use canju_core::xiangqi::probe::{Answer, RankedMove};
+pub use canju_core::xiangqi::{
+    Color, Foul, Kind, Material, Metric, Move, MoveError, Outcome, Piece, Position, Repetition,
+    Square, Wdl,
+};
+pub use game::Game;
+pub use generate::{Generator, Job, Progress};
+pub use tablebase::Tablebase;
+pub use verify::Verified;
