@@ -4,12 +4,12 @@ use std::fmt;
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use canju_core::bearoff::gnubg::{self, Form};
 use canju_core::bearoff::pass::{Exact, Moments};
 
-use super::{Family, Goal, Shape, one_sided, two_sided, write};
+use super::work::Meter;
+use super::{Family, Shape, one_sided, two_sided, write};
 use crate::Error;
 use crate::machine::installed_memory;
 use crate::store::write_atomically;
@@ -38,20 +38,6 @@ impl fmt::Display for Format {
             Self::GnubgUncompressed => "gnubg, uncompressed",
             Self::GnubgNormal => "gnubg, normal approximation",
         })
-    }
-}
-
-/// Counts the work done, for a caller's callback.
-pub(super) struct Progress<'a> {
-    done: AtomicU64,
-    total: u64,
-    report: &'a (dyn Fn(u64, u64) + Sync),
-}
-
-impl Progress<'_> {
-    pub(super) fn add(&self, positions: usize) {
-        let before = self.done.fetch_add(positions as u64, Ordering::Relaxed);
-        (self.report)((before + positions as u64).min(self.total), self.total);
     }
 }
 
@@ -113,10 +99,9 @@ impl Generator {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.min(threads)).build();
         let pool =
             pool.map_err(|error| Error::io("start threads for", path)(io::Error::other(error)))?;
-        // Each value counts once when it is solved, and once when it is written.
-        let progress = Progress { done: AtomicU64::new(0), total: 2 * values(&self.shape), report };
+        let progress = Meter::new(&self.shape, report);
         pool.install(|| write_atomically(&target, |file| self.fill(file, &progress)))?;
-        report(progress.total, progress.total);
+        progress.finish();
         Ok(())
     }
 
@@ -148,7 +133,7 @@ impl Generator {
         }
     }
 
-    fn fill(&self, file: &mut File, progress: &Progress<'_>) -> io::Result<()> {
+    fn fill(&self, file: &mut File, progress: &Meter<'_>) -> io::Result<()> {
         let shape = &self.shape;
         let layout = |form| gnubg::Contents::new(*shape, form);
         match (shape.family(), self.format) {
@@ -164,20 +149,4 @@ impl Generator {
             }
         }
     }
-}
-
-/// The distributions or records that a table has.
-pub(super) fn values(shape: &Shape) -> u64 {
-    match shape.goals() {
-        [] => shape.pairs().0,
-        goals => goals.iter().map(|&goal: &Goal| u64::from(shape.positions(goal))).sum(),
-    }
-}
-
-/// A vector of copies, or an error where `vec!` would abort the process.
-pub(super) fn filled<T: Clone>(value: T, length: usize) -> io::Result<Vec<T>> {
-    let mut vector = Vec::new();
-    vector.try_reserve_exact(length)?;
-    vector.resize(length, value);
-    Ok(vector)
 }

@@ -25,6 +25,7 @@ mod table;
 mod tables;
 mod two_sided;
 mod verify;
+mod work;
 mod write;
 
 pub use canju_core::bearoff::{

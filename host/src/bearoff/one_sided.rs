@@ -8,7 +8,7 @@ use canju_core::bearoff::pass::{self, Block, Layer, Steps, Value, Wave, order};
 use canju_core::bearoff::rank;
 use rayon::prelude::*;
 
-use super::generate::{Progress, filled};
+use super::work::{Meter, filled};
 use super::{Family, Goal, Shape, Side};
 
 /// A smaller wave is not worth waking another thread for.
@@ -65,7 +65,7 @@ pub(super) fn memory(shape: &Shape) -> u64 {
 pub(super) fn solve<V: Value>(
     shape: &Shape,
     goal: Goal,
-    progress: &Progress<'_>,
+    progress: &Meter<'_>,
     mut each: impl FnMut(Stage<V>) -> io::Result<()>,
 ) -> io::Result<()> {
     let points = usize::from(shape.points());
@@ -100,7 +100,7 @@ struct Solver<'a, V> {
     steps: Vec<Steps>,
     /// The start and the steps of recent waves, the latest first. The oldest's room is reused.
     waves: VecDeque<(u32, Vec<Steps>)>,
-    progress: &'a Progress<'a>,
+    progress: &'a Meter<'a>,
 }
 
 impl<V: Value> Solver<'_, V> {

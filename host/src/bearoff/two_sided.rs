@@ -7,7 +7,7 @@ use canju_core::bearoff::pass::order::{Levels, Round};
 use canju_core::bearoff::pass::two_sided::{self as pass, Lanes, Successors, WIDTH};
 use rayon::prelude::*;
 
-use super::generate::{Progress, filled};
+use super::work::{Meter, filled};
 use super::{Goal, Roll, Shape};
 
 /// The bytes of records that one thread prepares for writing at a time.
@@ -59,7 +59,7 @@ impl SuccessorLists {
 /// Solves a table, and hands its records to `each` in the order of the file.
 pub(super) fn solve(
     shape: &Shape,
-    progress: &Progress<'_>,
+    progress: &Meter<'_>,
     each: &mut dyn FnMut(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
     let order = Order::new(shape);
@@ -90,7 +90,7 @@ impl Order {
     fn solve<const F: usize>(
         &self,
         shape: &Shape,
-        progress: &Progress<'_>,
+        progress: &Meter<'_>,
     ) -> io::Result<Vec<Vec<Lanes<F>>>> {
         let lists = SuccessorLists::new(shape, &self.row_of);
         let array = |_| filled([[0; WIDTH]; F], self.row_of.len());
@@ -121,7 +121,7 @@ impl Order {
     fn emit<const F: usize>(
         &self,
         results: &[Vec<Lanes<F>>],
-        progress: &Progress<'_>,
+        progress: &Meter<'_>,
         each: &mut dyn FnMut(&[u8]) -> io::Result<()>,
     ) -> io::Result<()> {
         let sides = self.row_of.len();

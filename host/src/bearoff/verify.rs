@@ -13,9 +13,9 @@ use canju_core::bearoff::pass::{Exact, Moments, Value, check};
 use canju_core::file::{Damage, PAGE_SIZE, Page, Pages, ReadError};
 use rayon::prelude::*;
 
-use super::generate::{filled, values};
 use super::table::{Storage, blame};
 use super::two_sided::SuccessorLists;
+use super::work::{filled, values};
 use super::{Distribution, Goal, Shape, Side, Table};
 use crate::Error;
 

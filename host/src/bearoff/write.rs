@@ -13,8 +13,8 @@ use canju_core::file::writer::Draft;
 use canju_core::file::{PAGE_SIZE, Page};
 use rayon::prelude::*;
 
-use super::generate::Progress;
 use super::one_sided::{self, Stage};
+use super::work::Meter;
 use super::{Goal, Shape, two_sided};
 
 /// Encodes the indexes in chunks on every thread, and hands the chunks to `each` in order.
@@ -69,7 +69,7 @@ impl GnubgValue for Moments {
 pub(super) fn gnubg<V: GnubgValue>(
     file: &mut File,
     table: &gnubg::Contents,
-    progress: &Progress<'_>,
+    progress: &Meter<'_>,
 ) -> io::Result<()> {
     let gnubg::Contents { shape, form, stride } = *table;
     let goal = table.numbering();
@@ -122,7 +122,7 @@ pub(super) fn gnubg<V: GnubgValue>(
 pub(super) fn gnubg_pairs(
     file: &mut File,
     table: &gnubg::Contents,
-    progress: &Progress<'_>,
+    progress: &Meter<'_>,
 ) -> io::Result<()> {
     file.write_all(&table.header())?;
     two_sided::solve(&table.shape, progress, &mut |records| file.write_all(records))
@@ -132,7 +132,7 @@ pub(super) fn gnubg_pairs(
 pub(super) fn paged_distributions(
     file: &mut File,
     shape: &Shape,
-    progress: &Progress<'_>,
+    progress: &Meter<'_>,
 ) -> io::Result<()> {
     let mut pages = PagedFile::new(file)?;
     let mut data_pages = [0; 2];
@@ -179,11 +179,7 @@ pub(super) fn paged_distributions(
 }
 
 /// Writes a two-sided table in canju's format.
-pub(super) fn paged_pairs(
-    file: &mut File,
-    shape: &Shape,
-    progress: &Progress<'_>,
-) -> io::Result<()> {
+pub(super) fn paged_pairs(file: &mut File, shape: &Shape, progress: &Meter<'_>) -> io::Result<()> {
     let mut pages = PagedFile::new(file)?;
     let (mut page, mut used) = ([0; PAGE_SIZE], 0);
     two_sided::solve(shape, progress, &mut |mut records| {

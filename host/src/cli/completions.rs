@@ -1,11 +1,8 @@
 //! `canju completions`.
 
+use super::common::Status;
 use std::io::{self, Write};
 use std::process::ExitCode;
-
-use clap::CommandFactory;
-
-use super::{Cli, Common, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,10 +10,10 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(_: &Common, args: Args) -> Status {
+pub fn run(mut command: clap::Command, args: Args) -> Status {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "canju", &mut script);
+    clap_complete::generate(args.shell, &mut command, "canju", &mut script);
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,10 +1,9 @@
 //! `canju engine`.
 
+use super::common::{Common, Status};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-use super::{Common, Status};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::args::BudgetArgs;
-use super::output::{Failure, is_standard, print, write_to};
-use super::{Common, Status};
+use super::common::{Common, Failure, Status};
+use super::output::{is_standard, print, write_to};
 use crate::Tablebase;
 use crate::xiangqi::notation::parse_material;
 

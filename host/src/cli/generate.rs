@@ -7,8 +7,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{BudgetArgs, MetricArg};
+use super::common::{Common, Status};
 use super::selection::{Narrowing, Selection};
-use super::{Common, Status};
 use crate::{Error, Generator, Material, Progress};
 
 #[derive(clap::Args)]

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use super::args::RanksArg;
+use super::common::{Common, Status};
 use super::output::print;
-use super::{Common, Status};
 use crate::xiangqi::notation::parse_game_with;
 use crate::xiangqi::report::{verdict_json, verdict_reason};
 

@@ -2,6 +2,7 @@
 
 pub mod args;
 mod bearoff;
+mod common;
 mod completions;
 mod engine;
 mod export;
@@ -17,13 +18,10 @@ mod serve;
 mod stats;
 mod verify;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
-
-/// What a subcommand returns: its exit status, or the error to print before exiting with 1.
-type Status = Result<ExitCode, Box<dyn std::error::Error + Send + Sync>>;
+use clap::{CommandFactory, Parser, Subcommand};
+use common::{Common, Status};
 
 /// Exact endgame databases: xiangqi tablebases and backgammon bearoff databases.
 #[derive(Parser)]
@@ -33,25 +31,6 @@ struct Cli {
     common: Common,
     #[command(subcommand)]
     command: Command,
-}
-
-/// The options that every subcommand takes.
-#[derive(Args)]
-struct Common {
-    /// The tables' folder, or a pack [default: canju in the platform's data folder]
-    #[arg(long, global = true, env = "CANJU_DIR", value_name = "DIR")]
-    dir: Option<PathBuf>,
-    /// Print one JSON object a line
-    #[arg(long, global = true)]
-    json: bool,
-}
-
-impl Common {
-    fn dir(&self) -> Result<PathBuf, &'static str> {
-        let default = || Some(dirs::data_dir()?.join("canju"));
-        (self.dir.clone().or_else(default))
-            .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
-    }
 }
 
 #[derive(Subcommand)]
@@ -99,7 +78,7 @@ fn run(cli: Cli) -> Status {
         Command::Judge(args) => output::unless_closed(judge::run(common, args)),
         Command::Serve(args) => serve::run(common, args),
         Command::Engine(args) => engine::run(common, args),
-        Command::Completions(args) => output::unless_closed(completions::run(common, args)),
+        Command::Completions(args) => output::unless_closed(completions::run(Cli::command(), args)),
         Command::Bearoff(command) => output::unless_closed(command.run(common)),
     }
 }

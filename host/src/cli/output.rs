@@ -1,15 +1,13 @@
 //! Writing to standard output, or to the file that an option names.
 
+use super::common::{Failure, Status};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::Status;
 use crate::Error;
 use crate::store::write_atomically;
-
-pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Whether a path is `-`, which stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::args::{BudgetArgs, MetricArg, materials, parse_size};
-use super::output::{Failure, is_standard, print, remark, write_to};
+use super::common::{Common, Failure, Status};
+use super::output::{is_standard, print, remark, write_to};
 use super::selection::{Narrowing, Set};
-use super::{Common, Status};
 use crate::pack::{Packer, is_whole};
 use crate::xiangqi::notation::parse_materials;
 use crate::{Generator, Material, Metric, Tablebase, bearoff};

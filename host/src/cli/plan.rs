@@ -8,9 +8,9 @@ use indicatif::{BinaryBytes, HumanCount};
 use serde_json::{Value, json};
 
 use super::args::{BudgetArgs, MetricArg};
+use super::common::{Common, Status};
 use super::output::remark;
 use super::selection::{Narrowing, Selection};
-use super::{Common, Status};
 use crate::xiangqi::work::Budget;
 use crate::{Generator, Job, Metric};
 

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use canju_core::xiangqi::probe::MOVE_LIMIT;
 
 use super::args::{BudgetArgs, MetricArg, NotationArg, RanksArg};
-use super::output::{Failure, is_standard, print, remark, write_to};
-use super::{Common, Status};
+use super::common::{Common, Failure, Status};
+use super::output::{is_standard, print, remark, write_to};
 use crate::xiangqi::notation::{At, Batch, Entry, Notation, parse_game_with};
 use crate::xiangqi::report::{Probed, add_notation, move_limit_warning, pgn, probe_json, svg};
 use crate::{Error, Generator, Outcome, Position, Tablebase};

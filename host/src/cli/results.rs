@@ -12,9 +12,10 @@ use indicatif::ProgressBar;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
+use super::args;
 use super::args::{BudgetArgs, FingerprintArg};
+use super::common::{Common, Failure, Status};
 use super::output::{print, remark};
-use super::{Common, Status, args};
 use crate::store::{self, Content};
 use crate::{Color, Error, Material, Metric, Tablebase, Wins};
 
@@ -112,7 +113,7 @@ fn cell(value: &Value) -> String {
     }
 }
 
-fn chosen(tables: &Tablebase, args: &Args) -> Result<Vec<Material>, super::output::Failure> {
+fn chosen(tables: &Tablebase, args: &Args) -> Result<Vec<Material>, Failure> {
     let mut materials = args::materials(&args.materials)?;
     let mut set = Vec::from_iter(args.men.into_iter().flat_map(|men| Material::up_to(men.into())));
     set.retain(|material| !materials.contains(material));

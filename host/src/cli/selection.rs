@@ -3,7 +3,8 @@
 use clap::{Args, ValueEnum};
 use indicatif::HumanCount;
 
-use super::output::{Failure, remark};
+use super::common::Failure;
+use super::output::remark;
 use crate::xiangqi::generate::{Scope, Under};
 use crate::xiangqi::notation;
 use crate::{Generator, Material};

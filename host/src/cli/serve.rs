@@ -1,11 +1,11 @@
 //! `canju serve`.
 
+use super::common::{Common, Status};
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
 use serde_json::json;
 
-use super::{Common, Status};
 use crate::{Tablebase, serve};
 
 #[derive(clap::Args)]

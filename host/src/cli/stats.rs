@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use super::args::{self, BudgetArgs, FingerprintArg, MetricArg};
+use super::common::{Common, Status};
 use super::output::print;
-use super::{Common, Status};
 use crate::xiangqi::report::{Figures, stats_json, stats_text};
 use crate::{Color, Tablebase};
 

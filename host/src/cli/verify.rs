@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use serde_json::{Value, json};
 
 use super::args::BudgetArgs;
-use super::output::{Failure, print, remark};
-use super::{Common, Status};
+use super::common::{Common, Failure, Status};
+use super::output::{print, remark};
 use crate::bearoff;
 use crate::store::{self, Content};
 use crate::xiangqi::generate::Under;

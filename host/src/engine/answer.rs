@@ -4,8 +4,7 @@ use std::time::Instant;
 
 use canju_core::xiangqi::choice::{Choice, choices};
 
-use super::dialect::{Dialect, Protocol, Score};
-use super::say;
+use super::dialect::{Dialect, Protocol, Score, say};
 use crate::xiangqi::report::move_limit_warning;
 use crate::{Answer, Error, Game, Metric, Move, Outcome, Tablebase};
 

@@ -1,5 +1,7 @@
 //! What differs between UCI and UCCI, and between the two numberings of the ranks.
 
+use std::io::{self, Write};
+
 use canju_core::xiangqi::Square;
 
 use crate::Move;
@@ -112,4 +114,9 @@ impl Dialect {
         }
         said.join(" ")
     }
+}
+
+/// Writes one whole line, from any thread. A GUI that has gone closes the input too.
+pub fn say(line: String) {
+    let _ = io::stdout().lock().write_all((line + "\n").as_bytes());
 }

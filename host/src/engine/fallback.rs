@@ -7,9 +7,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::dialect::{Dialect, Protocol};
+use super::dialect::{Dialect, Protocol, say};
 use super::request::Request;
-use super::say;
 use crate::Game;
 use crate::xiangqi::notation::{Lines, Ranks};
 

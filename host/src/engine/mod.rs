@@ -5,10 +5,10 @@ mod dialect;
 mod fallback;
 mod request;
 
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 
-use dialect::{Dialect, Protocol, Score};
+use dialect::{Dialect, Protocol, Score, say};
 use fallback::Fallback;
 use request::{Request, read_moves};
 
@@ -17,11 +17,6 @@ use crate::{Error, Game, Move, Tablebase};
 
 /// What UCI writes for an empty string. Some GUIs drop an option that has no default at all.
 const EMPTY: &str = "<empty>";
-
-/// Writes one whole line, from any thread. A GUI that has gone closes the input too.
-fn say(line: String) {
-    let _ = io::stdout().lock().write_all((line + "\n").as_bytes());
-}
 
 /// A final move that waits for `stop`, or if it is only pondering also for `ponderhit`.
 struct Held {

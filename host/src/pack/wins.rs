@@ -1,7 +1,6 @@
 //! A copy of a file of distances that has the wins' too.
 
 use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 
 use canju_core::xiangqi::index::{Layout, Orientation};
@@ -43,12 +42,6 @@ pub fn write_with_wins(
     encode(&mut workshop, &layout, metric).map_err(|stop| workshop.error(stop))?;
 
     let mut file = File::create(path).map_err(Error::io("write", path))?;
-    let mut written = Ok(());
-    let streamed =
-        codec::write_file(&mut workshop, material, Content::Distances(metric), &mut |bytes| {
-            written = file.write_all(bytes);
-            if written.is_ok() { Ok(()) } else { Err(Stop::Host) }
-        });
-    written.map_err(Error::io("write", path))?;
-    streamed.map_err(|stop| workshop.error(stop))
+    let copy = TableFile { material, content: Content::Distances(metric) };
+    workshop.write_file(copy, &mut file)?.map_err(Error::io("write", path))
 }

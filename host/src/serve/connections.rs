@@ -22,7 +22,7 @@ use tokio::task::{self, JoinHandle};
 use tokio::time;
 
 use super::request::{MAX_BYTES, RECEIVE_TIME};
-use super::{Server, respond};
+use super::routes::{Server, respond};
 
 /// Half the usual limit on open files, which leaves the rest to the tables.
 const MAX_CONNECTIONS: usize = 512;

@@ -7,6 +7,7 @@ mod chessdb;
 mod connections;
 mod reply;
 mod request;
+mod routes;
 mod trouble;
 mod view;
 
@@ -15,103 +16,15 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::{io, net, thread};
 
-use hyper::body::Incoming;
-use hyper::{Method, Request, StatusCode, header};
-use tokio::sync::Semaphore;
+use routes::Server;
 use tokio::{runtime, task};
 
-use self::reply::{Refusal, Response};
-use self::request::Parameters;
 use crate::Tablebase;
-use crate::xiangqi::notation::parse_position;
-use crate::xiangqi::report::probe_json;
-
-type Handler = fn(&Tablebase, &Parameters) -> Result<Response, Refusal>;
-
-enum Route {
-    File(&'static str, &'static str),
-    Query(Handler),
-}
-
-fn route(path: &str) -> Option<Route> {
-    const CSS: &str = "text/css; charset=utf-8";
-    const SCRIPT: &str = "text/javascript; charset=utf-8";
-    Some(match path {
-        "/chessdb.php" => Route::Query(chessdb::answer),
-        "/api/probe" => Route::Query(probe),
-        "/page/position" => Route::Query(view::position),
-        "/page/tables" => Route::Query(view::tables),
-        "/page/longest" => Route::Query(view::longest),
-        "/" => Route::File("text/html; charset=utf-8", include_str!("page/index.html")),
-        "/icon.svg" => Route::File("image/svg+xml", include_str!("page/icon.svg")),
-        "/layout.css" => Route::File(CSS, include_str!("page/layout.css")),
-        "/board.css" => Route::File(CSS, include_str!("page/board.css")),
-        "/app.js" => Route::File(SCRIPT, include_str!("page/app.js")),
-        "/board.js" => Route::File(SCRIPT, include_str!("page/board.js")),
-        "/dom.js" => Route::File(SCRIPT, include_str!("page/dom.js")),
-        "/editor.js" => Route::File(SCRIPT, include_str!("page/editor.js")),
-        "/fen.js" => Route::File(SCRIPT, include_str!("page/fen.js")),
-        "/panel.js" => Route::File(SCRIPT, include_str!("page/panel.js")),
-        "/text.js" => Route::File(SCRIPT, include_str!("page/text.js")),
-        _ => return None,
-    })
-}
-
-/// What `canju probe --json` prints.
-fn probe(tablebase: &Tablebase, parameters: &Parameters) -> Result<Response, Refusal> {
-    let position = parse_position(parameters.require("fen")?)?;
-    let metric = parameters.metric("metric")?;
-    let answer = tablebase.probe(&position, metric)?;
-    let line = parameters.is_set("line").then(|| tablebase.line(&position, metric)).transpose()?;
-    Ok(reply::json(&probe_json(&position, &answer, line.as_deref())))
-}
-
-struct Server {
-    tablebase: Tablebase,
-    /// Requests wait here, where they end with their connections, and not in the pool's queue.
-    turns: Arc<Semaphore>,
-}
-
-async fn query(
-    server: &Arc<Server>,
-    handler: Handler,
-    request: Request<Incoming>,
-) -> Result<Response, Refusal> {
-    let parameters = Parameters::read(request).await?;
-    let turn = server.turns.clone().acquire_owned().await;
-    let server = server.clone();
-    let job = task::spawn_blocking(move || {
-        let _turn = turn;
-        handler(&server.tablebase, &parameters)
-    });
-    job.await
-        .map_err(|_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the server has a bug"))?
-}
-
-async fn respond(server: &Arc<Server>, request: Request<Incoming>) -> Response {
-    if ![Method::GET, Method::HEAD, Method::POST].contains(request.method()) {
-        let refusal = Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "use GET or POST");
-        return reply::with(refusal.into(), header::ALLOW, "GET, HEAD, POST");
-    }
-    match route(request.uri().path()) {
-        None => {
-            let reason = "there is nothing here: try /, /api/probe or /chessdb.php";
-            Refusal::new(StatusCode::NOT_FOUND, reason).into()
-        }
-        Some(Route::File(content_type, text)) => reply::file(content_type, text),
-        // The answers are facts about the game, so any page may have them.
-        Some(Route::Query(handler)) => {
-            let response = query(server, handler, request).await.unwrap_or_else(Response::from);
-            reply::with(response, header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")
-        }
-    }
-}
 
 /// Serves until the process ends.
 pub(crate) fn run(listener: net::TcpListener, tablebase: Tablebase) -> io::Result<Infallible> {
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    // A few jobs for each thread, so that none waits for the I/O thread to hand it the next.
-    let server = Arc::new(Server { tablebase, turns: Arc::new(Semaphore::new(4 * cores)) });
+    let server = Arc::new(Server::new(tablebase, cores));
     let runtime =
         runtime::Builder::new_current_thread().enable_all().max_blocking_threads(cores).build()?;
     listener.set_nonblocking(true)?;

@@ -49,11 +49,6 @@ impl OpenTable {
 pub struct ResultsTable(pub(crate) Arc<OpenTable>);
 
 impl ResultsTable {
-    /// The table's index.
-    pub fn layout(&self) -> &Layout {
-        self.0.table.layout()
-    }
-
     /// The file.
     pub fn file(&self) -> &CheckedFile {
         &self.0.file

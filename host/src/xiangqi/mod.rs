@@ -3,6 +3,7 @@
 //! Everything here is at the crate's root too.
 
 mod analysis;
+mod budget;
 mod game;
 #[doc(hidden)]
 pub mod generate;

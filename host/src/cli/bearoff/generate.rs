@@ -11,8 +11,8 @@ use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::bearoff::{Cube, EXTENSION, Format, Generator, Holds, Shape, ShapeError};
+use crate::cli::common::{Common, Status};
 use crate::cli::output::{is_standard, print, remark};
-use crate::cli::{Common, Status};
 
 #[derive(Args)]
 pub struct Generate {
@@ -151,11 +151,11 @@ impl Generate {
                 _ => format!("{shape}.bd"),
             }),
         };
-        let meter = Meter::new(shape);
+        let display = Display::new(shape);
         let generator =
             Generator::new(shape).format(format).threads(self.threads.unwrap_or(0).into());
-        let written = generator.write_with_progress(&path, |done, total| meter.show(done, total));
-        meter.bar.finish_and_clear();
+        let written = generator.write_with_progress(&path, |done, total| display.show(done, total));
+        display.bar.finish_and_clear();
         written?;
 
         let bytes = path.metadata()?.len();
@@ -173,14 +173,14 @@ impl Generate {
 }
 
 /// Progress on standard error: a bar on a terminal, and elsewhere a line now and then.
-struct Meter {
+struct Display {
     shape: Shape,
     bar: ProgressBar,
     /// When the last line was written, and the percentage in it; `None` on a terminal.
     last_line: Option<Mutex<(Instant, u64)>>,
 }
 
-impl Meter {
+impl Display {
     const STEPS: u64 = 1000;
 
     fn new(shape: Shape) -> Self {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::probe::Report;
+use super::report::Report;
 use crate::bearoff::{
     Chance, Chances, Criterion, CubeAction, CubeOwner, Equities, Ranking, Rolls, SideAnswer,
 };

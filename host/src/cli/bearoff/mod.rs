@@ -3,11 +3,11 @@
 mod generate;
 mod json;
 mod probe;
+mod report;
 mod text;
 
+use super::common::{Common, Status};
 use clap::Subcommand;
-
-use super::{Common, Status};
 
 #[derive(Subcommand)]
 pub(super) enum Command {

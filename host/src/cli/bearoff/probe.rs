@@ -7,11 +7,12 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 
+use super::report::Report;
 use super::{json, text};
 use crate::Error;
-use crate::bearoff::{Answer, Criterion, Ranking, Roll, Setup, Tables};
-use crate::cli::output::{Failure, is_standard, print};
-use crate::cli::{Common, Status};
+use crate::bearoff::{Criterion, Roll, Setup, Tables};
+use crate::cli::common::{Common, Failure, Status};
+use crate::cli::output::{is_standard, print};
 use crate::xiangqi::notation::Lines;
 
 #[derive(Args)]
@@ -45,33 +46,6 @@ enum By {
     Gammon,
     /// The lowest chance of losing a backgammon
     Backgammon,
-}
-
-/// Everything that is printed for one position.
-pub(super) struct Report<'t> {
-    pub(super) setup: Setup,
-    pub(super) answer: Answer<'t>,
-    pub(super) ranking: Option<Ranking>,
-}
-
-impl Report<'_> {
-    /// What limits the advice.
-    pub(super) fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        if let Some(score) = self.setup.score {
-            notes.push(format!(
-                "The advice is for money play: it ignores the score, {}-{} in a match to {}.",
-                score.roller, score.opponent, score.length
-            ));
-        }
-        let board = self.setup.board;
-        if self.answer.equities.is_some_and(|equities| equities.decision(self.setup.cube).is_some())
-            && (board.roller().can_lose_gammon() || board.opponent().can_lose_gammon())
-        {
-            notes.push("The cube decision ignores gammons, which are still possible.".to_owned());
-        }
-        notes
-    }
 }
 
 impl Probe {

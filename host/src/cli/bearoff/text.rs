@@ -1,6 +1,6 @@
 //! A bearoff answer for people.
 
-use super::probe::Report;
+use super::report::Report;
 use crate::bearoff::{Answer, Chance, CubeAction, CubeOwner, Family, Ranking, Rolls, SideAnswer};
 
 /// The characters in the longest bar of a chart.

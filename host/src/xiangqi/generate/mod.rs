@@ -5,22 +5,23 @@ mod plan;
 mod progress;
 mod schedule;
 mod scope;
+mod settings;
 mod table;
 
 use std::fmt;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub use plan::Job;
+use progress::Observer;
 pub use progress::Progress;
 pub(crate) use scope::{Scope, Under};
+use settings::Settings;
 
 use crate::xiangqi::work::{Budget, Limits};
 use crate::{Error, Material, Metric};
-
-type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 
 /// Builds tables into a folder.
 ///
@@ -38,20 +39,14 @@ type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 /// ```
 #[must_use]
 pub struct Generator<'a> {
-    dir: PathBuf,
-    metric: Metric,
-    scope: Scope,
-    threads: usize,
-    budget: Budget,
-    checkpoint_every: Duration,
-    cancelled: Option<&'a AtomicBool>,
+    settings: Settings<'a>,
     observer: Box<Observer<'a>>,
 }
 
 impl<'a> Generator<'a> {
     /// A generator of DTM tables that uses all cores, and memory that fits the machine.
     pub fn new(dir: impl AsRef<Path>) -> Self {
-        Self {
+        let settings = Settings {
             dir: dir.as_ref().to_owned(),
             metric: Metric::Dtm,
             scope: Scope::EVERYTHING,
@@ -59,25 +54,28 @@ impl<'a> Generator<'a> {
             budget: Budget::default(),
             checkpoint_every: Duration::from_secs(300),
             cancelled: None,
-            observer: Box::new(|_| {}),
-        }
+        };
+        Self { settings, observer: Box::new(|_| {}) }
     }
 
     /// Sets what the distances count.
-    pub fn metric(self, metric: Metric) -> Self {
-        Self { metric, ..self }
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.settings.metric = metric;
+        self
     }
 
     /// Sets whether to leave out the smaller tables that no game from the materials can reach: a
     /// side without an attacker takes no advisor or elephant. Probing never misses them.
-    pub fn needed_only(self, needed_only: bool) -> Self {
+    pub fn needed_only(mut self, needed_only: bool) -> Self {
         let under = if needed_only { Under::Needed } else { Under::All };
-        Self { scope: Scope { under, ..self.scope }, ..self }
+        self.settings.scope.under = under;
+        self
     }
 
     /// Passes over each material that needs a table of more [positions](Job::positions) than this.
-    pub fn max_positions(self, positions: u64) -> Self {
-        Self { scope: Scope { max_positions: Some(positions), ..self.scope }, ..self }
+    pub fn max_positions(mut self, positions: u64) -> Self {
+        self.settings.scope.max_positions = Some(positions);
+        self
     }
 
     /// The materials of the named endings in two classic manuals, smallest first: Tu Jingming's
@@ -99,26 +97,28 @@ impl<'a> Generator<'a> {
 
     /// Sets the number of threads; 0 is one for each core. Fewer work if the memory is too small for
     /// all of them.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = threads;
+        self
     }
 
     /// Sets the most memory that the process takes, in bytes. What does not fit goes to
     /// [`scratch`](Self::scratch). A job whose [least memory](Job::least_memory) is more is refused
     /// before it starts. A few MiB are allowed for the program, but nothing for the caller's data.
     pub fn memory(mut self, bytes: u64) -> Self {
-        self.budget.memory = Some(bytes);
+        self.settings.budget.memory = Some(bytes);
         self
     }
 
     /// Sets the folder for what does not fit in memory. The default is the tables' own.
     pub fn scratch(mut self, dir: impl AsRef<Path>) -> Self {
-        self.budget.scratch = Some(dir.as_ref().to_owned());
+        self.settings.budget.scratch = Some(dir.as_ref().to_owned());
         self
     }
 
-    pub(crate) fn budget(self, budget: Budget) -> Self {
-        Self { budget, ..self }
+    pub(crate) fn budget(mut self, budget: Budget) -> Self {
+        self.settings.budget = budget;
+        self
     }
 
     /// Has [`run`](Self::run) end with [`Error::Cancelled`] soon after any thread sets the flag.
@@ -134,13 +134,15 @@ impl<'a> Generator<'a> {
     /// assert!(matches!(generator.run(&["KNKA".parse()?]), Err(canju::Error::Cancelled)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn cancel_on(self, flag: &'a AtomicBool) -> Self {
-        Self { cancelled: Some(flag), ..self }
+    pub fn cancel_on(mut self, flag: &'a AtomicBool) -> Self {
+        self.settings.cancelled = Some(flag);
+        self
     }
 
     /// Sets how often an unfinished table is saved. The default is five minutes.
-    pub fn checkpoint_every(self, interval: Duration) -> Self {
-        Self { checkpoint_every: interval, ..self }
+    pub fn checkpoint_every(mut self, interval: Duration) -> Self {
+        self.settings.checkpoint_every = interval;
+        self
     }
 
     /// Has `observer` told how the work is going, from any of the threads.
@@ -150,29 +152,29 @@ impl<'a> Generator<'a> {
 
     /// The tables of these materials and of all that they can become, each after those it needs.
     pub fn plan(&self, materials: &[Material]) -> Result<Vec<Job>, Error> {
-        plan::jobs(self, &self.scope.keep(materials))
+        plan::jobs(&self.settings, &self.settings.scope.keep(materials))
     }
 
     /// Builds the tables of the [`plan`](Self::plan) that the folder does not have.
     pub fn run(&self, materials: &[Material]) -> Result<(), Error> {
-        if self.dir.is_file() {
+        if self.settings.dir.is_file() {
             let source = std::io::ErrorKind::NotADirectory.into();
-            return Err(Error::io("build tables in", &self.dir)(source));
+            return Err(Error::io("build tables in", &self.settings.dir)(source));
         }
-        let materials = &self.scope.keep(materials);
-        let limits = Limits::new(&self.budget, &self.dir);
+        let materials = &self.settings.scope.keep(materials);
+        let limits = Limits::new(&self.settings.budget, &self.settings.dir);
         // The largest are looked at first: a hopeless material can have a million smaller ones.
         for &material in materials.iter().filter(|material| !material.is_dead_draw()) {
-            plan::admit(&limits, &[Job::new(self, material.canonical())?])?;
+            plan::admit(&limits, &[Job::new(&self.settings, material.canonical())?])?;
         }
-        let mut jobs = plan::jobs(self, materials)?;
+        let mut jobs = plan::jobs(&self.settings, materials)?;
         jobs.retain(|job| !job.is_built());
         plan::admit(&limits, &jobs)?;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = if self.threads == 0 { cores } else { self.threads };
+        let threads = if self.settings.threads == 0 { cores } else { self.settings.threads };
         let meter = progress::Meter::new(&jobs, &*self.observer);
         schedule::run(&jobs, threads, limits.workshop_memory(), |job, memory| {
-            table::build(self, job, &limits.grant(memory, job.estimate()), &meter)
+            table::build(&self.settings, job, &limits.grant(memory, job.estimate()), &meter)
         })
     }
 }
@@ -180,8 +182,8 @@ impl<'a> Generator<'a> {
 impl fmt::Debug for Generator<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Generator")
-            .field("dir", &self.dir)
-            .field("metric", &self.metric)
+            .field("dir", &self.settings.dir)
+            .field("metric", &self.settings.metric)
             .finish_non_exhaustive()
     }
 }

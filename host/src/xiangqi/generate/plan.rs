@@ -5,8 +5,8 @@ use std::path::Path;
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::Solver;
 
-use super::Generator;
 use super::scope::{self, Under};
+use super::settings::Settings;
 use crate::xiangqi::work::{Estimate, Limits};
 use crate::{Error, Material, Metric, Tablebase};
 
@@ -43,16 +43,16 @@ pub(super) fn is_there<T>(opened: Result<T, Error>) -> Result<bool, Error> {
 }
 
 impl Job {
-    pub(super) fn new(generator: &Generator<'_>, material: Material) -> Result<Self, Error> {
+    pub(super) fn new(settings: &Settings<'_>, material: Material) -> Result<Self, Error> {
         let layout = Layout::new(material)?;
         Ok(Self {
             material,
-            under: generator.scope.under,
+            under: settings.scope.under,
             rows: layout.rows(),
             positions: scope::positions(&layout),
-            estimate: Estimate::new(Solver::new(&layout, generator.metric).needs()),
-            limit: generator.budget.memory,
-            built: is_built(&generator.dir, material, generator.metric)?,
+            estimate: Estimate::new(Solver::new(&layout, settings.metric).needs()),
+            limit: settings.budget.memory,
+            built: is_built(&settings.dir, material, settings.metric)?,
         })
     }
 
@@ -73,17 +73,17 @@ impl Job {
     }
 
     /// An estimate of the memory that building it takes, in bytes, on a machine that has plenty and
-    /// with no [limit](Generator::memory). With less it is slower.
+    /// with no [limit](super::Generator::memory). With less it is slower.
     pub fn memory(&self) -> u64 {
         self.estimate.usual_memory()
     }
 
-    /// The smallest [limit](Generator::memory) within which it can be built, in bytes.
+    /// The smallest [limit](super::Generator::memory) within which it can be built, in bytes.
     pub fn least_memory(&self) -> u64 {
         self.estimate.least_memory()
     }
 
-    /// An estimate of the most [scratch space](Generator::scratch) that building it takes within
+    /// An estimate of the most [scratch space](super::Generator::scratch) that building it takes within
     /// the generator's limit on memory, in bytes.
     pub fn scratch(&self) -> u64 {
         self.estimate.scratch(self.limit)
@@ -129,10 +129,10 @@ pub(super) fn admit(limits: &Limits, jobs: &[Job]) -> Result<(), Error> {
     limits.try_scratch()
 }
 
-pub(super) fn jobs(generator: &Generator<'_>, materials: &[Material]) -> Result<Vec<Job>, Error> {
-    let all = generator.scope.under.with_smaller(materials);
+pub(super) fn jobs(settings: &Settings<'_>, materials: &[Material]) -> Result<Vec<Job>, Error> {
+    let all = settings.scope.under.with_smaller(materials);
     let mut jobs =
-        all.map(|material| Job::new(generator, material)).collect::<Result<Vec<_>, _>>()?;
+        all.map(|material| Job::new(settings, material)).collect::<Result<Vec<_>, _>>()?;
     jobs.sort_by_cached_key(|job| (job.material.men(), job.rows, job.material.to_string()));
     Ok(jobs)
 }

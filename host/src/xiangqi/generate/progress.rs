@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::{Job, Observer};
+use super::Job;
 use crate::{Color, Material};
 
 /// News from a [`Generator`](super::Generator).
@@ -63,6 +63,8 @@ pub enum Progress {
         total: usize,
     },
 }
+
+pub(super) type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 
 /// Adds up the progress of tables that may run side by side.
 pub(super) struct Meter<'a> {

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use canju_core::xiangqi::codec;
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::{Solver, Step};
-use canju_core::xiangqi::work::Stop;
+use canju_core::xiangqi::work::TableFile;
 
 use super::checkpoint::{Checkpoint, Found};
 use super::progress::{Gauge, Meter};
-use super::{Generator, Job, Progress, plan};
+use super::settings::Settings;
+use super::{Job, Progress, plan};
 use crate::store::{self, Content};
 use crate::xiangqi::work::{Grant, Workshop};
 use crate::{Color, Error, Material, Tablebase};
@@ -26,10 +26,10 @@ struct Claim {
 }
 
 impl Claim {
-    fn new(generator: &Generator<'_>, job: &Job, gauge: &Gauge<'_>) -> Result<Self, Error> {
-        let dir = &generator.dir;
+    fn new(settings: &Settings<'_>, job: &Job, gauge: &Gauge<'_>) -> Result<Self, Error> {
+        let dir = &settings.dir;
         fs::create_dir_all(dir).map_err(Error::io("create the folder", dir))?;
-        let path = dir.join(format!(".{}.{}.lock", job.material(), generator.metric));
+        let path = dir.join(format!(".{}.{}.lock", job.material(), settings.metric));
         let file = File::options().append(true).read(true).create(true).open(&path);
         let file = file.map_err(Error::io("write in", dir))?;
         let is_taken = || matches!(file.try_lock(), Err(TryLockError::WouldBlock));
@@ -37,7 +37,7 @@ impl Claim {
             gauge.tell(Progress::Waiting { material: job.material() });
             // It looks again and again, since a wait for the lock itself could not be cancelled.
             while is_taken() {
-                if generator.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+                if settings.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
                     return Err(Error::Cancelled);
                 }
                 std::thread::sleep(Duration::from_millis(20));
@@ -61,30 +61,30 @@ fn fraction(winner: Color, plies: u32) -> f64 {
 }
 
 pub fn build(
-    generator: &Generator<'_>,
+    settings: &Settings<'_>,
     job: &Job,
     grant: &Grant,
     meter: &Meter<'_>,
 ) -> Result<(), Error> {
-    let Generator { dir, metric, .. } = generator;
+    let Settings { dir, metric, .. } = settings;
     let material = job.material();
     let mut gauge = meter.gauge(job);
     gauge.advance(0.0);
-    let _claim = Claim::new(generator, job, &gauge)?;
+    let _claim = Claim::new(settings, job, &gauge)?;
     let layout = Layout::new(material)?;
     let solver = Solver::new(&layout, *metric);
     let checkpoint = Checkpoint::new(dir, material, *metric, solver.needs());
     if !plan::is_built(dir, material, *metric)? {
         let tables = Tablebase::open(dir)?;
         let mut workshop = Workshop::within(&tables, Some(material), job.estimate(), grant);
-        workshop.cancel_on(generator.cancelled);
+        workshop.cancel_on(settings.cancelled);
         resume(&solver, &mut workshop, &checkpoint, material, &gauge)?;
 
         let mut saved = Instant::now();
         while let Step::Solved { winner, plies } =
             solver.step(&mut workshop).map_err(|stop| workshop.error(stop))?
         {
-            if saved.elapsed() >= generator.checkpoint_every {
+            if saved.elapsed() >= settings.checkpoint_every {
                 checkpoint.save(&mut workshop)?;
                 saved = Instant::now();
             }
@@ -133,15 +133,9 @@ fn write_file(
     let mut stopped = None;
     let written = store::write_atomically(&store::path(dir, material, content), |file| {
         let mut out = BufWriter::with_capacity(64 << 10, file);
-        let mut output = Ok(());
-        let streamed = codec::write_file(workshop, material, content, &mut |bytes| {
-            output = out.write_all(bytes);
-            if output.is_ok() { Ok(()) } else { Err(Stop::Host) }
-        });
-        output?;
-        stopped = streamed.err();
-        streamed.map_err(io::Error::other)?;
+        let output = workshop.write_file(TableFile { material, content }, &mut out);
+        output.unwrap_or_else(|error| Err(io::Error::other(stopped.insert(error).to_string())))?;
         out.flush()
     });
-    stopped.map_or(written, |stop| Err(workshop.error(stop)))
+    stopped.map_or(written, Err)
 }

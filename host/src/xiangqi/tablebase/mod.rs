@@ -9,12 +9,11 @@ use std::sync::Arc;
 
 use canju_core::xiangqi::probe::{self, Tables};
 use canju_core::xiangqi::table::{Holds, Query};
-use canju_core::xiangqi::work::Needs;
 use registry::Registry;
 use source::Source;
 
+use super::budget::Budget;
 use crate::store::{CheckedFile, Content, DistanceTable, OpenTable, ResultsTable};
-use crate::xiangqi::work::{Budget, Workshop};
 use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Wdl};
 
 /// The xiangqi tables in one folder, or in one file made by `canju pack`.
@@ -84,15 +83,8 @@ impl Tablebase {
         self
     }
 
-    /// A host for work on a whole table, within the budget. Work that cannot fit is refused.
-    #[doc(hidden)]
-    pub fn workshop(&self, material: Material, needs: Needs) -> Result<Workshop<'_>, Error> {
-        Workshop::admit(self, &self.budget, material, needs)
-    }
-
-    /// The most bytes that the process may take for work on whole tables, as the machine is now.
-    pub(crate) fn memory_limit(&self) -> u64 {
-        crate::xiangqi::work::Limits::new(&self.budget, self.path()).memory()
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
     }
 
     /// The path that was opened.

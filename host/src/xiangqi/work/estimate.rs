@@ -3,7 +3,6 @@
 use canju_core::xiangqi::work::Needs;
 
 use super::Grant;
-use super::shelves::Method;
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
@@ -46,6 +45,15 @@ pub struct Division {
     /// The size from which warm ones are too, even if the memory would allow more.
     pub largest_heap: u64,
     pub method: Method,
+}
+
+/// How strings are compressed.
+#[derive(Clone, Copy, Debug)]
+pub enum Method {
+    /// The smaller, for when the disk is what is slow.
+    Lz4,
+    /// The quicker: see `shelves/squeeze.rs`. On a processor that cannot do it, LZ4 takes its place.
+    Squeeze,
 }
 
 impl Estimate {

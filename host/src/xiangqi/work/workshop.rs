@@ -7,7 +7,8 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use canju_core::xiangqi::work::{Host, LoneTask, Needs, Shelf, Stop, Tally, Task};
+use canju_core::xiangqi::codec;
+use canju_core::xiangqi::work::{Host, LoneTask, Needs, Shelf, Stop, TableFile, Tally, Task};
 use indicatif::BinaryBytes;
 
 use super::desk::{Bench, Shared};
@@ -116,6 +117,24 @@ impl<'a> Workshop<'a> {
         }
     }
 
+    /// Writes one of a table's files, whose sections lie on the shelves. The inner error is the
+    /// output's.
+    pub(crate) fn write_file(
+        &mut self,
+        file: TableFile,
+        out: &mut dyn Write,
+    ) -> Result<io::Result<()>, Error> {
+        let mut output = Ok(());
+        let streamed = codec::write_file(self, file.material, file.content, &mut |bytes| {
+            output = out.write_all(bytes);
+            if output.is_ok() { Ok(()) } else { Err(Stop::Host) }
+        });
+        match streamed {
+            Err(stop) if output.is_ok() => Err(self.error(stop)),
+            _ => Ok(output),
+        }
+    }
+
     /// Writes out all that lies on the shelves.
     pub(crate) fn save(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let saved = self.shared.shelves.save(self.benches[0].tools.get_mut(), out);
@@ -157,6 +176,19 @@ impl<'a> Workshop<'a> {
     fn record(&mut self, name: &'static str, room: usize, start: Instant) {
         let busy = self.benches.iter_mut().map(|bench| std::mem::take(&mut bench.busy)).sum();
         self.profile.record(name, room, busy, start.elapsed(), &self.shared.shelves);
+    }
+}
+
+impl Tablebase {
+    /// A host for work on a whole table, within the budget. Work that cannot fit is refused.
+    #[doc(hidden)]
+    pub fn workshop(&self, material: Material, needs: Needs) -> Result<Workshop<'_>, Error> {
+        Workshop::admit(self, self.budget(), material, needs)
+    }
+
+    /// The most bytes that the process may take for work on whole tables, as the machine is now.
+    pub(crate) fn memory_limit(&self) -> u64 {
+        Limits::new(self.budget(), self.path()).memory()
     }
 }
 

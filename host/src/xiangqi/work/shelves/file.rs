@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
-use crate::xiangqi::work::budget::ScratchFolder;
+use crate::xiangqi::work::grant::ScratchFolder;
 
 pub struct ScratchFile {
     folder: ScratchFolder,

@@ -4,8 +4,10 @@
 //! heap is full, `eviction` picks strings for `packing` into the `log`, whose older part is the
 //! scratch file. The `index` says where each key's string is.
 
+mod allowance;
 mod bytes;
 mod eviction;
+mod fault;
 mod file;
 mod heap;
 mod index;
@@ -23,35 +25,23 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use canju_core::xiangqi::work::{Key, Shelf};
 
-use super::budget::ScratchFolder;
 use super::estimate::Division;
-use crate::Error;
+use super::grant::ScratchFolder;
+use allowance::Allowance;
 pub use bytes::Bytes;
 use bytes::SMALL;
 use eviction::{Eviction, Next, Victim};
+pub use fault::Fault;
 use file::ScratchFile;
 use heap::Heap;
 use index::{Having, Index, Packed, Unpacked};
 use log::Log;
-pub use packing::{Method, Tools};
+pub use packing::Tools;
 pub use traffic::Traffic;
 pub use upkeep::Census;
-use upkeep::Upkeep;
 
 /// The longest string. Its length must fit 32 bits even when packing has made it longer.
 const LONGEST: usize = 3 << 30;
-
-/// Why a workshop cannot go on.
-pub enum Fault {
-    NoMemory(io::Error),
-    Other(Box<Error>),
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        Self::Other(Box::new(error))
-    }
-}
 
 pub struct Shelves {
     index: Index,
@@ -62,7 +52,7 @@ pub struct Shelves {
     small_allowance: AtomicI64,
     /// The number of the pass under way.
     pass: u32,
-    upkeep: Upkeep,
+    allowance: Allowance,
 }
 
 impl Shelves {
@@ -75,7 +65,7 @@ impl Shelves {
             eviction: Eviction::new(),
             small_allowance: AtomicI64::new(division.small_strings as i64),
             pass: 0,
-            upkeep: Upkeep::new(division),
+            allowance: Allowance::new(division),
         }
     }
 

@@ -4,6 +4,7 @@
 //! last follows its packed length. A piece that did not shrink is kept as it is, and any other
 //! starts with a byte that names its [`Method`].
 
+use crate::xiangqi::work::estimate::Method;
 use std::time::Instant;
 
 use super::index::Packed;
@@ -14,15 +15,6 @@ use super::{Fault, Traffic, squeeze};
 pub const PIECE: usize = 128 << 10;
 /// Compressing fewer bytes than this is not worth setting up.
 const LEAST_COMPRESSED: usize = 512;
-
-/// How a piece is compressed.
-#[derive(Clone, Copy, Debug)]
-pub enum Method {
-    /// The smaller, for when the disk is what is slow.
-    Lz4,
-    /// The quicker: see [`squeeze`]. On a processor that cannot do it, LZ4 takes its place.
-    Squeeze,
-}
 
 /// One thread's means of packing.
 pub struct Tools {

@@ -10,35 +10,9 @@ use super::eviction::Victim;
 use super::heap::Heap;
 use super::index::Having;
 use super::{Fault, Shelves, Tools};
-use crate::xiangqi::work::estimate::Division;
 
 /// The log may grow by this many segments, and by a quarter, before it is searched for waste again.
 const LOG_SLACK: usize = 16;
-
-pub struct Upkeep {
-    /// The bytes set aside for the index.
-    index_reserve: u64,
-    largest_index: u64,
-    comfortable_heap: u64,
-    largest_heap: u64,
-    /// The most that the heap may take, as of the last pass.
-    ceiling: usize,
-    /// The fewest segments that were in use since the last search for waste.
-    settled_segments: usize,
-}
-
-impl Upkeep {
-    pub fn new(division: &Division) -> Self {
-        Self {
-            index_reserve: division.index,
-            largest_index: 0,
-            comfortable_heap: division.comfortable_heap,
-            largest_heap: division.largest_heap,
-            ceiling: 0,
-            settled_segments: 0,
-        }
-    }
-}
 
 /// What lies on a shelf.
 #[derive(Clone, Copy, Default)]
@@ -62,22 +36,22 @@ impl Shelves {
         // The allocator wastes up to a third on top of the records. The reserve grows in large
         // steps, since each may empty the heap.
         let index = self.index.memory() as u64;
-        self.upkeep.largest_index = self.upkeep.largest_index.max(index);
-        if index + index / 3 > self.upkeep.index_reserve {
-            self.upkeep.index_reserve = 2 * index;
+        self.allowance.largest_index = self.allowance.largest_index.max(index);
+        if index + index / 3 > self.allowance.index_reserve {
+            self.allowance.index_reserve = 2 * index;
         }
-        let for_heap = memory.saturating_sub(self.upkeep.index_reserve);
+        let for_heap = memory.saturating_sub(self.allowance.index_reserve);
         // Each string in the heap has a record outside it, and another while it may be evicted.
-        let for_heap = self.upkeep.largest_heap.min(for_heap - for_heap / 32);
+        let for_heap = self.allowance.largest_heap.min(for_heap - for_heap / 32);
         let for_heap = usize::try_from(for_heap).unwrap_or(usize::MAX / 2);
         let ceiling = Heap::limit_within(for_heap);
-        if ceiling != self.upkeep.ceiling {
-            let limit = (self.heap.limit() as u64).max(self.upkeep.comfortable_heap);
-            if ceiling < self.upkeep.ceiling && ceiling < self.heap.size() {
+        if ceiling != self.allowance.ceiling {
+            let limit = (self.heap.limit() as u64).max(self.allowance.comfortable_heap);
+            if ceiling < self.allowance.ceiling && ceiling < self.heap.size() {
                 self.empty_heap(tools)?;
             }
             self.heap.set_limit(limit.min(ceiling as u64) as usize);
-            self.upkeep.ceiling = ceiling;
+            self.allowance.ceiling = ceiling;
         }
         self.eviction.begin_pass(ceiling);
         self.reclaim_log(tools)
@@ -105,8 +79,8 @@ impl Shelves {
     /// Moves the live strings out of the segments that are mostly dead, if those are many.
     fn reclaim_log(&mut self, tools: &mut Tools) -> Result<(), Fault> {
         let in_use = self.log.segments_in_use();
-        let settled = self.upkeep.settled_segments.min(in_use);
-        self.upkeep.settled_segments = settled;
+        let settled = self.allowance.settled_segments.min(in_use);
+        self.allowance.settled_segments = settled;
         if in_use < settled + settled / 4 + LOG_SLACK {
             return Ok(());
         }
@@ -122,7 +96,7 @@ impl Shelves {
                 }
             }
         }
-        self.upkeep.settled_segments = self.log.segments_in_use();
+        self.allowance.settled_segments = self.log.segments_in_use();
         Ok(())
     }
 
@@ -156,7 +130,7 @@ impl fmt::Display for Shelves {
             f,
             "heap {}, index {}, packed in memory {}; scratch file {}, written {}; rounds {}",
             BinaryBytes(self.heap.size() as u64),
-            BinaryBytes(self.upkeep.largest_index),
+            BinaryBytes(self.allowance.largest_index),
             BinaryBytes(self.log.memory()),
             BinaryBytes(file.length.load(Relaxed)),
             BinaryBytes(file.written.load(Relaxed)),

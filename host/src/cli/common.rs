@@ -1,0 +1,31 @@
+//! What every subcommand takes and returns.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+/// Why a subcommand cannot go on.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// What a subcommand returns: its exit status, or the error to print before exiting with 1.
+pub type Status = Result<ExitCode, Failure>;
+
+/// The options that every subcommand takes.
+#[derive(Args)]
+pub struct Common {
+    /// The tables' folder, or a pack [default: canju in the platform's data folder]
+    #[arg(long, global = true, env = "CANJU_DIR", value_name = "DIR")]
+    dir: Option<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Common {
+    pub fn dir(&self) -> Result<PathBuf, &'static str> {
+        let default = || Some(dirs::data_dir()?.join("canju"));
+        (self.dir.clone().or_else(default))
+            .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
+    }
+}
