@@ -1,12 +1,27 @@
 //! Exact endgame databases: [xiangqi] tablebases and backgammon [bearoff] databases.
+//!
+//! # Features
+//!
+//! Both are on by default, and a library needs neither: with `default-features = false` all that
+//! these docs show is still there.
+//!
+//! - `cli`: the `canju` command.
+//! - `serve`: its HTTP server.
+
+// Some of the crate's inner items have no user but the command.
+#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
 pub mod bearoff;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
 mod engine;
 mod error;
 mod machine;
+#[cfg(feature = "cli")]
 mod pack;
+#[cfg(feature = "serve")]
 mod serve;
 #[doc(hidden)]
 pub mod store;

@@ -14,6 +14,7 @@ mod plan;
 mod probe;
 mod results;
 mod selection;
+#[cfg(feature = "serve")]
 mod serve;
 mod stats;
 mod verify;
@@ -54,6 +55,7 @@ enum Command {
     /// Give the verdict on a repetition: who fouled, and how
     Judge(judge::Args),
     /// Serve a board page, a JSON route and chessdb's API over HTTP
+    #[cfg(feature = "serve")]
     Serve(serve::Args),
     /// Play from the tables in any GUI, as a UCI or UCCI engine
     Engine(engine::Args),
@@ -76,6 +78,7 @@ fn run(cli: Cli) -> Status {
         Command::Results(args) => output::unless_closed(results::run(common, args)),
         Command::Pack(args) => output::unless_closed(pack::run(common, &args)),
         Command::Judge(args) => output::unless_closed(judge::run(common, args)),
+        #[cfg(feature = "serve")]
         Command::Serve(args) => serve::run(common, args),
         Command::Engine(args) => engine::run(common, args),
         Command::Completions(args) => output::unless_closed(completions::run(Cli::command(), args)),

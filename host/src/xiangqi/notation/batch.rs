@@ -14,7 +14,8 @@ use crate::{Game, Position};
 const HEADINGS: usize = 3;
 
 /// Which positions of a game record are wanted.
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum At {
     /// The position that it starts from
     Start,
