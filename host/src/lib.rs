@@ -18,6 +18,7 @@ pub mod cli;
 #[cfg(feature = "cli")]
 mod engine;
 mod error;
+mod json;
 mod machine;
 #[cfg(feature = "cli")]
 mod pack;

@@ -16,6 +16,11 @@ pub mod whole;
 
 use std::path::{Path, PathBuf};
 
+use canju::notation::Notation;
+use canju::report::ProbeJson;
+use canju::{Answer, Move, Position};
+use serde_json::Value;
+
 /// A file of the reference material, which is kept outside the repository: under
 /// `$CANJU_SHARED`, or else in `shared` beside the checkout. Tests that read it are `#[ignore]`d.
 pub fn shared(relative: &str) -> PathBuf {
@@ -24,4 +29,9 @@ pub fn shared(relative: &str) -> PathBuf {
     let path = root.join(relative);
     assert!(path.exists(), "{} is missing", path.display());
     path
+}
+
+/// What `probe --json` prints for an answer.
+pub fn probe_json(position: &Position, answer: &Answer, line: Option<&[Move]>) -> Value {
+    serde_json::to_value(ProbeJson::new(position, answer, line, Notation::Iccs)).unwrap()
 }

@@ -116,8 +116,7 @@ fn a_line_of_120_quiet_plies_carries_a_warning() {
     let position = parse_position(KNKB).unwrap();
     let answer = tablebase.probe(&position, Metric::Dtm).unwrap();
     let line = ["e1e0", "c5a7", "e0e1", "a7c5"].map(|mv| Move::from_iccs(mv).unwrap()).repeat(30);
-    let warning =
-        |line| canju::report::probe_json(&position, &answer, Some(line))["warning"].clone();
+    let warning = |line| canju_tests::probe_json(&position, &answer, Some(line))["warning"].clone();
     assert!(warning(&line).as_str().unwrap().contains("120 plies without a capture"));
     assert_eq!(warning(&line[..119]), Value::Null);
 }

@@ -3,8 +3,8 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use canju::report::probe_json;
 use canju::{Metric, Position, Tablebase};
+use canju_tests::probe_json;
 use canju_tests::server::Server;
 use canju_tests::tables;
 use sysinfo::{Pid, ProcessesToUpdate, System};

@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::args::BudgetArgs;
 use super::common::{Common, Failure, Status};
-use super::output::{is_standard, print, write_to};
+use super::output::{is_standard, print_json, write_to};
 use crate::Tablebase;
 use crate::xiangqi::notation::parse_material;
 
@@ -21,6 +21,13 @@ pub struct Args {
     plain: PathBuf,
     #[command(flatten)]
     budget: BudgetArgs,
+}
+
+#[derive(Serialize)]
+struct ExportJson {
+    material: String,
+    file: String,
+    bytes: u64,
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
@@ -38,11 +45,8 @@ pub fn run(common: &Common, args: Args) -> Status {
         tablebase.export(material, sink).map(drop)
     })?;
     if common.json && !is_standard(&args.plain) {
-        let file = args.plain.to_string_lossy();
-        print(format!(
-            "{}\n",
-            json!({"material": material.to_string(), "file": file, "bytes": bytes})
-        ))?;
+        let file = args.plain.display().to_string();
+        print_json(&ExportJson { material: material.to_string(), file, bytes })?;
     }
     Ok(ExitCode::SUCCESS)
 }

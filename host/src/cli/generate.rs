@@ -5,9 +5,11 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 
 use super::args::{BudgetArgs, MetricArg};
 use super::common::{Common, Status};
+use super::output::{print, print_json};
 use super::selection::{Narrowing, Selection};
 use crate::{Error, Generator, Material, Progress};
 
@@ -107,6 +109,13 @@ pub fn build(generator: Generator<'_>, materials: &[Material]) -> Result<(), Err
     Display::new(false).run(generator, materials)
 }
 
+#[derive(Serialize)]
+struct GenerateJson {
+    dir: String,
+    metric: String,
+    tables: Vec<String>,
+}
+
 pub fn run(common: &Common, args: &Args) -> Status {
     let dir = common.dir()?;
     let materials = args.narrowing.keep(&args.selection.get()?);
@@ -119,12 +128,12 @@ pub fn run(common: &Common, args: &Args) -> Status {
     Display::new(args.verbose).run(tuned, &materials)?;
     let names: Vec<_> =
         generator().plan(&materials)?.iter().map(|job| job.material().to_string()).collect();
-    let report = if common.json {
-        serde_json::json!({"dir": dir.to_string_lossy(), "metric": metric.to_string(), "tables": names}).to_string()
+    let dir = dir.display().to_string();
+    if common.json {
+        print_json(&GenerateJson { dir, metric: metric.to_string(), tables: names })?;
     } else {
         let noun = if names.len() == 1 { "table is" } else { "tables are" };
-        format!("{} {noun} ready in {}", names.len(), dir.display())
-    };
-    std::io::Write::write_all(&mut std::io::stdout(), (report + "\n").as_bytes())?;
+        print(format_args!("{} {noun} ready in {dir}\n", names.len()))?;
+    }
     Ok(ExitCode::SUCCESS)
 }

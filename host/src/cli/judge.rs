@@ -5,8 +5,9 @@ use std::process::ExitCode;
 use super::args::RanksArg;
 use super::common::{Common, Status};
 use super::output::print;
+use crate::json::to_json;
 use crate::xiangqi::notation::parse_game_with;
-use crate::xiangqi::report::{verdict_json, verdict_reason};
+use crate::xiangqi::report::{VerdictJson, verdict_reason};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +22,7 @@ pub fn run(common: &Common, args: Args) -> Status {
     let repetition = parse_game_with(&args.game.join(" "), args.ranks.get())?.repetition();
     let reason = verdict_reason(repetition);
     print(match repetition {
-        _ if common.json => format!("{}\n", verdict_json(repetition)),
+        _ if common.json => to_json(&VerdictJson::new(repetition)) + "\n",
         None => format!("No repetition: {reason}.\n"),
         Some(cycle) => format!(
             "{}: {reason}.\nThe position has occurred {} times; this is the verdict if the last {} \

@@ -6,7 +6,10 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use serde::Serialize;
+
 use crate::Error;
+use crate::json::to_json;
 use crate::store::write_atomically;
 
 /// Whether a path is `-`, which stands for standard input or output.
@@ -19,6 +22,18 @@ pub fn print(text: impl std::fmt::Display) -> io::Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(text.to_string().as_bytes())?;
     out.flush()
+}
+
+/// Prints an object as one line of JSON.
+pub fn print_json(object: &impl Serialize) -> io::Result<()> {
+    print(to_json(object) + "\n")
+}
+
+/// What a batch prints in the place of an answer.
+#[derive(Serialize)]
+pub struct ErrorJson {
+    pub error: String,
+    pub input_line: usize,
 }
 
 /// Takes a reader that has had enough, such as `head`, for a normal end.

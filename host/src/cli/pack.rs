@@ -6,13 +6,14 @@ use std::process::ExitCode;
 
 use canju_core::pack::MAX_BEAROFF_TABLES;
 use indicatif::HumanBytes;
-use serde_json::{Value, json};
+use serde::Serialize;
 use tempfile::TempDir;
 
 use super::args::{BudgetArgs, MetricArg, materials, parse_size};
 use super::common::{Common, Failure, Status};
 use super::output::{is_standard, print, remark, write_to};
 use super::selection::{Narrowing, Set};
+use crate::json::to_json;
 use crate::pack::{Packer, is_whole};
 use crate::xiangqi::notation::parse_materials;
 use crate::{Generator, Material, Metric, Tablebase, bearoff};
@@ -183,17 +184,33 @@ fn left_out(lines: &[Line]) -> Vec<&str> {
     lines.iter().filter(|(_, bytes)| bytes.is_none()).map(|(name, _)| name.as_str()).collect()
 }
 
+#[derive(Serialize)]
+struct PackJson<'a> {
+    path: String,
+    bytes: u64,
+    metric: String,
+    wins: bool,
+    tables: Vec<MemberJson<'a>>,
+    left_out: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct MemberJson<'a> {
+    name: &'a str,
+    bytes: u64,
+}
+
 fn json(args: &Args, packer: &Packer, lines: &[Line]) -> String {
-    let entry = |(name, bytes): &Line| Some(json!({ "name": name, "bytes": (*bytes)? }));
-    let report = json!({
-        "path": args.out.display().to_string(),
-        "bytes": packer.size(),
-        "metric": args.metric.get().to_string(),
-        "wins": args.wins,
-        "tables": lines.iter().filter_map(entry).collect::<Value>(),
-        "left_out": left_out(lines),
-    });
-    report.to_string()
+    let members =
+        lines.iter().filter_map(|(name, bytes)| Some(MemberJson { name, bytes: (*bytes)? }));
+    to_json(&PackJson {
+        path: args.out.display().to_string(),
+        bytes: packer.size(),
+        metric: args.metric.get().to_string(),
+        wins: args.wins,
+        tables: members.collect(),
+        left_out: left_out(lines),
+    })
 }
 
 fn text(args: &Args, packer: &Packer, lines: &[Line]) -> String {

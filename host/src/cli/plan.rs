@@ -5,12 +5,14 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use indicatif::{BinaryBytes, HumanCount};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use super::args::{BudgetArgs, MetricArg};
 use super::common::{Common, Status};
 use super::output::remark;
 use super::selection::{Narrowing, Selection};
+use crate::json::{strings, to_json};
 use crate::xiangqi::work::Budget;
 use crate::{Generator, Job, Metric};
 
@@ -29,20 +31,31 @@ pub struct Args {
     snakemake: bool,
 }
 
+#[derive(Serialize)]
+struct JobJson {
+    material: String,
+    positions: u64,
+    memory: u64,
+    least_memory: u64,
+    scratch: u64,
+    disk: u64,
+    built: bool,
+    needs: Vec<String>,
+}
+
 fn write_json(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
     jobs.iter().try_for_each(|job| {
-        let needs: Vec<_> = job.needs().iter().map(ToString::to_string).collect();
-        let object = json!({
-            "material": job.material().to_string(),
-            "positions": job.positions(),
-            "memory": job.memory(),
-            "least_memory": job.least_memory(),
-            "scratch": job.scratch(),
-            "disk": job.disk(),
-            "built": job.is_built(),
-            "needs": needs,
-        });
-        writeln!(out, "{object}")
+        let object = JobJson {
+            material: job.material().to_string(),
+            positions: job.positions(),
+            memory: job.memory(),
+            least_memory: job.least_memory(),
+            scratch: job.scratch(),
+            disk: job.disk(),
+            built: job.is_built(),
+            needs: strings(job.needs()),
+        };
+        writeln!(out, "{}", to_json(&object))
     })
 }
 

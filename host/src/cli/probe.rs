@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use canju_core::xiangqi::index::Layout;
-use serde_json::{Value, json};
-
 use canju_core::xiangqi::probe::MOVE_LIMIT;
 
 use super::args::{BudgetArgs, MetricArg, NotationArg, RanksArg};
 use super::common::{Common, Failure, Status};
-use super::output::{is_standard, print, remark, write_to};
-use crate::xiangqi::notation::{At, Batch, Entry, Notation, parse_game_with};
-use crate::xiangqi::report::{Probed, add_notation, move_limit_warning, pgn, probe_json, svg};
+use super::output::{ErrorJson, is_standard, print, print_json, remark, write_to};
+use crate::json::to_json;
+use crate::xiangqi::notation::{At, Batch, Entry, parse_game_with};
+use crate::xiangqi::report::{ProbeJson, Probed, move_limit_warning, pgn, svg};
 use crate::{Error, Generator, Outcome, Position, Tablebase};
 
 /// No machine holds a table with more slots, so it is no use telling anyone to build one.
@@ -107,15 +106,9 @@ impl Prober {
         }
     }
 
-    fn json(&self, probed: &Probed) -> Value {
-        let position = &probed.position;
-        let answer = &probed.answer;
+    fn json(&self, probed: &Probed) -> ProbeJson {
         let line = probed.line().filter(|_| self.args.line);
-        let mut object = probe_json(position, answer, line.as_deref());
-        if self.args.notation.get() != Notation::Iccs {
-            add_notation(&mut object, position, answer, line.as_deref(), self.args.notation.get());
-        }
-        object
+        ProbeJson::new(&probed.position, &probed.answer, line.as_deref(), self.args.notation.get())
     }
 
     /// Whether the loser can repeat straight after the winner's best move.
@@ -151,7 +144,7 @@ impl Prober {
         }
         if !pgn_file.iter().chain(svg_file).any(|path| is_standard(path)) {
             print(if self.json {
-                format!("{}\n", self.json(&probed))
+                to_json(&self.json(&probed)) + "\n"
             } else {
                 probed.page(notation.get(), self.trap_ahead(&probed))
             })?;
@@ -192,12 +185,11 @@ impl Prober {
             }
             match probed {
                 Ok(_) if only_games => games.flush()?,
-                Ok(probed) if json => print(format_args!("{}\n", self.json(&probed)))?,
+                Ok(probed) if json => print_json(&self.json(&probed))?,
                 Ok(probed) => print(format_args!("{}\n", probed.row(notation)))?,
                 Err(error) if only_games => remark(format_args!("error: line {line}: {error}")),
                 Err(error) if json => {
-                    let object = json!({"error": error.to_string(), "input_line": line});
-                    print(format_args!("{object}\n"))?;
+                    print_json(&ErrorJson { error: error.to_string(), input_line: line })?;
                 }
                 Err(error) => print(format_args!("error: line {line}: {error}\n"))?,
             }

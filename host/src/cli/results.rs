@@ -9,13 +9,14 @@ use std::sync::{Mutex, RwLock, mpsc};
 use std::thread;
 
 use indicatif::ProgressBar;
-use serde_json::{Map, Value};
+use serde::Serialize;
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::args;
 use super::args::{BudgetArgs, FingerprintArg};
 use super::common::{Common, Failure, Status};
-use super::output::{print, remark};
+use super::output::{print, print_json, remark};
 use crate::store::{self, Content};
 use crate::{Color, Error, Material, Metric, Tablebase, Wins};
 
@@ -37,47 +38,86 @@ pub struct Args {
 }
 
 /// A table's columns in their order. What is not there is null.
-type Row = Map<String, Value>;
+#[derive(Serialize)]
+struct Row {
+    material: String,
+    red_win: u64,
+    red_draw: u64,
+    red_loss: u64,
+    black_win: u64,
+    black_draw: u64,
+    black_loss: u64,
+    longest_dtm: Option<u32>,
+    longest_dtm_fen: Option<String>,
+    longest_dtc: Option<u32>,
+    longest_dtc_fen: Option<String>,
+    sha256: Option<String>,
+    wdl_bytes: Option<u64>,
+    wdl_sha256: Option<String>,
+    dtm_bytes: Option<u64>,
+    dtm_sha256: Option<String>,
+    dtc_bytes: Option<u64>,
+    dtc_sha256: Option<String>,
+}
 
 /// The length and the SHA-256 of a table's file, if the folder has it.
-fn digest(tables: &Tablebase, material: Material, content: Content) -> Result<[Value; 2], Error> {
+fn digest(
+    tables: &Tablebase,
+    material: Material,
+    content: Content,
+) -> Result<Option<(u64, String)>, Error> {
     let path = store::path(tables.path(), material.canonical(), content);
     if !path.exists() {
-        return Ok([Value::Null, Value::Null]);
+        return Ok(None);
     }
     let mut hash = Sha256::new();
     let bytes = File::open(&path).and_then(|mut file| io::copy(&mut file, &mut hash));
-    Ok([bytes.map_err(Error::io("read", &path))?.into(), format!("{:x}", hash.finalize()).into()])
+    Ok(Some((bytes.map_err(Error::io("read", &path))?, format!("{:x}", hash.finalize()))))
+}
+
+/// The distance and the FEN of the longest win, if there is one and the folder has the metric.
+fn longest(
+    tables: &Tablebase,
+    material: Material,
+    metric: Metric,
+) -> Result<Option<(u32, String)>, Error> {
+    if !tables.has(material, metric) {
+        return Ok(None);
+    }
+    let [red, black] = Color::ALL.map(|winner| tables.wins(material, metric, winner));
+    Ok(Wins::longer(&[red?, black?]).map(|(plies, position)| (plies, position.to_string())))
 }
 
 fn row(tables: &Tablebase, material: Material, fingerprint: &FingerprintArg) -> Result<Row, Error> {
-    const METRICS: [Metric; 2] = [Metric::Dtm, Metric::Dtc];
-    let mut row = Row::new();
-    let mut put = |name: String, value: Value| drop(row.insert(name, value));
-    put("material".into(), material.to_string().into());
-    let at_hand = METRICS.into_iter().find(|&metric| tables.has(material, metric));
-    let (counts, sha256) = fingerprint.count(tables, material, at_hand.unwrap_or(Metric::Dtm))?;
-    for (side, counts) in ["red", "black"].into_iter().zip(counts) {
-        for (result, count) in [("win", counts.win), ("draw", counts.draw), ("loss", counts.loss)] {
-            put(format!("{side}_{result}"), count.into());
-        }
-    }
-    for metric in METRICS {
-        let mut longest = None;
-        if tables.has(material, metric) {
-            let [red, black] = Color::ALL.map(|winner| tables.wins(material, metric, winner));
-            longest = Wins::longer(&[red?, black?]);
-        }
-        put(format!("longest_{metric}"), longest.map(|(plies, _)| plies).into());
-        put(format!("longest_{metric}_fen"), longest.map(|(_, at)| at.to_string()).into());
-    }
-    put("sha256".into(), sha256.into());
-    for content in [Content::Results].into_iter().chain(METRICS.map(Content::Distances)) {
-        let [bytes, sha256] = digest(tables, material, content)?;
-        put(format!("{}_bytes", content.extension()), bytes);
-        put(format!("{}_sha256", content.extension()), sha256);
-    }
-    Ok(row)
+    let at_hand = [Metric::Dtm, Metric::Dtc].into_iter().find(|&it| tables.has(material, it));
+    let ([red, black], sha256) =
+        fingerprint.count(tables, material, at_hand.unwrap_or(Metric::Dtm))?;
+    let (longest_dtm, longest_dtm_fen) = longest(tables, material, Metric::Dtm)?.unzip();
+    let (longest_dtc, longest_dtc_fen) = longest(tables, material, Metric::Dtc)?.unzip();
+    let digest = |content| digest(tables, material, content).map(Option::unzip);
+    let (wdl_bytes, wdl_sha256) = digest(Content::Results)?;
+    let (dtm_bytes, dtm_sha256) = digest(Content::Distances(Metric::Dtm))?;
+    let (dtc_bytes, dtc_sha256) = digest(Content::Distances(Metric::Dtc))?;
+    Ok(Row {
+        material: material.to_string(),
+        red_win: red.win,
+        red_draw: red.draw,
+        red_loss: red.loss,
+        black_win: black.win,
+        black_draw: black.draw,
+        black_loss: black.loss,
+        longest_dtm,
+        longest_dtm_fen,
+        longest_dtc,
+        longest_dtc_fen,
+        sha256,
+        wdl_bytes,
+        wdl_sha256,
+        dtm_bytes,
+        dtm_sha256,
+        dtc_bytes,
+        dtc_sha256,
+    })
 }
 
 /// Divides the memory among the tables that are read at once.
@@ -171,12 +211,14 @@ pub fn run(common: &Common, args: Args) -> Status {
             while let Some(row) = waiting.remove(&next) {
                 next += 1;
                 progress.suspend(|| match row {
-                    Ok(row) if common.json => print(format_args!("{}\n", Value::Object(row))),
+                    Ok(row) if common.json => print_json(&row),
                     Ok(row) => {
+                        let row = serde_json::to_value(row)?;
+                        let columns = || row.as_object().into_iter().flatten();
                         if std::mem::take(&mut needs_header) {
-                            print(tab_separated(row.keys().cloned()))?;
+                            print(tab_separated(columns().map(|(name, _)| name.clone())))?;
                         }
-                        print(tab_separated(row.values().map(cell)))
+                        print(tab_separated(columns().map(|(_, value)| cell(value))))
                     }
                     Err(error) => {
                         remark(format_args!("error: {error}"));

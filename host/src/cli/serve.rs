@@ -4,8 +4,9 @@ use super::common::{Common, Status};
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
-use serde_json::json;
+use serde::Serialize;
 
+use crate::json::to_json;
 use crate::{Tablebase, serve};
 
 #[derive(clap::Args)]
@@ -25,6 +26,12 @@ fn parse_host(text: &str) -> Result<IpAddr, &'static str> {
     }
 }
 
+#[derive(Serialize)]
+struct ServeJson {
+    url: String,
+    tables: usize,
+}
+
 pub fn run(common: &Common, args: Args) -> Status {
     let dir = common.dir()?;
     let tablebase = Tablebase::open(&dir)?;
@@ -41,7 +48,7 @@ pub fn run(common: &Common, args: Args) -> Status {
         _ => writeln!(io::stderr(), "Tables in {}: {tables}. Stop with Ctrl-C.", dir.display()),
     };
     let _ = if common.json {
-        writeln!(io::stdout(), "{}", json!({"url": url, "tables": tables}))
+        writeln!(io::stdout(), "{}", to_json(&ServeJson { url, tables }))
     } else {
         writeln!(io::stdout(), "Board page:  {url}\nchessdb API: {url}chessdb.php")
     };

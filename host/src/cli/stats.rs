@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use super::args::{self, BudgetArgs, FingerprintArg, MetricArg};
 use super::common::{Common, Status};
 use super::output::print;
-use crate::xiangqi::report::{Figures, stats_json, stats_text};
+use crate::json::to_json;
+use crate::xiangqi::report::{Figures, StatsJson, stats_text};
 use crate::{Color, Tablebase};
 
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub fn run(common: &Common, args: Args) -> Status {
         let (counts, sha256) = args.fingerprint.count(&tablebase, material, metric)?;
         let stats = Figures { material, metric, counts, wins, sha256 };
         print(match at {
-            _ if common.json => format!("{}\n", stats_json(&stats)),
+            _ if common.json => to_json(&StatsJson::new(&stats)) + "\n",
             0 => stats_text(&stats),
             _ => format!("\n{}", stats_text(&stats)),
         })?;

@@ -5,16 +5,17 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::args::BudgetArgs;
 use super::common::{Common, Failure, Status};
 use super::output::{print, remark};
 use crate::bearoff;
+use crate::json::{strings, to_json};
 use crate::store::{self, Content};
 use crate::xiangqi::generate::Under;
 use crate::xiangqi::notation::parse_materials;
-use crate::{Error, Material, Metric, Tablebase, Verified};
+use crate::{Error, Material, Tablebase, Verified};
 
 const RESULTS_ONLY: &str = "checked, not proved: the results agree with their moves and hide no win \
     among the draws, but it takes distances to show that each win can be forced";
@@ -79,6 +80,32 @@ fn with_smaller(tables: &Tablebase, named: &[Material]) -> Result<Vec<Material>,
     Ok(all)
 }
 
+/// One verdict, on a material or on a path.
+#[derive(Default, Serialize)]
+struct VerifyJson {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    material: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fen: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proved: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metrics: Option<Vec<String>>,
+    ok: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl VerifyJson {
+    fn on_path(path: &Path) -> Self {
+        Self { path: Some(path.display().to_string()), ..Self::default() }
+    }
+}
+
 /// Prints each verdict as it is reached. One bad table does not stop the others.
 struct Report<'a> {
     args: &'a Args,
@@ -111,7 +138,7 @@ impl Report<'_> {
             return self.bearoff(path);
         }
         let error = format!("{} is not a file that canju can verify", path.display());
-        self.fail(json!({ "path": path.display().to_string() }), &error)
+        self.fail(VerifyJson::on_path(path), &error)
     }
 
     fn folder(&mut self, dir: &Path) -> Done {
@@ -133,7 +160,7 @@ impl Report<'_> {
     /// Checks a pack's catalogue and checksums, and then proves each table in it.
     fn pack(&mut self, path: &Path) -> Done {
         if let Err(error) = store::PackFile::open(path).and_then(|pack| pack.check()) {
-            return self.fail(json!({ "path": path.display().to_string() }), &error.to_string());
+            return self.fail(VerifyJson::on_path(path), &error.to_string());
         }
         self.tables(path, &Tablebase::open(path)?.materials()?)?;
         bearoff::Table::all_in(path)?.into_iter().try_for_each(|table| self.race(path, Ok(table)))
@@ -144,10 +171,11 @@ impl Report<'_> {
     }
 
     fn race(&mut self, path: &Path, table: Result<bearoff::Table, Error>) -> Done {
-        let mut about = json!({ "path": path.display().to_string() });
+        let mut about = VerifyJson::on_path(path);
         match table.and_then(|table| Ok((table.verify()?, table.shape()))) {
             Ok((values, shape)) => {
-                (about["table"], about["proved"]) = (shape.to_string().into(), true.into());
+                about.table = Some(shape.to_string());
+                about.proved = Some(true);
                 self.pass(about, &format!("{}: proved ({shape}, {values} values)", path.display()))
             }
             Err(error) => self.fail(about, &error.to_string()),
@@ -165,7 +193,8 @@ impl Report<'_> {
         order.dedup();
         let mut failed = BTreeSet::new();
         for material in order {
-            let mut about = json!({ "material": material.to_string() });
+            let mut about =
+                VerifyJson { material: Some(material.to_string()), ..Default::default() };
             let needed = Under::Needed.one_capture(material);
             let error = match material
                 .successors()
@@ -179,7 +208,7 @@ impl Report<'_> {
                     }
                     Err(error) => {
                         if let Error::Wrong { position: Some(position), .. } = &error {
-                            about["fen"] = position.to_string().into();
+                            about.fen = Some(position.to_string());
                         }
                         error.to_string()
                     }
@@ -191,30 +220,30 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn table(&self, mut about: Value, verified: &Verified) -> Done {
-        let metrics: Vec<String> = verified.metrics().iter().map(Metric::to_string).collect();
+    fn table(&self, mut about: VerifyJson, verified: &Verified) -> Done {
+        let metrics = strings(verified.metrics());
         let verdict = match verified.is_proved() {
             true => format!("proved (wdl, {})", metrics.join(", ")),
             false => RESULTS_ONLY.to_owned(),
         };
-        about["proved"] = verified.is_proved().into();
-        about["metrics"] = metrics.into();
+        about.proved = Some(verified.is_proved());
+        about.metrics = Some(metrics);
         self.pass(about, &format!("{}: {verdict}", verified.material()))
     }
 
     /// Reports something that passed: `about` for scripts, and `verdict` for people.
-    fn pass(&self, mut about: Value, verdict: &str) -> Done {
-        about["ok"] = true.into();
-        if self.json { say(about) } else { say(verdict) }
+    fn pass(&self, mut about: VerifyJson, verdict: &str) -> Done {
+        about.ok = true;
+        if self.json { say(to_json(&about)) } else { say(verdict) }
     }
 
     /// Reports something that failed.
-    fn fail(&mut self, mut about: Value, error: &str) -> Done {
+    fn fail(&mut self, mut about: VerifyJson, error: &str) -> Done {
         self.failures += 1;
         remark(format_args!("error: {error}"));
         if self.json {
-            (about["ok"], about["error"]) = (false.into(), error.into());
-            say(about)?;
+            about.error = Some(error.to_owned());
+            say(to_json(&about))?;
         }
         Ok(())
     }

@@ -1,36 +1,16 @@
 //! chessdb.cn's `chessdb.php`, as far as it concerns endgame tables and the repetition rule.
 
-use serde_json::{Value, json};
-
-use super::reply::{self, Refusal, Response};
+use super::chessdb_reply::{RankedJson, Reply, RuledJson, SearchJson};
+use super::reply::{Refusal, Response};
 use super::request::Parameters;
 use super::trouble::Trouble;
+use crate::json::strings;
 use crate::xiangqi::notation::parse_position;
 use crate::{Error, Game, Metric, Move, Outcome, Position, RankedMove, Tablebase, Wdl};
 
 const MATE: i64 = 30_000;
 /// chessdb's own limit, which also bounds the work of one request.
 const MAX_MOVELIST: usize = 2046;
-
-enum Reply {
-    /// A word such as `unknown`: the whole of a text reply, or a JSON reply's status.
-    Status(&'static str),
-    /// One answer as text, and as the fields that go beside `"status":"ok"`.
-    Ok(String, Value),
-}
-
-impl Reply {
-    /// Entries joined by bars, or in an array under `field`.
-    fn list(field: &str, entries: impl Iterator<Item = (String, Value)>) -> Self {
-        let (texts, objects): (Vec<_>, Vec<_>) = entries.unzip();
-        Self::Ok(texts.join("|"), json!({field: objects}))
-    }
-
-    fn game_over(position: &Position) -> Option<Self> {
-        let end = || Self::Status(if position.in_check() { "checkmate" } else { "stalemate" });
-        position.moves().is_empty().then(end)
-    }
-}
 
 fn score(outcome: Outcome) -> i64 {
     match outcome {
@@ -49,7 +29,7 @@ struct Ranking<'a> {
 }
 
 impl Ranking<'_> {
-    fn entry(&self, ranked: &RankedMove) -> (String, Value) {
+    fn entry(&self, ranked: &RankedMove) -> RankedJson {
         let (best, RankedMove { mv, outcome, .. }) = (self.moves[0], *ranked);
         let (rank, mark) = if (outcome, ranked.repeats) == (best.outcome, best.repeats) {
             (2, '!')
@@ -69,12 +49,11 @@ impl Ranking<'_> {
             Metric::Dtm => format!("{mark} ({letter}-M-{plies:04})"),
             Metric::Dtc => format!("{mark} ({letter}-00-{plies:03})"),
         };
-        let text = format!("move:{mv},score:{score},rank:{rank},note:{note}");
-        (text, json!({"uci": mv.to_string(), "score": score, "rank": rank, "note": note}))
+        RankedJson { uci: mv.to_string(), score, rank, note }
     }
 
     fn all(&self) -> Result<Reply, Error> {
-        Ok(Reply::list("moves", self.moves.iter().map(|ranked| self.entry(ranked))))
+        Ok(Reply::Ranked { moves: self.moves.iter().map(|ranked| self.entry(ranked)).collect() })
     }
 
     /// A side that could still profit from a mistake is given all its drawing moves to search.
@@ -82,16 +61,15 @@ impl Ranking<'_> {
         let RankedMove { mv, outcome, .. } = self.moves[0];
         if outcome != Outcome::Draw || !self.position.material().has_attacker(self.position.turn())
         {
-            return Ok(Reply::Ok(format!("egtb:{mv}"), json!({"egtb": mv.to_string()})));
+            return Ok(Reply::Best { egtb: mv.to_string() });
         }
         let drawing = self.moves.iter().filter(|ranked| ranked.outcome == Outcome::Draw);
-        let entry = |mv: Move| (format!("search:{mv}"), json!({"uci": mv.to_string()}));
-        Ok(Reply::list("search_moves", drawing.map(|ranked| entry(ranked.mv))))
+        let entries = drawing.map(|ranked| SearchJson { uci: ranked.mv.to_string() });
+        Ok(Reply::Search { search_moves: entries.collect() })
     }
 
     fn eval(&self) -> Result<Reply, Error> {
-        let score = score(self.moves[0].outcome);
-        Ok(Reply::Ok(format!("eval:{score}"), json!({"eval": score})))
+        Ok(Reply::Eval { eval: score(self.moves[0].outcome) })
     }
 
     fn pv(&self) -> Result<Reply, Error> {
@@ -99,12 +77,11 @@ impl Ranking<'_> {
         let mut pv = vec![mv.to_string()];
         if outcome != Outcome::Draw {
             let rest = self.tablebase.line(&self.position.after(mv), self.metric)?;
-            pv.extend(rest.iter().map(Move::to_string));
+            pv.extend(strings(rest));
         }
         let score = score(outcome);
         let depth = outcome.plies().unwrap_or(0);
-        let text = format!("score:{score},depth:{depth},pv:{}", pv.join("|"));
-        Ok(Reply::Ok(text, json!({"score": score, "depth": depth, "pv": pv})))
+        Ok(Reply::Line { score, depth, pv })
     }
 }
 
@@ -143,9 +120,9 @@ fn rule(start: Position, parameters: &Parameters) -> Option<Reply> {
             Some(Some(winner)) if winner != position.turn() => "ban",
             _ => "none",
         };
-        (format!("move:{mv},rule:{rule}"), json!({"uci": mv.to_string(), "rule": rule}))
+        RuledJson { uci: mv.to_string(), rule }
     };
-    let entries = || Reply::list("moves", position.moves().into_iter().map(entry));
+    let entries = || Reply::Ruled { moves: position.moves().into_iter().map(entry).collect() };
     Some(Reply::game_over(position).unwrap_or_else(entries))
 }
 
@@ -168,16 +145,6 @@ fn act(tablebase: &Tablebase, parameters: &Parameters) -> Reply {
 }
 
 pub(super) fn answer(tablebase: &Tablebase, parameters: &Parameters) -> Result<Response, Refusal> {
-    Ok(match (act(tablebase, parameters), parameters.is_set("json")) {
-        (Reply::Status(status), true) => reply::json(&json!({"status": status})),
-        (Reply::Ok(_, mut fields), true) => {
-            if let Some(fields) = fields.as_object_mut() {
-                fields.shift_insert(0, "status".to_owned(), "ok".into());
-            }
-            reply::json(&fields)
-        }
-        // Some clients cut the last byte off unseen, and fail if it is not this NUL.
-        (Reply::Status(status), false) => reply::text(format!("{status}\0")),
-        (Reply::Ok(text, _), false) => reply::text(text + "\0"),
-    })
+    let reply = act(tablebase, parameters);
+    Ok(if parameters.is_set("json") { reply.as_json() } else { reply.as_text() })
 }

@@ -4,6 +4,7 @@
 //! core, so a slow probe never holds up a socket. Nothing here writes, generates or takes a path.
 
 mod chessdb;
+mod chessdb_reply;
 mod connections;
 mod reply;
 mod request;

@@ -6,8 +6,11 @@ use http_body_util::Full;
 use hyper::StatusCode;
 use hyper::body::Bytes;
 use hyper::header::{self, HeaderValue};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
+use crate::Material;
+use crate::json::to_json;
 use crate::xiangqi::notation::ParseError;
 
 pub(super) type Response = hyper::Response<Full<Bytes>>;
@@ -37,27 +40,40 @@ pub(super) fn text(text: String) -> Response {
     response("text/plain; charset=utf-8", text.into())
 }
 
-pub(super) fn json(value: &Value) -> Response {
-    response("application/json", value.to_string().into())
+pub(super) fn json(object: &impl Serialize) -> Response {
+    response("application/json", to_json(object).into())
 }
 
 /// A status other than 200, with a JSON object whose `error` gives the reason.
+#[derive(Serialize)]
 pub(super) struct Refusal {
+    #[serde(skip)]
     status: StatusCode,
-    body: Value,
+    error: String,
+    /// The table that is not there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    missing: Option<String>,
+    /// What only the board page reads.
+    #[serde(flatten)]
+    for_page: Option<Box<Value>>,
 }
 
 impl Refusal {
     pub(super) fn new(status: StatusCode, reason: impl Display) -> Self {
-        Self { status, body: json!({"error": reason.to_string()}) }
+        Self { status, error: reason.to_string(), missing: None, for_page: None }
     }
 
     pub(super) fn bad_request(reason: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, reason)
     }
 
+    pub(super) fn missing(table: Material, reason: impl Display) -> Self {
+        Self { missing: Some(table.to_string()), ..Self::new(StatusCode::NOT_FOUND, reason) }
+    }
+
+    /// Adds a field for the board page.
     pub(super) fn and(mut self, field: &str, value: impl Into<Value>) -> Self {
-        self.body[field] = value.into();
+        self.for_page.get_or_insert_default()[field] = value.into();
         self
     }
 }
@@ -70,7 +86,7 @@ impl From<ParseError> for Refusal {
 
 impl From<Refusal> for Response {
     fn from(refusal: Refusal) -> Self {
-        let mut response = json(&refusal.body);
+        let mut response = json(&refusal);
         *response.status_mut() = refusal.status;
         response
     }

@@ -11,8 +11,8 @@ use super::reply::{self, Refusal, Response};
 use super::request::Parameters;
 use super::{chessdb, view};
 use crate::Tablebase;
-use crate::xiangqi::notation::parse_position;
-use crate::xiangqi::report::probe_json;
+use crate::xiangqi::notation::{Notation, parse_position};
+use crate::xiangqi::report::ProbeJson;
 
 type Handler = fn(&Tablebase, &Parameters) -> Result<Response, Refusal>;
 
@@ -51,7 +51,7 @@ fn probe(tablebase: &Tablebase, parameters: &Parameters) -> Result<Response, Ref
     let metric = parameters.metric("metric")?;
     let answer = tablebase.probe(&position, metric)?;
     let line = parameters.is_set("line").then(|| tablebase.line(&position, metric)).transpose()?;
-    Ok(reply::json(&probe_json(&position, &answer, line.as_deref())))
+    Ok(reply::json(&ProbeJson::new(&position, &answer, line.as_deref(), Notation::Iccs)))
 }
 
 pub(super) struct Server {

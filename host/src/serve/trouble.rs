@@ -44,7 +44,7 @@ impl From<Error> for Refusal {
             Trouble::Missing(material, metric) => {
                 let command = build_command(material, metric);
                 let reason = format!("the table {material} is missing: build it with `{command}`");
-                Self::new(StatusCode::NOT_FOUND, reason).and("missing", material.to_string())
+                Self::missing(material, reason)
             }
             Trouble::NoSuchTable(reason) => Self::new(StatusCode::NOT_FOUND, reason),
             Trouble::Unreadable => Self::new(

@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand, ValueEnum};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::bearoff::{Cube, EXTENSION, Format, Generator, Holds, Shape, ShapeError};
 use crate::cli::common::{Common, Status};
 use crate::cli::output::{is_standard, print, remark};
+use crate::json::to_json;
 
 #[derive(Args)]
 pub struct Generate {
@@ -98,6 +99,14 @@ impl Gammons {
     }
 }
 
+#[derive(Serialize)]
+struct GenerateJson {
+    table: String,
+    format: String,
+    file: String,
+    bytes: u64,
+}
+
 impl Generate {
     fn shape(&self) -> Result<Shape, ShapeError> {
         // A size that is far too large gets the same answer as one that is just too large.
@@ -163,7 +172,7 @@ impl Generate {
         let line = if common.json {
             let table = shape.to_string();
             let format = format.to_string();
-            json!({"table": table, "format": format, "file": file, "bytes": bytes}).to_string()
+            to_json(&GenerateJson { table, format, file, bytes })
         } else {
             format!("{shape} ({format}): {} in {file}", HumanBytes(bytes))
         };

@@ -1,115 +1,201 @@
 //! A bearoff answer for scripts. What no table gives is null.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::report::Report;
 use crate::bearoff::{
-    Chance, Chances, Criterion, CubeAction, CubeOwner, Equities, Ranking, Rolls, SideAnswer,
+    Chance, Chances, Criterion, CubeAction, CubeOwner, Equities, RankedPlay, Ranking, Rolls, Side,
+    SideAnswer, Table,
 };
 
-pub(super) fn report(report: &Report<'_>) -> Value {
-    let Report { setup, answer, ranking } = report;
-    let tables = answer.tables.iter().map(|table| {
-        json!({
-            "table": table.shape().to_string(),
-            "format": table.format().to_string(),
-            "file": table.path().to_string_lossy(),
+#[derive(Serialize)]
+pub(super) struct ProbeJson {
+    position_id: String,
+    #[serde(flatten)]
+    chances: ChancesJson,
+    roller: SideJson,
+    opponent: SideJson,
+    source: String,
+    exact: bool,
+    tables: Vec<TableJson>,
+    cube: Option<CubeJson>,
+    notes: Vec<String>,
+    #[serde(flatten)]
+    ranking: Option<RankingJson>,
+}
+
+impl ProbeJson {
+    pub(super) fn new(report: &Report<'_>) -> Self {
+        let Report { setup, answer, ranking } = report;
+        Self {
+            position_id: setup.board.to_string(),
+            chances: ChancesJson::new(&answer.chances),
+            roller: SideJson::new(&answer.roller),
+            opponent: SideJson::new(&answer.opponent),
+            source: answer.source.map_or_else(|| "rules".to_owned(), |family| family.to_string()),
+            exact: answer.chances.exact,
+            tables: answer.tables.iter().copied().map(TableJson::new).collect(),
+            cube: answer.equities.and_then(|equities| CubeJson::new(&equities, setup.cube)),
+            notes: report.notes(),
+            ranking: ranking.as_ref().map(RankingJson::new),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct TableJson {
+    table: String,
+    format: String,
+    file: String,
+}
+
+impl TableJson {
+    fn new(table: &Table) -> Self {
+        Self {
+            table: table.shape().to_string(),
+            format: table.format().to_string(),
+            file: table.path().display().to_string(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ChancesJson {
+    win: Option<f64>,
+    win_gammon: Option<f64>,
+    lose_gammon: Option<f64>,
+    win_backgammon: Option<f64>,
+    lose_backgammon: Option<f64>,
+    equity: Option<f64>,
+}
+
+impl ChancesJson {
+    fn new(chances: &Chances) -> Self {
+        Self {
+            win: chances.win.map(Chance::to_f64),
+            win_gammon: chances.win_gammon.map(Chance::to_f64),
+            lose_gammon: chances.lose_gammon.map(Chance::to_f64),
+            win_backgammon: chances.win_backgammon.map(Chance::to_f64),
+            lose_backgammon: chances.lose_backgammon.map(Chance::to_f64),
+            equity: chances.equity(),
+        }
+    }
+}
+
+/// The chequers on each point up to the highest.
+fn points(side: &Side) -> Vec<u8> {
+    side.counts()[..side.highest().into()].to_vec()
+}
+
+#[derive(Serialize)]
+struct SideJson {
+    points: Vec<u8>,
+    pips: u16,
+    mean_rolls: Option<f64>,
+    sd_rolls: Option<f64>,
+    epc: Option<f64>,
+    wastage: Option<f64>,
+    distribution: Option<[f64; 32]>,
+    mean_gammon_rolls: Option<f64>,
+    gammon_distribution: Option<[f64; 32]>,
+    mean_escape_rolls: Option<f64>,
+    escape_distribution: Option<[f64; 32]>,
+}
+
+impl SideJson {
+    fn new(answer: &SideAnswer) -> Self {
+        let mean = |rolls: Rolls| rolls.mean;
+        let spread = |rolls: Rolls| rolls.distribution.probabilities();
+        Self {
+            points: points(&answer.side),
+            pips: answer.side.pips(),
+            mean_rolls: answer.bearoff.map(mean),
+            sd_rolls: answer.bearoff.map(|rolls| rolls.deviation),
+            epc: answer.epc(),
+            wastage: answer.wastage(),
+            distribution: answer.bearoff.map(spread),
+            mean_gammon_rolls: answer.gammon.map(mean),
+            gammon_distribution: answer.gammon.map(spread),
+            mean_escape_rolls: answer.escape.map(mean),
+            escape_distribution: answer.escape.map(spread),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct CubeJson {
+    play: &'static str,
+    owner: &'static str,
+    action: String,
+    equity: f64,
+    no_double: f64,
+    double_take: Option<f64>,
+    double_pass: Option<f64>,
+    cubeless: f64,
+    owned: Option<f64>,
+    centred: Option<f64>,
+    opponent_owns: Option<f64>,
+}
+
+impl CubeJson {
+    fn new(equities: &Equities, owner: CubeOwner) -> Option<Self> {
+        let decision = equities.decision(owner)?;
+        let may_double = decision.action != CubeAction::Unavailable;
+        Some(Self {
+            play: "money",
+            owner: match owner {
+                CubeOwner::Centred => "centred",
+                CubeOwner::Roller => "roller",
+                CubeOwner::Opponent => "opponent",
+            },
+            action: decision.action.to_string(),
+            equity: decision.equity,
+            no_double: decision.no_double,
+            double_take: may_double.then_some(decision.double_take),
+            double_pass: may_double.then_some(1.0),
+            cubeless: equities.cubeless(),
+            owned: equities.cubeful(CubeOwner::Roller),
+            centred: equities.cubeful(CubeOwner::Centred),
+            opponent_owns: equities.cubeful(CubeOwner::Opponent),
         })
-    });
-    joined([
-        json!({"position_id": setup.board.to_string()}),
-        chances(&answer.chances),
-        json!({
-            "roller": side(&answer.roller),
-            "opponent": side(&answer.opponent),
-            "source": answer.source.map_or_else(|| "rules".to_owned(), |family| family.to_string()),
-            "exact": answer.chances.exact,
-            "tables": tables.collect::<Value>(),
-            "cube": answer.equities.and_then(|equities| cube(&equities, setup.cube)),
-            "notes": report.notes(),
-        }),
-        ranking.as_ref().map_or(Value::Null, plays),
-    ])
+    }
 }
 
-/// The fields of several objects as one.
-fn joined<const N: usize>(parts: [Value; N]) -> Value {
-    let fields = |part| if let Value::Object(fields) = part { Some(fields) } else { None };
-    Value::Object(parts.into_iter().filter_map(fields).flatten().collect())
+#[derive(Serialize)]
+struct RankingJson {
+    roll: String,
+    criterion: &'static str,
+    plays: Vec<PlayJson>,
 }
 
-fn chances(chances: &Chances) -> Value {
-    let number = |chance: Option<Chance>| chance.map(Chance::to_f64);
-    json!({
-        "win": number(chances.win),
-        "win_gammon": number(chances.win_gammon),
-        "lose_gammon": number(chances.lose_gammon),
-        "win_backgammon": number(chances.win_backgammon),
-        "lose_backgammon": number(chances.lose_backgammon),
-        "equity": chances.equity(),
-    })
+#[derive(Serialize)]
+struct PlayJson {
+    play: String,
+    points: Vec<u8>,
+    #[serde(flatten)]
+    chances: ChancesJson,
+    mean_rolls: Option<f64>,
+    exact: bool,
 }
 
-fn side(answer: &SideAnswer) -> Value {
-    let mean = |rolls: Option<Rolls>| rolls.map(|rolls| rolls.mean);
-    let spread = |rolls: Option<Rolls>| rolls.map(|rolls| rolls.distribution.probabilities());
-    json!({
-        "points": answer.side.counts()[..answer.side.highest().into()],
-        "pips": answer.side.pips(),
-        "mean_rolls": mean(answer.bearoff),
-        "sd_rolls": answer.bearoff.map(|rolls| rolls.deviation),
-        "epc": answer.epc(),
-        "wastage": answer.wastage(),
-        "distribution": spread(answer.bearoff),
-        "mean_gammon_rolls": mean(answer.gammon),
-        "gammon_distribution": spread(answer.gammon),
-        "mean_escape_rolls": mean(answer.escape),
-        "escape_distribution": spread(answer.escape),
-    })
-}
-
-fn cube(equities: &Equities, owner: CubeOwner) -> Option<Value> {
-    let decision = equities.decision(owner)?;
-    let may_double = decision.action != CubeAction::Unavailable;
-    Some(json!({
-        "play": "money",
-        "owner": match owner {
-            CubeOwner::Centred => "centred",
-            CubeOwner::Roller => "roller",
-            CubeOwner::Opponent => "opponent",
-        },
-        "action": decision.action.to_string(),
-        "equity": decision.equity,
-        "no_double": decision.no_double,
-        "double_take": may_double.then_some(decision.double_take),
-        "double_pass": may_double.then_some(1.0),
-        "cubeless": equities.cubeless(),
-        "owned": equities.cubeful(CubeOwner::Roller),
-        "centred": equities.cubeful(CubeOwner::Centred),
-        "opponent_owns": equities.cubeful(CubeOwner::Opponent),
-    }))
-}
-
-fn plays(ranking: &Ranking) -> Value {
-    let plays = ranking.plays.iter().map(|ranked| {
-        let after = &ranked.after;
-        joined([
-            json!({
-                "play": ranked.play.to_string(),
-                "points": after.side.counts()[..after.side.highest().into()],
-            }),
-            chances(&ranked.chances),
-            json!({"mean_rolls": after.bearoff.map(|rolls| rolls.mean), "exact": ranked.chances.exact}),
-        ])
-    });
-    json!({
-        "roll": ranking.roll.to_string(),
-        "criterion": match ranking.criterion {
-            Criterion::Equity => "equity",
-            Criterion::Win => "win",
-            Criterion::SaveGammon => "gammon",
-            Criterion::SaveBackgammon => "backgammon",
-        },
-        "plays": plays.collect::<Value>(),
-    })
+impl RankingJson {
+    fn new(ranking: &Ranking) -> Self {
+        let describe = |ranked: &RankedPlay| PlayJson {
+            play: ranked.play.to_string(),
+            points: points(&ranked.after.side),
+            chances: ChancesJson::new(&ranked.chances),
+            mean_rolls: ranked.after.bearoff.map(|rolls| rolls.mean),
+            exact: ranked.chances.exact,
+        };
+        Self {
+            roll: ranking.roll.to_string(),
+            criterion: match ranking.criterion {
+                Criterion::Equity => "equity",
+                Criterion::Win => "win",
+                Criterion::SaveGammon => "gammon",
+                Criterion::SaveBackgammon => "backgammon",
+            },
+            plays: ranking.plays.iter().map(describe).collect(),
+        }
+    }
 }

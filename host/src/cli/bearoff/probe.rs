@@ -7,12 +7,14 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 
+use super::json::ProbeJson;
 use super::report::Report;
-use super::{json, text};
+use super::text;
 use crate::Error;
 use crate::bearoff::{Criterion, Roll, Setup, Tables};
 use crate::cli::common::{Common, Failure, Status};
-use crate::cli::output::{is_standard, print};
+use crate::cli::output::{ErrorJson, is_standard, print};
+use crate::json::to_json;
 use crate::xiangqi::notation::Lines;
 
 #[derive(Args)]
@@ -88,7 +90,7 @@ impl Probe {
         let tables = self.tables(common)?;
         let mut lines = Lines::new(input).map_err(Error::io("read", name))?;
         let as_json = common.json || !io::stdout().is_terminal();
-        let mut number = 0_u64;
+        let mut number = 0;
         let mut status = ExitCode::SUCCESS;
         while let Some(line) = lines.next_line().map_err(Error::io("read", name))? {
             number += 1;
@@ -103,11 +105,10 @@ impl Probe {
             }
             print(
                 match report {
-                    Ok(report) if as_json => json::report(&report).to_string(),
+                    Ok(report) if as_json => to_json(&ProbeJson::new(&report)),
                     Ok(report) => text::line(&report),
                     Err(error) if as_json => {
-                        serde_json::json!({"error": error.to_string(), "input_line": number})
-                            .to_string()
+                        to_json(&ErrorJson { error: error.to_string(), input_line: number })
                     }
                     Err(error) => format!("error: line {number}: {error}"),
                 } + "\n",
@@ -124,7 +125,7 @@ impl Probe {
         let tables = self.tables(common)?;
         let report = self.report(&tables, setup)?;
         print(
-            if common.json { json::report(&report).to_string() } else { text::page(&report) }
+            if common.json { to_json(&ProbeJson::new(&report)) } else { text::page(&report) }
                 + "\n",
         )?;
         Ok(ExitCode::SUCCESS)

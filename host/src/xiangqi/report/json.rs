@@ -1,59 +1,84 @@
-//! The JSON objects that scripts rely on. Fields may be added, but never renamed or dropped.
+//! A probe's answer for scripts.
 
 use canju_core::xiangqi::probe::Ending;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{move_limit_warning, write_line};
+use super::line::write_line;
+use super::probe::move_limit_warning;
+use crate::json::strings;
 use crate::xiangqi::notation::Notation;
 use crate::{Answer, Move, Outcome, Position, RankedMove};
 
-fn move_json(ranked: &RankedMove) -> Value {
-    let mut object = json!({
-        "move": ranked.mv.to_string(),
-        "result": ranked.outcome.wdl().to_string(),
-        "plies": ranked.outcome.plies(),
-    });
-    if ranked.repeats {
-        object["repeats"] = true.into();
-    }
-    object
+/// What `probe --json` prints.
+#[derive(Serialize)]
+pub struct ProbeJson {
+    fen: String,
+    material: String,
+    #[serde(flatten)]
+    outcome: OutcomeJson,
+    best: Option<String>,
+    moves: Vec<MoveJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line_ends: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line_text: Option<Vec<String>>,
 }
 
-/// What `probe --json` prints, with `line` only if one is given.
-pub fn probe_json(position: &Position, answer: &Answer, line: Option<&[Move]>) -> Value {
-    let mut object = json!({
-        "fen": position.to_string(),
-        "material": position.material().to_string(),
-        "result": answer.outcome().wdl().to_string(),
-        "plies": answer.outcome().plies(),
-        "best": answer.best().map(|mv| mv.to_string()),
-    });
-    object["moves"] = answer.moves().iter().map(move_json).collect();
-    if let Some(line) = line {
-        object["line"] = line.iter().map(Move::to_string).collect();
-        if answer.outcome() != Outcome::Draw {
-            object["line_ends"] = Ending::of(position, line).to_string().into();
-        }
-        if let Some(warning) = move_limit_warning(position, line) {
-            object["warning"] = warning.into();
-        }
-    }
-    object
+#[derive(Serialize)]
+pub(crate) struct OutcomeJson {
+    result: String,
+    plies: Option<u32>,
 }
 
-/// Adds the moves in another notation to a [`probe_json`], beside their ICCS.
-pub(crate) fn add_notation(
-    object: &mut Value,
-    position: &Position,
-    answer: &Answer,
-    line: Option<&[Move]>,
-    notation: Notation,
-) {
-    for (at, ranked) in answer.moves().iter().enumerate() {
-        object["moves"][at]["text"] = position.write_move(ranked.mv, notation).to_string().into();
+impl From<Outcome> for OutcomeJson {
+    fn from(outcome: Outcome) -> Self {
+        Self { result: outcome.wdl().to_string(), plies: outcome.plies() }
     }
-    if let Some(line) = line {
-        let texts = write_line(position, line, notation);
-        object["line_text"] = texts.iter().map(ToString::to_string).collect();
+}
+
+#[derive(Serialize)]
+struct MoveJson {
+    r#move: String,
+    #[serde(flatten)]
+    outcome: OutcomeJson,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    repeats: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+}
+
+impl ProbeJson {
+    /// The answer, with `line` only if one is given. Moves are in ICCS, and beside that in
+    /// `notation` if it is another.
+    pub fn new(
+        position: &Position,
+        answer: &Answer,
+        line: Option<&[Move]>,
+        notation: Notation,
+    ) -> Self {
+        let has_texts = notation != Notation::Iccs;
+        let describe = |ranked: &RankedMove| MoveJson {
+            r#move: ranked.mv.to_string(),
+            outcome: ranked.outcome.into(),
+            repeats: ranked.repeats,
+            text: has_texts.then(|| position.write_move(ranked.mv, notation).to_string()),
+        };
+        let winning_line = line.filter(|_| answer.outcome() != Outcome::Draw);
+        Self {
+            fen: position.to_string(),
+            material: position.material().to_string(),
+            outcome: answer.outcome().into(),
+            best: answer.best().map(|mv| mv.to_string()),
+            moves: answer.moves().iter().map(describe).collect(),
+            line: line.map(strings),
+            line_ends: winning_line.map(|line| Ending::of(position, line).to_string()),
+            warning: line.and_then(|line| move_limit_warning(position, line)),
+            line_text: (line.filter(|_| has_texts))
+                .map(|line| strings(write_line(position, line, notation))),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The best line as PGN.
 
-use super::probe::{Probed, ending_sentence};
-use super::{move_limit_warning, numbered, write_line};
+use super::line::{numbered, write_line};
+use super::probe::{Probed, ending_sentence, move_limit_warning};
 use crate::Color;
 use crate::xiangqi::notation::Notation;
 

@@ -3,7 +3,7 @@
 use canju_core::xiangqi::probe::{Ending, MOVE_LIMIT, Step, run_past_move_limit};
 
 use super::board::board;
-use super::{numbered, plies, write_line};
+use super::line::{numbered, plies, write_line};
 use crate::xiangqi::notation::Notation;
 use crate::{Answer, Color, Metric, Move, Outcome, Position, RankedMove};
 

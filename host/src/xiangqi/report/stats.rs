@@ -1,9 +1,9 @@
 //! A table's statistics, for scripts and for people.
 
 use indicatif::HumanCount;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::plies;
+use super::line::plies;
 use crate::{Color, Counts, Material, Metric, Position, Wins};
 
 /// The most rows of a histogram. Longer tables put several distances in a row.
@@ -20,27 +20,60 @@ pub(crate) struct Figures {
     pub sha256: Option<String>,
 }
 
-pub(crate) fn stats_json(stats: &Figures) -> Value {
-    let counts = |n: Counts| json!({"win": n.win, "draw": n.draw, "loss": n.loss});
-    let longest = |longest: Option<(u32, Position)>| {
-        longest.map(|(plies, position)| json!({"plies": plies, "fen": position.to_string()}))
-    };
-    let [red, black] = &stats.wins;
-    let mut object = json!({
-        "material": stats.material.to_string(),
-        "red": counts(stats.counts[Color::Red as usize]),
-        "black": counts(stats.counts[Color::Black as usize]),
-        "longest": longest(Wins::longer(&stats.wins)),
-        "sha256": stats.sha256,
-        "metric": stats.metric.to_string(),
-        "longest_red": longest(red.longest),
-        "longest_black": longest(black.longest),
-        "histogram": {"red": red.by_plies, "black": black.by_plies},
-    });
-    if let (None, Some(fields)) = (&stats.sha256, object.as_object_mut()) {
-        fields.shift_remove("sha256");
+/// What `stats --json` prints.
+#[derive(Serialize)]
+pub(crate) struct StatsJson<'a> {
+    material: String,
+    red: CountsJson,
+    black: CountsJson,
+    longest: Option<LongestJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sha256: Option<&'a str>,
+    metric: String,
+    longest_red: Option<LongestJson>,
+    longest_black: Option<LongestJson>,
+    histogram: HistogramJson<'a>,
+}
+
+#[derive(Serialize)]
+struct CountsJson {
+    win: u64,
+    draw: u64,
+    loss: u64,
+}
+
+#[derive(Serialize)]
+struct LongestJson {
+    plies: u32,
+    fen: String,
+}
+
+#[derive(Serialize)]
+struct HistogramJson<'a> {
+    red: &'a [u64],
+    black: &'a [u64],
+}
+
+impl<'a> StatsJson<'a> {
+    pub fn new(stats: &'a Figures) -> Self {
+        let counts = |turn: Color| {
+            let Counts { win, draw, loss } = stats.counts[turn as usize];
+            CountsJson { win, draw, loss }
+        };
+        let longest = |(plies, at): (u32, Position)| LongestJson { plies, fen: at.to_string() };
+        let [red, black] = &stats.wins;
+        Self {
+            material: stats.material.to_string(),
+            red: counts(Color::Red),
+            black: counts(Color::Black),
+            longest: Wins::longer(&stats.wins).map(longest),
+            sha256: stats.sha256.as_deref(),
+            metric: stats.metric.to_string(),
+            longest_red: red.longest.map(longest),
+            longest_black: black.longest.map(longest),
+            histogram: HistogramJson { red: &red.by_plies, black: &black.by_plies },
+        }
     }
-    object
 }
 
 fn counts_row(turn: Color, counts: Counts) -> String {

@@ -1,6 +1,6 @@
 //! The verdict on a repetition, for scripts and for people.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{Color, Foul, Repetition};
 
@@ -34,25 +34,50 @@ pub(crate) fn verdict_reason(repetition: Option<Repetition>) -> String {
     }
 }
 
-pub(crate) fn verdict_json(repetition: Option<Repetition>) -> Value {
-    let result = match repetition.map(|cycle| cycle.winner()) {
-        None => "none",
-        Some(None) => "draw",
-        Some(Some(Color::Red)) => "red",
-        Some(Some(Color::Black)) => "black",
-    };
-    let foul = |color| match repetition.and_then(|cycle| cycle.foul(color)) {
-        None => Value::Null,
-        Some(Foul::Chase(piece, square)) => {
-            json!({"foul": "chase", "piece": piece.kind.to_string(), "square": square.to_string()})
+/// What `judge --json` prints.
+#[derive(Serialize)]
+pub(crate) struct VerdictJson {
+    result: &'static str,
+    reason: String,
+    fouls: FoulsJson,
+    cycle_plies: Option<usize>,
+    occurrences: usize,
+}
+
+#[derive(Serialize)]
+struct FoulsJson {
+    red: Option<FoulJson>,
+    black: Option<FoulJson>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "foul", rename_all = "lowercase")]
+enum FoulJson {
+    Check,
+    Chase { piece: String, square: String },
+}
+
+impl VerdictJson {
+    pub fn new(repetition: Option<Repetition>) -> Self {
+        let foul = |color| {
+            Some(match repetition?.foul(color)? {
+                Foul::Chase(piece, square) => {
+                    FoulJson::Chase { piece: piece.kind.to_string(), square: square.to_string() }
+                }
+                _ => FoulJson::Check,
+            })
+        };
+        Self {
+            result: match repetition.map(|cycle| cycle.winner()) {
+                None => "none",
+                Some(None) => "draw",
+                Some(Some(Color::Red)) => "red",
+                Some(Some(Color::Black)) => "black",
+            },
+            reason: verdict_reason(repetition),
+            fouls: FoulsJson { red: foul(Color::Red), black: foul(Color::Black) },
+            cycle_plies: repetition.map(|cycle| cycle.plies()),
+            occurrences: repetition.map_or(1, |cycle| cycle.occurrences()),
         }
-        Some(_) => json!({"foul": "check"}),
-    };
-    json!({
-        "result": result,
-        "reason": verdict_reason(repetition),
-        "fouls": {"red": foul(Color::Red), "black": foul(Color::Black)},
-        "cycle_plies": repetition.map(|cycle| cycle.plies()),
-        "occurrences": repetition.map_or(1, |cycle| cycle.occurrences()),
-    })
+    }
 }
