@@ -7,7 +7,7 @@ use indicatif::BinaryBytes;
 
 use crate::{Material, Metric};
 
-/// Why a table could not be built, read or probed.
+/// Why a table could not be built, read or probed. [`remedy`](Self::remedy) says what to do about it.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -23,7 +23,11 @@ pub enum Error {
         source: io::Error,
     },
     /// A table that the answer needs is not there.
-    #[error("the table {material} is not in {}: build it with `{}`", dir.display(), build_command(*material, *metric))]
+    #[error(
+        "the table {material}{} is not in {}",
+        if *metric == Some(Metric::Dtc) { " (dtc)" } else { "" },
+        dir.display()
+    )]
     #[non_exhaustive]
     MissingTable {
         /// The table's material, in the stored colour order.
@@ -32,6 +36,8 @@ pub enum Error {
         metric: Option<Metric>,
         /// Where it was looked for.
         dir: PathBuf,
+        /// What was asked about, if that is known. It may be a larger table, which needs this one.
+        needed_for: Option<(Material, Metric)>,
     },
     /// The bearoff tables do not give what was asked of them.
     #[error("{0}")]
@@ -74,7 +80,7 @@ pub enum Error {
         "{material} needs at least {} of memory, with about {} of scratch space, but {} {}",
         BinaryBytes(*needed),
         BinaryBytes(*scratch),
-        if *asked { "the limit (--memory) is" } else { "this machine has only" },
+        if *asked { "the limit is" } else { "this machine has only" },
         BinaryBytes(*limit)
     )]
     #[non_exhaustive]
@@ -120,17 +126,23 @@ pub enum Error {
         /// The system's reason.
         source: io::Error,
     },
-    /// No table can exist for this material.
+    /// What was asked for has no table, or none that can be built.
     #[error("{0}")]
     NoSuchTable(String),
-}
-
-pub(crate) fn build_command(material: Material, metric: Option<Metric>) -> String {
-    let option = if metric == Some(Metric::Dtc) { " --metric dtc" } else { "" };
-    format!("canju generate {material}{option}")
+    /// The work on a table ran into a limit of the solver itself.
+    #[error("{0}")]
+    Stopped(String),
 }
 
 impl Error {
+    /// Notes what a missing table was needed for, for `map_err`.
+    pub(crate) fn needed_for(mut self, material: Material, metric: Metric) -> Self {
+        if let Self::MissingTable { needed_for, .. } = &mut self {
+            *needed_for = Some((material.canonical(), metric));
+        }
+        self
+    }
+
     /// Wraps an I/O error, for `map_err`.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action, path: path.to_owned(), source }

@@ -22,8 +22,10 @@ mod json;
 mod machine;
 #[cfg(feature = "cli")]
 mod pack;
+mod remedy;
 #[cfg(feature = "serve")]
 mod serve;
+mod shell;
 #[doc(hidden)]
 pub mod store;
 pub mod xiangqi;

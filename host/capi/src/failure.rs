@@ -63,7 +63,7 @@ impl fmt::Display for Failure {
             }
             Self::Position(reason) => f.write_str(reason),
             Self::Path(path, error) => write!(f, "cannot open {}: {error}", path.display()),
-            Self::Table(error) => error.fmt(f),
+            Self::Table(error) => f.write_str(&error.with_remedy()),
             Self::Panic => f.write_str("the library panicked, which is a bug in it"),
         }
     }

@@ -42,6 +42,16 @@ impl fmt::Display for Format {
 }
 
 /// Builds one bearoff table. Its bytes depend only on its shape and format.
+///
+/// ```
+/// use canju::bearoff::{Generator, Holds, Shape};
+///
+/// # let dir = tempfile::tempdir()?;
+/// let path = dir.path().join("three.bearoff");
+/// Generator::new(Shape::one_sided(3, Holds::Both)?).write(&path)?;
+/// assert!(canju::bearoff::is_bearoff_file(&path));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Generator {
@@ -90,17 +100,12 @@ impl Generator {
 
     fn run(&self, path: &Path, report: &(dyn Fn(u64, u64) + Sync)) -> Result<(), Error> {
         self.check()?;
-        // A link is followed, and a device is not replaced by a file.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if target.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(Error::io("write", path)(io::Error::other("it is not a plain file")));
-        }
         let threads = std::thread::available_parallelism().map_or(1, |cores| 4 * cores.get());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.min(threads)).build();
         let pool =
             pool.map_err(|error| Error::io("start threads for", path)(io::Error::other(error)))?;
         let progress = Meter::new(&self.shape, report);
-        pool.install(|| write_atomically(&target, |file| self.fill(file, &progress)))?;
+        pool.install(|| write_atomically(path, |file| self.fill(file, &progress)))?;
         progress.finish();
         Ok(())
     }

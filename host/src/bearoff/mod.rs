@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod command;
 mod generate;
 mod one_sided;
 mod plays;
@@ -33,6 +34,7 @@ pub use canju_core::bearoff::{
     Equities, Family, Goal, Holds, MatchScore, OnRoll, Play, PositionError, Roll, Setup, Shape,
     ShapeError, Side, finishes_first,
 };
+pub(crate) use command::{generate_command, shape_named};
 pub use generate::{Format, Generator};
 pub use plays::{Criterion, RankedPlay, Ranking};
 pub use table::{Table, is_bearoff_file};

@@ -13,6 +13,19 @@ use crate::Error;
 use crate::store::{CheckedFile, PackFile, Place, is_pack, read_at};
 
 /// An open bearoff file: canju's or GNU Backgammon's. Any number of threads can probe it.
+///
+/// ```
+/// use canju::bearoff::{Generator, Holds, Shape, Table};
+///
+/// # let dir = tempfile::tempdir()?;
+/// let path = dir.path().join("three.bearoff");
+/// Generator::new(Shape::one_sided(3, Holds::Both)?).write(&path)?;
+///
+/// let table = Table::open(&path)?;
+/// assert_eq!(table.shape().points(), 3);
+/// table.verify()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Table {
     path: PathBuf,

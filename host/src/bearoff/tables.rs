@@ -4,12 +4,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use canju_core::bearoff::{ProbeError, chances};
+use indicatif::BinaryBytes;
 
+use super::command::generate_command;
 use super::{
     Board, Chances, Cube, Database, Distribution, EXTENSION, Equities, Family, Format, Generator,
     Goal, Holds, Shape, Side, Table,
 };
 use crate::Error;
+use crate::shell::quoted_path;
 
 /// The pips of an average roll.
 const PIPS_PER_ROLL: f64 = 49.0 / 6.0;
@@ -18,8 +21,26 @@ const PIPS_PER_ROLL: f64 = 49.0 / 6.0;
 ///
 /// Where several hold a position, a cubeful table answers before a cubeless one, and a normal
 /// approximation only if no other can. Otherwise the first that was named answers.
+///
+/// ```
+/// use canju::bearoff::{Generator, Holds, Shape, Setup, Tables};
+///
+/// # let dir = tempfile::tempdir()?;
+/// let path = dir.path().join("three.bearoff");
+/// Generator::new(Shape::one_sided(3, Holds::Both)?).write(&path)?;
+///
+/// // Any roll bears off a last chequer from the three-point.
+/// let setup: Setup = "0,0,1/1".parse()?;
+/// let chances = Tables::open([path])?.chances(&setup.board)?;
+/// assert_eq!(chances.win.map(|win| win.millionths()), Some(1_000_000));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
-pub struct Tables(Vec<Table>);
+pub struct Tables {
+    tables: Vec<Table>,
+    /// The folder that they are all of, if they were opened as one.
+    dir: Option<PathBuf>,
+}
 
 /// The rolls that a side needs for one goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,7 +116,7 @@ impl Tables {
         tables.sort_by_key(|table| {
             (table.format() == Format::GnubgNormal, !table.shape().is_cubeful())
         });
-        Ok(Self(tables))
+        Ok(Self { tables, dir: None })
     }
 
     /// Opens every `.bearoff` file in a folder. It first builds those of the small default
@@ -116,7 +137,7 @@ impl Tables {
         }
         let others: Vec<_> =
             Self::files_in(dir)?.into_iter().filter(|path| !paths.contains(path)).collect();
-        Self::open(paths.into_iter().chain(others))
+        Ok(Self { dir: Some(dir.to_owned()), ..Self::open(paths.into_iter().chain(others))? })
     }
 
     /// The `.bearoff` files in a folder, by name. A folder that does not exist has none.
@@ -138,7 +159,7 @@ impl Tables {
 
     /// The files, in the order in which they are asked.
     pub fn tables(&self) -> &[Table] {
-        &self.0
+        &self.tables
     }
 
     /// The chances alone. It is an error if the position has contact, or no table gives any.
@@ -186,12 +207,22 @@ impl Tables {
         let missing = || sides.into_iter().filter(|side| !held(side));
         let highest = missing().map(Side::highest).max().unwrap_or_default().max(6);
         let outside = missing().map(|side| side.counts()[6..].iter().sum::<u8>()).max();
-        let options = match outside.unwrap_or_default() {
-            count @ 1..=3 if highest > 9 => format!("stragglers --count {count}"),
-            _ if highest <= 13 => format!("one-sided --points {highest}"),
-            _ => return "tables reach the 13-point, or any point with at most three chequers outside the home board".to_owned(),
+        let shape = match outside.unwrap_or_default() {
+            count @ 1..=3 if highest > 9 => Shape::stragglers(count, Holds::Both),
+            _ => Shape::one_sided(highest, Holds::Both),
         };
-        format!("`canju bearoff generate {options}` builds one that does")
+        let Ok(shape) = shape else {
+            return "tables reach the 13-point, or any point with at most three chequers outside \
+                    the home board"
+                .to_owned();
+        };
+        let command = generate_command(shape);
+        let memory = BinaryBytes(Generator::new(shape).memory());
+        let builds = format!("builds one that does, in about {memory} of memory");
+        match &self.dir {
+            Some(dir) => format!("`{command} --dir {}` {builds}", quoted_path(dir)),
+            None => format!("`{command} --out {shape}.{EXTENSION}` {builds}; name it with --db"),
+        }
     }
 
     /// The first table that gives an answer, and that answer.
@@ -200,7 +231,7 @@ impl Tables {
         ask: impl Fn(&Table) -> Result<Option<T>, Error>,
     ) -> Result<Option<(&Table, T)>, Error> {
         let ask = |table| ask(table).map(|found| Some((table, found?))).transpose();
-        self.0.iter().find_map(ask).transpose()
+        self.tables.iter().find_map(ask).transpose()
     }
 }
 

@@ -5,6 +5,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 
+use crate::Error;
+
 /// Why a subcommand cannot go on.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
@@ -28,4 +30,9 @@ impl Common {
         (self.dir.clone().or_else(default))
             .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
     }
+}
+
+/// A failure in words, with what to do about it.
+pub fn describe(failure: &Failure) -> String {
+    failure.downcast_ref().map_or_else(|| failure.to_string(), Error::with_remedy)
 }

@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::args::BudgetArgs;
 use super::common::{Common, Failure, Status};
-use super::output::{is_standard, print_json, write_to};
+use super::output::print_json;
+use super::target::Guard;
 use crate::Tablebase;
 use crate::xiangqi::notation::parse_material;
 
@@ -33,18 +34,19 @@ struct ExportJson {
 pub fn run(common: &Common, args: Args) -> Status {
     let material = parse_material(&args.material)?;
     let tablebase = args.budget.limit(Tablebase::open(common.dir()?)?);
-    if is_standard(&args.plain) && io::stdout().is_terminal() {
+    let target = Guard::default().tables(tablebase.path()).target(&args.plain)?;
+    if target.is_standard() && io::stdout().is_terminal() {
         return Err("the plain form is binary: name a file, or pipe it into another program".into());
     }
     let mut bytes = 0;
-    write_to(&args.plain, |out| {
+    target.write(|out| {
         let sink = |part: &[u8]| {
             bytes += part.len() as u64;
             out.write_all(part).map_err(Failure::from)
         };
         tablebase.export(material, sink).map(drop)
     })?;
-    if common.json && !is_standard(&args.plain) {
+    if common.json && !target.is_standard() {
         let file = args.plain.display().to_string();
         print_json(&ExportJson { material: material.to_string(), file, bytes })?;
     }

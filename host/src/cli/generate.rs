@@ -21,6 +21,9 @@ pub struct Args {
     narrowing: Narrowing,
     #[command(flatten)]
     metric: MetricArg,
+    /// Build these materials' tables again, whatever their files hold
+    #[arg(long)]
+    rebuild: bool,
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
@@ -83,6 +86,12 @@ impl Display {
                     "{material}: its checkpoint is damaged or from another version; starting afresh"
                 ));
             }
+            Progress::Mending { material, metric } => {
+                let part = metric.map_or("wdl".to_owned(), |metric| metric.to_string());
+                self.note(format_args!(
+                    "{material}: its {part} file is damaged; building it again"
+                ));
+            }
             Progress::Waiting { material } => {
                 self.note(format_args!(
                     "{material}: waiting for another process that is building it"
@@ -122,6 +131,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let metric = args.metric.get();
     let generator = || Generator::new(&dir).metric(metric).needed_only(args.narrowing.needed_only);
     let tuned = generator()
+        .rebuild(args.rebuild)
         .threads(args.threads.unwrap_or(0).into())
         .budget(args.budget.get())
         .checkpoint_every(args.checkpoint_every);

@@ -16,13 +16,15 @@ mod results;
 mod selection;
 #[cfg(feature = "serve")]
 mod serve;
+mod snakemake;
 mod stats;
+mod target;
 mod verify;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use common::{Common, Status};
+use common::{Common, Status, describe};
 
 /// Exact endgame databases: xiangqi tablebases and backgammon bearoff databases.
 #[derive(Parser)]
@@ -72,24 +74,28 @@ fn run(cli: Cli) -> Status {
         Command::Generate(args) => generate::run(common, &args),
         Command::Plan(args) => plan::run(common, &args),
         Command::Verify(args) => verify::run(common, &args),
-        Command::Probe(args) => output::unless_closed(probe::run(common, args)),
-        Command::Stats(args) => output::unless_closed(stats::run(common, args)),
-        Command::Export(args) => output::unless_closed(export::run(common, args)),
-        Command::Results(args) => output::unless_closed(results::run(common, args)),
-        Command::Pack(args) => output::unless_closed(pack::run(common, &args)),
-        Command::Judge(args) => output::unless_closed(judge::run(common, args)),
+        Command::Probe(args) => probe::run(common, args),
+        Command::Stats(args) => stats::run(common, args),
+        Command::Export(args) => export::run(common, args),
+        Command::Results(args) => results::run(common, args),
+        Command::Pack(args) => pack::run(common, &args),
+        Command::Judge(args) => judge::run(common, args),
         #[cfg(feature = "serve")]
         Command::Serve(args) => serve::run(common, args),
         Command::Engine(args) => engine::run(common, args),
-        Command::Completions(args) => output::unless_closed(completions::run(Cli::command(), args)),
-        Command::Bearoff(command) => output::unless_closed(command.run(common)),
+        Command::Completions(args) => completions::run(Cli::command(), args),
+        Command::Bearoff(command) => command.run(common),
     }
 }
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    run(Cli::parse_from(engine::arguments())).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::FAILURE
-    })
+    match run(Cli::parse_from(engine::arguments())) {
+        Ok(status) => status,
+        Err(failure) if output::reader_has_gone(&failure) => ExitCode::SUCCESS,
+        Err(failure) => {
+            output::remark(format_args!("error: {}", describe(&failure)));
+            ExitCode::FAILURE
+        }
+    }
 }

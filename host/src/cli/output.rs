@@ -1,16 +1,13 @@
-//! Writing to standard output, or to the file that an option names.
+//! Writing to standard output and standard error.
 
-use super::common::{Failure, Status};
-use std::fs::{self, File};
+use super::common::Failure;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use serde::Serialize;
 
 use crate::Error;
 use crate::json::to_json;
-use crate::store::write_atomically;
 
 /// Whether a path is `-`, which stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
@@ -36,43 +33,24 @@ pub struct ErrorJson {
     pub input_line: usize,
 }
 
-/// Takes a reader that has had enough, such as `head`, for a normal end.
-pub fn unless_closed(status: Status) -> Status {
-    let closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    match status {
-        Err(failure) if failure.downcast_ref().is_some_and(closed) => Ok(ExitCode::SUCCESS),
-        status => status,
+/// As [`print`], for work that must go on although its reader has gone.
+pub fn print_if_read(text: impl std::fmt::Display) -> io::Result<()> {
+    print(text).or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+/// Whether a failure is only that a reader, such as `head`, has had enough.
+pub fn reader_has_gone(failure: &Failure) -> bool {
+    match failure.downcast_ref() {
+        Some(Error::Io { source, .. }) => is_closed_pipe(source),
+        _ => failure.downcast_ref().is_some_and(is_closed_pipe),
     }
 }
 
 /// Writes a line to standard error. The work goes on whether or not anyone reads it.
 pub fn remark(text: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{text}");
-}
-
-/// Runs `write` on standard output for `-`, and otherwise on a file that appears whole or not at
-/// all. An [`io::Error`] from `write` is blamed on that file.
-pub fn write_to(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
-) -> Result<(), Failure> {
-    if is_standard(path) {
-        let mut out = io::stdout().lock();
-        write(&mut out)?;
-        return Ok(out.flush()?);
-    }
-    let mut other = None;
-    let fill = |file: &mut File| {
-        write(file).map_err(|failure| match failure.downcast::<io::Error>() {
-            Ok(error) => *error,
-            Err(failure) => io::Error::other(other.insert(failure).to_string()),
-        })
-    };
-    // A device, a pipe or a link is to be written to, not replaced.
-    let written = if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
-        File::create(path).and_then(|mut file| fill(&mut file)).map_err(Error::io("write", path))
-    } else {
-        write_atomically(path, fill)
-    };
-    other.map_or(written.map_err(Failure::from), Err)
 }

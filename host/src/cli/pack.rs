@@ -7,14 +7,16 @@ use std::process::ExitCode;
 use canju_core::pack::MAX_BEAROFF_TABLES;
 use indicatif::HumanBytes;
 use serde::Serialize;
-use tempfile::TempDir;
 
 use super::args::{BudgetArgs, MetricArg, materials, parse_size};
 use super::common::{Common, Failure, Status};
-use super::output::{is_standard, print, remark, write_to};
+use super::output::{print, remark};
 use super::selection::{Narrowing, Set};
+use super::target::Guard;
 use crate::json::to_json;
 use crate::pack::{Packer, is_whole};
+use crate::remedy::first_table;
+use crate::store::Partial;
 use crate::xiangqi::notation::parse_materials;
 use crate::{Generator, Material, Metric, Tablebase, bearoff};
 
@@ -67,6 +69,11 @@ pub fn run(common: &Common, args: &Args) -> Status {
     named.extend(args.set.into_iter().flat_map(Set::materials));
     let whole_folder = args.targets.is_empty() && args.set.is_none();
     let metric = args.metric.get();
+    let mut guard = Guard::default().reading(&paths);
+    if whole_folder || !named.is_empty() {
+        guard = guard.tables(&common.dir()?);
+    }
+    let target = guard.target(&args.out)?;
     let mut scratch = None;
     let bearoff = open_bearoff(&paths, &mut scratch)?;
     let mut packer = Packer::new(metric, args.wins, args.max_size.unwrap_or(u64::MAX));
@@ -96,20 +103,14 @@ pub fn run(common: &Common, args: &Args) -> Status {
         return Err(format!("not even the smallest table fits in {budget}").into());
     }
 
-    let out = args.out.canonicalize().ok();
-    let mut sources = packer.sources().chain(paths.iter().map(Path::new));
-    if out.is_some() && sources.any(|source| source.canonicalize().ok() == out) {
-        let out = args.out.display();
-        return Err(format!("{out} is being packed, so the pack cannot replace it").into());
-    }
-    write_to(&args.out, |out| packer.write(out))?;
+    target.write(|out| packer.write(out))?;
 
     if packer.size() > LARGEST_ON_A_CARD {
         remark("warning: a FAT32 card takes no file of 4 GiB or more; --max-size 4095M fits one");
     }
     let report =
         if common.json { json(args, &packer, &lines) } else { text(args, &packer, &lines) };
-    if is_standard(&args.out) {
+    if target.is_standard() {
         remark(report);
     } else {
         print(report + "\n")?;
@@ -122,11 +123,9 @@ fn usable(tables: &Tablebase, metric: Metric) -> Result<Vec<Material>, Failure> 
     let complete = |&material: &Material| is_whole(tables, material, metric);
     let (usable, rest): (Vec<_>, Vec<_>) = tables.materials()?.into_iter().partition(complete);
     if usable.is_empty() {
-        let dir = tables.path().display();
-        return Err(format!(
-            "there are no {metric} tables in {dir}: build some with `canju generate`"
-        )
-        .into());
+        let dir = tables.path();
+        let advice = first_table(dir, metric);
+        return Err(format!("there are no {metric} tables in {}: {advice}", dir.display()).into());
     }
     for material in rest {
         remark(format_args!(
@@ -143,7 +142,7 @@ fn usable(tables: &Tablebase, metric: Metric) -> Result<Vec<Material>, Failure> 
 /// `scratch`.
 fn open_bearoff(
     paths: &[&String],
-    scratch: &mut Option<TempDir>,
+    scratch: &mut Option<Partial>,
 ) -> Result<bearoff::Tables, Failure> {
     let mut sources = Vec::new();
     for path in paths.iter().map(Path::new) {
@@ -155,7 +154,7 @@ fn open_bearoff(
         };
         let path = path.display();
         remark(format_args!("{path} is in GNU Backgammon's format: solving {shape} in canju's"));
-        let dir = scratch.take().map_or_else(TempDir::new, Ok)?;
+        let dir = scratch.take().map_or_else(Partial::folder, Ok)?;
         let copy = scratch.insert(dir).path().join(shape.to_string());
         bearoff::Generator::new(shape).write(&copy)?;
         sources.push(copy);

@@ -1,20 +1,18 @@
 //! `canju plan`.
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use indicatif::{BinaryBytes, HumanCount};
 use serde::Serialize;
-use serde_json::Value;
 
 use super::args::{BudgetArgs, MetricArg};
 use super::common::{Common, Status};
 use super::output::remark;
 use super::selection::{Narrowing, Selection};
+use super::snakemake::Workflow;
 use crate::json::{strings, to_json};
-use crate::xiangqi::work::Budget;
-use crate::{Generator, Job, Metric};
+use crate::{Generator, Job};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -90,62 +88,6 @@ fn write_table(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
     write_line(out, &format!("{} to build", left.len()), cells(&left), "")
 }
 
-/// A path as a Python string, which a JSON string also is.
-fn literal(path: &Path) -> io::Result<Value> {
-    let refusal = || {
-        io::Error::other(format!("a workflow cannot name {}, which is not Unicode", path.display()))
-    };
-    Ok(std::path::absolute(path)?.to_str().ok_or_else(refusal)?.into())
-}
-
-/// The distances are written last, so their file stands for the whole table. Inputs are `ancient`
-/// because a table is the same whenever it was built.
-fn write_workflow(
-    out: &mut impl Write,
-    jobs: &[Job],
-    dir: &Path,
-    metric: Metric,
-    needed_only: bool,
-    budget: &Budget,
-) -> io::Result<()> {
-    let narrowing = if needed_only { " --needed-only" } else { "" };
-    writeln!(
-        out,
-        "# Builds canju's tables. The folder must be shared by every machine that runs a job."
-    )?;
-    writeln!(out, "# Settings: --config canju=PROGRAM dir=FOLDER")?;
-    writeln!(out, "CANJU = config.get(\"canju\", {})", literal(&std::env::current_exe()?)?)?;
-    let mut options = narrowing.to_owned();
-    if let Some(memory) = budget.memory {
-        options += &format!(" --memory {memory}");
-    }
-    if let Some(scratch) = &budget.scratch {
-        writeln!(out, "SCRATCH = {}", literal(scratch)?)?;
-        options += " --scratch {SCRATCH:q}";
-    }
-    writeln!(out, "workdir: str(config.get(\"dir\", {}))\n", literal(dir)?)?;
-    writeln!(out, "rule all:\n    input:")?;
-    jobs.iter().try_for_each(|job| writeln!(out, "        \"{}.{metric}\",", job.material()))?;
-    for job in jobs {
-        let material = job.material();
-        let inputs: Vec<_> =
-            job.needs().iter().map(|need| format!("ancient(\"{need}.{metric}\")")).collect();
-        writeln!(out, "\nrule {material}:")?;
-        writeln!(out, "    input: [{}]", inputs.join(", "))?;
-        writeln!(out, "    output: \"{material}.{metric}\"")?;
-        writeln!(out, "    threads: {}", job.useful_threads().min(64))?;
-        // A quarter more than the estimate, since a cluster kills a job that goes over.
-        let memory = budget.memory.unwrap_or(job.memory());
-        writeln!(out, "    resources: mem_mb={}", memory / 800_000 + 16)?;
-        writeln!(out, "    retries: 2")?;
-        writeln!(
-            out,
-            "    shell: \"{{CANJU:q}} generate {material} --metric {metric}{options} --threads {{threads}} --dir .\""
-        )?;
-    }
-    Ok(())
-}
-
 pub fn run(common: &Common, args: &Args) -> Status {
     let dir = common.dir()?;
     let metric = args.metric.get();
@@ -162,7 +104,8 @@ pub fn run(common: &Common, args: &Args) -> Status {
     }
     let mut out = io::BufWriter::new(io::stdout().lock());
     if args.snakemake {
-        write_workflow(&mut out, &jobs, &dir, metric, needed_only, &budget)?;
+        let under = args.narrowing.under();
+        Workflow { dir: &dir, metric, under, budget: &budget }.write(&mut out, &jobs)?;
     } else if common.json {
         write_json(&mut out, &jobs)?;
     } else {

@@ -5,19 +5,16 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::probe::MOVE_LIMIT;
 
 use super::args::{BudgetArgs, MetricArg, NotationArg, RanksArg};
-use super::common::{Common, Failure, Status};
-use super::output::{ErrorJson, is_standard, print, print_json, remark, write_to};
+use super::common::{Common, Failure, Status, describe};
+use super::output::{ErrorJson, is_standard, print, print_if_read, remark};
+use super::target::{Guard, Target};
 use crate::json::to_json;
 use crate::xiangqi::notation::{At, Batch, Entry, parse_game_with};
 use crate::xiangqi::report::{ProbeJson, Probed, move_limit_warning, pgn, svg};
 use crate::{Error, Generator, Outcome, Position, Tablebase};
-
-/// No machine holds a table with more slots, so it is no use telling anyone to build one.
-const OUT_OF_REACH: u64 = 1 << 44;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,6 +53,8 @@ struct Prober {
     tablebase: Tablebase,
     args: Args,
     json: bool,
+    pgn: Option<Target>,
+    svg: Option<Target>,
 }
 
 /// The share of `--memory` that is for the pages which have been probed.
@@ -83,26 +82,18 @@ impl Prober {
     }
 
     fn probe(&self, position: &Position) -> Result<Probed, Failure> {
-        let material = position.material();
-        match self.look_up(position) {
-            Err(Error::MissingTable { .. })
-                if !Layout::new(material).is_ok_and(|layout| layout.slots() < OUT_OF_REACH) =>
-            {
-                Err(format!(
-                    "the table {material}, of {} pieces, is missing and far too large to build: \
-                     canju answers endgames of a few attackers",
-                    material.men()
-                )
-                .into())
-            }
-            Err(Error::MissingTable { .. }) if self.args.generate => {
-                super::generate::build(self.generator(), &[material])?;
-                Ok(self.look_up(position)?)
-            }
-            Err(error @ Error::MissingTable { .. }) => {
-                Err(format!("{error}, or add --generate").into())
-            }
-            probed => Ok(probed?),
+        let error = match self.look_up(position) {
+            Err(error) => error,
+            Ok(probed) => return Ok(probed),
+        };
+        let in_reach = error.missing_build().is_some_and(|build| build.cost().is_some());
+        if !in_reach || self.tablebase.path().is_file() {
+            Err(error.into())
+        } else if self.args.generate {
+            super::generate::build(self.generator(), &[position.material()])?;
+            Ok(self.look_up(position)?)
+        } else {
+            Err(format!("{} (or add --generate)", error.with_remedy()).into())
         }
     }
 
@@ -130,19 +121,21 @@ impl Prober {
     }
 
     fn single(&self) -> Status {
-        let Args { position, pgn: pgn_file, svg: svg_file, ranks, notation, .. } = &self.args;
+        let Args { position, ranks, notation, .. } = &self.args;
         let position = *parse_game_with(&position.join(" "), ranks.get())?.position();
         let probed = self.probe(&position);
-        let save = |path, text: String| write_to(path, |out| Ok(out.write_all(text.as_bytes())?));
         // A diagram needs no table, only its arrow does.
-        if let Some(path) = svg_file {
-            save(path, svg(&position, probed.as_ref().ok().and_then(|found| found.answer.best())))?;
+        if let Some(target) = &self.svg {
+            target.write_text(&svg(
+                &position,
+                probed.as_ref().ok().and_then(|found| found.answer.best()),
+            ))?;
         }
         let probed = probed?;
-        if let Some(path) = pgn_file {
-            save(path, pgn(&probed, notation.get()))?;
+        if let Some(target) = &self.pgn {
+            target.write_text(&pgn(&probed, notation.get()))?;
         }
-        if !pgn_file.iter().chain(svg_file).any(|path| is_standard(path)) {
+        if !self.pgn.iter().chain(&self.svg).any(Target::is_standard) {
             print(if self.json {
                 to_json(&self.json(&probed)) + "\n"
             } else {
@@ -166,7 +159,11 @@ impl Prober {
         let batch = Batch::new(input, self.args.at, self.args.ranks.get());
         let mut batch = batch.map_err(Error::io("read", name))?;
         let json = self.json || !io::stdout().is_terminal();
-        let only_games = self.args.pgn.as_deref().is_some_and(is_standard);
+        let only_games = self.pgn.as_ref().is_some_and(Target::is_standard);
+        // A file of games is finished even if nobody reads the answers any more.
+        let say = |line: String| {
+            if self.pgn.is_some() { print_if_read(line + "\n") } else { print(line + "\n") }
+        };
         let notation = self.args.notation.get();
         let mut all_good = true;
         let mut is_empty = true;
@@ -183,15 +180,13 @@ impl Prober {
             if let (Ok(probed), Some(_)) = (&probed, &self.args.pgn) {
                 games.write_all(pgn(probed, notation).as_bytes())?;
             }
-            match probed {
+            match probed.map_err(|failure| describe(&failure)) {
                 Ok(_) if only_games => games.flush()?,
-                Ok(probed) if json => print_json(&self.json(&probed))?,
-                Ok(probed) => print(format_args!("{}\n", probed.row(notation)))?,
+                Ok(probed) if json => say(to_json(&self.json(&probed)))?,
+                Ok(probed) => say(probed.row(notation))?,
                 Err(error) if only_games => remark(format_args!("error: line {line}: {error}")),
-                Err(error) if json => {
-                    print_json(&ErrorJson { error: error.to_string(), input_line: line })?;
-                }
-                Err(error) => print(format_args!("error: line {line}: {error}\n"))?,
+                Err(error) if json => say(to_json(&ErrorJson { error, input_line: line }))?,
+                Err(error) => say(format!("error: line {line}: {error}"))?,
             }
         }
         if is_empty {
@@ -206,11 +201,8 @@ impl Prober {
             all_good = self.answer_all(path, games)?;
             Ok(())
         };
-        match &self.args.pgn {
-            Some(games) if games == path && !is_standard(path) => {
-                return Err("--pgn would overwrite the file of --batch: name another".into());
-            }
-            Some(games) => write_to(games, answer)?,
+        match &self.pgn {
+            Some(games) => games.write(answer)?,
             None => answer(&mut io::sink())?,
         }
         Ok(if all_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -221,7 +213,11 @@ pub fn run(common: &Common, args: Args) -> Status {
     if let Some(memory) = args.budget.get().memory {
         Tablebase::set_cache_limit(cache_within(memory));
     }
-    let prober = Prober { tablebase: Tablebase::open(common.dir()?)?, args, json: common.json };
+    let tablebase = Tablebase::open(common.dir()?)?;
+    let mut guard = Guard::default().reading(&args.batch).tables(tablebase.path());
+    let pgn = guard.optional(args.pgn.as_deref())?;
+    let svg = guard.optional(args.svg.as_deref())?;
+    let prober = Prober { tablebase, args, json: common.json, pgn, svg };
     match &prober.args.batch {
         Some(path) => prober.batch(path),
         None => prober.single(),

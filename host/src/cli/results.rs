@@ -17,6 +17,7 @@ use super::args;
 use super::args::{BudgetArgs, FingerprintArg};
 use super::common::{Common, Failure, Status};
 use super::output::{print, print_json, remark};
+use crate::remedy::first_table;
 use crate::store::{self, Content};
 use crate::{Color, Error, Material, Metric, Tablebase, Wins};
 
@@ -163,8 +164,8 @@ fn chosen(tables: &Tablebase, args: &Args) -> Result<Vec<Material>, Failure> {
         materials = tables.materials()?;
     }
     if materials.is_empty() {
-        let dir = tables.path().display();
-        return Err(format!("{dir} has no tables: build some with `canju generate`").into());
+        let advice = first_table(tables.path(), Metric::Dtm);
+        return Err(format!("{} has no tables: {advice}", tables.path().display()).into());
     }
     // A missing table is reported before hours go into the others.
     for &material in &materials {
@@ -221,7 +222,7 @@ pub fn run(common: &Common, args: Args) -> Status {
                         print(tab_separated(columns().map(|(_, value)| cell(value))))
                     }
                     Err(error) => {
-                        remark(format_args!("error: {error}"));
+                        remark(format_args!("error: {}", error.with_remedy()));
                         status = ExitCode::FAILURE;
                         Ok(())
                     }

@@ -7,7 +7,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use serde::Serialize;
 
 use crate::json::to_json;
-use crate::{Tablebase, serve};
+use crate::remedy::first_table;
+use crate::{Metric, Tablebase, serve};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +45,12 @@ pub fn run(common: &Common, args: Args) -> Status {
 
     // Serving goes on whether or not anyone reads these lines.
     let _ = match tables {
-        0 => writeln!(io::stderr(), "{} has no tables: try `canju generate KRCKR`", dir.display()),
+        0 => writeln!(
+            io::stderr(),
+            "{} has no tables: {}",
+            dir.display(),
+            first_table(&dir, Metric::Dtm)
+        ),
         _ => writeln!(io::stderr(), "Tables in {}: {tables}. Stop with Ctrl-C.", dir.display()),
     };
     let _ = if common.json {

@@ -1,7 +1,6 @@
 //! `canju verify`: proves tables.
 
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,10 +8,10 @@ use serde::Serialize;
 
 use super::args::BudgetArgs;
 use super::common::{Common, Failure, Status};
-use super::output::{print, remark};
+use super::output::{print_if_read, remark};
 use crate::bearoff;
 use crate::json::{strings, to_json};
-use crate::store::{self, Content};
+use crate::store::{self};
 use crate::xiangqi::generate::Under;
 use crate::xiangqi::notation::parse_materials;
 use crate::{Error, Material, Tablebase, Verified};
@@ -59,14 +58,6 @@ pub fn run(common: &Common, args: &Args) -> Status {
         paths.iter().try_for_each(|path| report.path(path))?;
         Ok(if report.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     })
-}
-
-/// The material of a file that is named as a table.
-fn table_file(path: &Path) -> Option<Material> {
-    let material = path.file_stem()?.to_str()?.parse::<Material>().ok()?.canonical();
-    let is_named =
-        |&content: &Content| path == store::path(path.parent().unwrap_or(path), material, content);
-    (!material.is_dead_draw() && Content::ALL.iter().any(is_named)).then_some(material)
 }
 
 /// Some materials with the tables under them. Those that no game can reach need not be there.
@@ -117,10 +108,7 @@ type Done = Result<(), Failure>;
 
 /// Prints a line. A reader that has gone does not stop the proof: the exit status must be earned.
 fn say(line: impl std::fmt::Display) -> Done {
-    match print(format_args!("{line}\n")) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    Ok(print_if_read(format_args!("{line}\n"))?)
 }
 
 impl Report<'_> {
@@ -130,9 +118,8 @@ impl Report<'_> {
             return self.folder(path);
         }
         path.metadata().map_err(Error::io("read", path))?;
-        if let (Some(material), Some(dir)) = (table_file(path), path.parent()) {
-            let dir = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
-            return self.tables(dir, &[material]);
+        if let Some((material, _)) = store::table_named(path) {
+            return self.tables(store::folder_of(path), &[material]);
         }
         if bearoff::is_bearoff_file(path) {
             return self.bearoff(path);
@@ -148,7 +135,8 @@ impl Report<'_> {
         let entries = dir.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
         let entries = entries.map_err(Error::io("list", dir))?;
         // Distances whose results are gone count too, so that the loss is reported.
-        let materials: Vec<_> = entries.iter().filter_map(|e| table_file(&e.path())).collect();
+        let materials: Vec<_> =
+            entries.iter().filter_map(|e| Some(store::table_named(&e.path())?.0)).collect();
         let bearoffs = bearoff::Tables::files_in(dir)?;
         if materials.is_empty() && bearoffs.is_empty() {
             return Err(format!("there are no tables in {}", dir.display()).into());
@@ -160,7 +148,7 @@ impl Report<'_> {
     /// Checks a pack's catalogue and checksums, and then proves each table in it.
     fn pack(&mut self, path: &Path) -> Done {
         if let Err(error) = store::PackFile::open(path).and_then(|pack| pack.check()) {
-            return self.fail(VerifyJson::on_path(path), &error.to_string());
+            return self.fail(VerifyJson::on_path(path), &error.with_remedy());
         }
         self.tables(path, &Tablebase::open(path)?.materials()?)?;
         bearoff::Table::all_in(path)?.into_iter().try_for_each(|table| self.race(path, Ok(table)))
@@ -178,7 +166,7 @@ impl Report<'_> {
                 about.proved = Some(true);
                 self.pass(about, &format!("{}: proved ({shape}, {values} values)", path.display()))
             }
-            Err(error) => self.fail(about, &error.to_string()),
+            Err(error) => self.fail(about, &error.with_remedy()),
         }
     }
 
@@ -210,7 +198,7 @@ impl Report<'_> {
                         if let Error::Wrong { position: Some(position), .. } = &error {
                             about.fen = Some(position.to_string());
                         }
-                        error.to_string()
+                        error.with_remedy()
                     }
                 },
             };

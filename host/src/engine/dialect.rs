@@ -1,6 +1,7 @@
 //! What differs between UCI and UCCI, and between the two numberings of the ranks.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use canju_core::xiangqi::Square;
 
@@ -116,7 +117,16 @@ impl Dialect {
     }
 }
 
-/// Writes one whole line, from any thread. A GUI that has gone closes the input too.
+static GUI_HAS_GONE: AtomicBool = AtomicBool::new(false);
+
+/// Writes one whole line, from any thread.
 pub fn say(line: String) {
-    let _ = io::stdout().lock().write_all((line + "\n").as_bytes());
+    if io::stdout().lock().write_all((line + "\n").as_bytes()).is_err() {
+        GUI_HAS_GONE.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Whether the GUI has stopped reading.
+pub fn gui_has_gone() -> bool {
+    GUI_HAS_GONE.load(Ordering::Relaxed)
 }

@@ -106,7 +106,8 @@ impl Fallback {
         }
         match self.dialect.protocol {
             // Fairy-Stockfish plays chess until told otherwise, and counts its ranks from 1.
-            Protocol::Uci if self.offers("UCI_Variant") => {
+            // Another canju has the option too, but counts from 0 until `Ranks` is set.
+            Protocol::Uci if self.offers("UCI_Variant") && !self.offers("Ranks") => {
                 self.send("setoption name UCI_Variant value xiangqi");
                 self.dialect.ranks = Ranks::FromOne;
             }
@@ -164,12 +165,14 @@ impl Fallback {
             Some(Search { relay, endless: request.is_endless(), pondering: request.ponder });
     }
 
-    /// Passes on `stop` or `ponderhit`, if a search is running.
-    pub fn interrupt(&mut self, command: &str) {
-        if let Some(search) = self.search.as_mut().filter(|search| !search.relay.is_finished()) {
-            search.pondering = false;
-            self.send(command);
-        }
+    /// Passes on `stop` or `ponderhit` if a search is running, and says whether one is.
+    pub fn interrupt(&mut self, command: &str) -> bool {
+        let Some(search) = self.search.as_mut().filter(|search| !search.relay.is_finished()) else {
+            return false;
+        };
+        search.pondering = false;
+        self.send(command);
+        true
     }
 
     /// Sees the running search out, stopping it if it has no limit or `now` is set. Returns

@@ -8,7 +8,7 @@ mod request;
 use std::io::{self};
 use std::path::{Path, PathBuf};
 
-use dialect::{Dialect, Protocol, Score, say};
+use dialect::{Dialect, Protocol, Score, gui_has_gone, say};
 use fallback::Fallback;
 use request::{Request, read_moves};
 
@@ -17,6 +17,14 @@ use crate::{Error, Game, Move, Tablebase};
 
 /// What UCI writes for an empty string. Some GUIs drop an option that has no default at all.
 const EMPTY: &str = "<empty>";
+
+/// A path as an option's default, if it would come back from a GUI whole. TCHESS cuts a default at a
+/// space and at UCI's keywords, and GUIs differ on the encoding of all that is not ASCII.
+fn as_default(path: &Path) -> Option<&str> {
+    let text = path.to_str()?;
+    let has_keyword = ["name", "type", "default"].iter().any(|keyword| text.contains(keyword));
+    (text.bytes().all(|byte| byte.is_ascii_graphic()) && !has_keyword).then_some(text)
+}
 
 /// A final move that waits for `stop`, or if it is only pondering also for `ponderhit`.
 struct Held {
@@ -28,6 +36,7 @@ struct Engine {
     gui: Dialect,
     default_dir: PathBuf,
     folders: Vec<Tablebase>,
+    default_program: Option<PathBuf>,
     program: Option<PathBuf>,
     fallback: Option<Fallback>,
     multi_pv: u32,
@@ -47,6 +56,7 @@ pub fn run(dir: &Path, program: Option<PathBuf>) -> Result<(), Error> {
         gui: Dialect::new(Protocol::Uci),
         default_dir: dir.to_owned(),
         folders: vec![Tablebase::open(dir)?],
+        default_program: program.clone(),
         program,
         fallback: None,
         multi_pv: 1,
@@ -61,7 +71,7 @@ pub fn run(dir: &Path, program: Option<PathBuf>) -> Result<(), Error> {
     let mut lines = Lines::new(io::stdin().lock()).map_err(unreadable())?;
     while let Some(line) = lines.next_line().map_err(unreadable())? {
         match line {
-            Ok(line) if engine.obey(&line) => {}
+            Ok(line) if engine.obey(&line) && !gui_has_gone() => {}
             Ok(_) => return Ok(()),
             Err(error) => {
                 engine.game = None;
@@ -101,12 +111,7 @@ impl Engine {
                 self.banned = self.game.as_ref().map(read).unwrap_or_default();
             }
             ("go", rest) => self.go(rest),
-            (command @ ("stop" | "ponderhit"), _) => {
-                if let Some(held) = self.held.take_if(|held| command == "stop" || !held.infinite) {
-                    say(self.gui.best_move(held.best));
-                }
-                self.fallback.iter_mut().for_each(|fallback| fallback.interrupt(command));
-            }
+            (command @ ("stop" | "ponderhit"), _) => self.interrupt(command),
             ("quit", _) => {
                 self.settle(true);
                 self.fallback = None;
@@ -121,23 +126,36 @@ impl Engine {
         true
     }
 
+    /// Obeys `stop` or `ponderhit`.
+    fn interrupt(&mut self, command: &str) {
+        let is_stop = command == "stop";
+        if let Some(held) = self.held.take_if(|held| is_stop || !held.infinite) {
+            return say(self.gui.best_move(held.best));
+        }
+        let is_searching = self.fallback.as_mut().is_some_and(|it| it.interrupt(command));
+        // A UCCI GUI waits for a reply to every `stop`. A UCI GUI would take one for a move.
+        if is_stop && !is_searching && self.gui.protocol == Protocol::Ucci {
+            say(self.gui.best_move(None));
+        }
+    }
+
     fn introduce(&mut self, protocol: Protocol) {
         self.gui.protocol = protocol;
         say(format!("id name canju {}", env!("CARGO_PKG_VERSION")));
         say("id author the canju developers".into());
-        let text = |path: Option<&PathBuf>| {
-            let path = path.map_or(EMPTY.into(), |path| path.to_string_lossy());
-            format!("string default {}", path.replace(char::is_control, " "))
+        let text = |path: Option<&Path>| {
+            format!("string default {}", path.and_then(as_default).unwrap_or(EMPTY))
         };
         let options = [
             ("", "usemillisec", "check default true".to_owned()),
             ("TablePath", "egtbpaths", text(Some(&self.default_dir))),
-            ("FallbackEngine", "fallbackengine", text(self.program.as_ref())),
+            ("FallbackEngine", "fallbackengine", text(self.default_program.as_deref())),
             ("MultiPV", "multipv", "spin default 1 min 1 max 128".into()),
             ("Threads", "threads", "spin default 1 min 1 max 1024".into()),
             ("Hash", "hashsize", "spin default 16 min 1 max 1048576".into()),
             ("Ponder", "", "check default false".into()),
             ("Ranks", "", "combo default 0-9 var 0-9 var 1-10".into()),
+            ("UCI_Variant", "", "combo default xiangqi var xiangqi".into()),
         ];
         for (uci, ucci, kind) in options {
             match protocol {
@@ -156,12 +174,16 @@ impl Engine {
             pair => pair,
         };
         let value = value.trim().trim_matches('"');
-        let value = if value == EMPTY { "" } else { value };
+        let is_empty_word = value == EMPTY;
+        let value = if is_empty_word { "" } else { value };
         let number = value.parse::<u32>().ok().filter(|&number| number > 0);
         match (name.trim().to_ascii_lowercase().as_str(), number) {
             ("tablepath" | "egtbpaths", _) => self.set_folders(value),
             ("fallbackengine", _) => {
-                let program = (!value.is_empty()).then(|| PathBuf::from(value));
+                // A default that could not be shown comes back as the empty word.
+                let unshown = |program: &PathBuf| is_empty_word && as_default(program).is_none();
+                let named = (!value.is_empty()).then(|| PathBuf::from(value));
+                let program = named.or(self.default_program.clone().filter(unshown));
                 if program != self.program {
                     (self.program, self.fallback) = (program, None);
                 }
@@ -171,7 +193,10 @@ impl Engine {
             ("hash" | "hashsize", Some(_)) => self.hash = number,
             ("ranks", _) if value == "0-9" => self.gui.ranks = Ranks::FromZero,
             ("ranks", _) if value == "1-10" => self.gui.ranks = Ranks::FromOne,
-            ("multipv" | "ranks", _) => self.tell(format_args!("{name} cannot be {value:.40}")),
+            ("uci_variant", _) if value.eq_ignore_ascii_case("xiangqi") => {}
+            ("multipv" | "ranks" | "uci_variant", _) => {
+                self.tell(format_args!("{name} cannot be {value:.40}"))
+            }
             ("usemillisec", _) => {
                 self.gui.tick = if matches!(value, "false" | "off") { 1000 } else { 1 };
             }
@@ -244,17 +269,17 @@ impl Engine {
     /// Gives the search to the other engine, or says why there will be no answer.
     fn hand_over(&mut self, request: &Request, error: Option<Error>) -> bool {
         let Some(game) = &self.game else { return false };
-        let missing = match error {
-            Some(Error::MissingTable { material, .. }) => material,
-            other => {
-                other.iter().for_each(|error| self.tell(error));
-                game.position().material()
-            }
-        };
+        let is_missing = |error: &&Error| matches!(error, Error::MissingTable { .. });
+        if let Some(damage) = error.as_ref().filter(|error| !is_missing(error)) {
+            self.tell(damage.with_remedy());
+        }
         let Some(program) = &self.program else {
+            let missing = error.as_ref().filter(is_missing).map(Error::with_remedy);
+            let cause = missing.unwrap_or_else(|| {
+                format!("there is no usable table {}", game.position().material())
+            });
             self.tell(format_args!(
-                "no answer: there is no usable table {missing}; name an engine in the option \
-                 FallbackEngine, or for an endgame build it with `canju generate {missing}`"
+                "no answer: {cause}. To play outside the tables, name an engine in the option FallbackEngine"
             ));
             return false;
         };

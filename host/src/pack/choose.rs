@@ -5,11 +5,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use canju_core::pack::Item;
-use tempfile::TempDir;
 
 use super::wins::write_with_wins;
 use super::write::{self, Failure};
-use crate::store::{CheckedFile, DistanceTable, Place};
+use crate::store::{CheckedFile, DistanceTable, Partial, Place};
 use crate::xiangqi::generate::Under;
 use crate::{Color, Error, Kind, Material, Metric, Piece, Tablebase};
 
@@ -64,7 +63,7 @@ pub(crate) struct Packer<'a> {
     /// The bytes of the members so far.
     bytes: u64,
     /// For files that exist only to be packed. It is dropped after they have been closed.
-    scratch: Option<TempDir>,
+    scratch: Option<Partial>,
 }
 
 impl<'a> Packer<'a> {
@@ -76,8 +75,7 @@ impl<'a> Packer<'a> {
 
     /// The path for a file that is needed until the pack has been written.
     fn scratch_file(&mut self, name: &str) -> Result<PathBuf, Error> {
-        let create = || TempDir::new().map_err(Error::io("write in", &std::env::temp_dir()));
-        let scratch = self.scratch.take().map_or_else(create, Ok)?;
+        let scratch = self.scratch.take().map_or_else(Partial::folder, Ok)?;
         Ok(self.scratch.insert(scratch).path().join(name))
     }
 
@@ -116,8 +114,12 @@ impl<'a> Packer<'a> {
         // A named table is opened first, so that an error names what the user knows.
         for material in named.iter().copied().chain(needed).chain(at_hand) {
             if !material.is_dead_draw() && !self.offered.contains_key(&material) {
-                tables.results(material)?;
-                let distances = tables.distances(material, self.metric)?;
+                let distances = tables.distances(material, metric).map_err(|error| {
+                    let needs_it = |&&it: &&Material| {
+                        Under::Needed.with_smaller(&[it]).any(|under| under == material)
+                    };
+                    error.needed_for(*named.iter().find(needs_it).unwrap_or(&material), metric)
+                })?;
                 self.offered.insert(material, Files { distances, with_wins: None });
             }
         }
@@ -170,12 +172,6 @@ impl<'a> Packer<'a> {
         let mut tables: Vec<_> = self.offered.iter().map(entry).collect();
         tables.sort_by_cached_key(|(material, _)| (material.men(), material.to_string()));
         tables
-    }
-
-    /// The paths of the tables that were considered.
-    pub fn sources(&self) -> impl Iterator<Item = &std::path::Path> {
-        let files = self.offered.values().map(|files| &files.distances);
-        files.flat_map(|distances| [distances.path(), distances.results.path()])
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<(), Failure> {

@@ -104,12 +104,36 @@ fn consult<'a>(
     tell(&Ranking { tablebase, position, metric, moves }).map_err(Trouble::of).ok()
 }
 
-/// For each legal move after `movelist`, what the rule says of the repetition that it would make.
-fn rule(start: Position, parameters: &Parameters) -> Option<Reply> {
+/// The game of `movelist`, if all its moves are legal.
+fn game(start: Position, parameters: &Parameters) -> Option<Game> {
     let mut game = Game::new(start);
     for text in parameters.get("movelist")?.split('|') {
         game.play(Move::from_iccs(text).filter(|_| game.moves().len() < MAX_MOVELIST)?).ok()?;
     }
+    Some(game)
+}
+
+/// What the rule says of the repetition that `movelist` ends in.
+fn rule_check(start: Position, parameters: &Parameters) -> Option<Reply> {
+    let game = game(start, parameters)?;
+    let rule = match game.repetition().map(|cycle| cycle.winner()) {
+        None => 0,
+        Some(None) => 1,
+        Some(Some(winner)) if winner != game.position().turn() => 2,
+        Some(Some(_)) => 3,
+    };
+    Some(Reply::Checked { rule })
+}
+
+/// chessdb would learn the move. Tables have nothing to learn, so it is only checked.
+fn store(position: &Position, parameters: &Parameters) -> Option<Reply> {
+    let mv = Move::from_iccs(parameters.get("move")?.rsplit(':').next()?)?;
+    position.play(mv).map(|_| Reply::Status("ok"))
+}
+
+/// For each legal move after `movelist`, what the rule says of the repetition that it would make.
+fn rule(start: Position, parameters: &Parameters) -> Option<Reply> {
+    let game = game(start, parameters)?;
     let times = parameters.get("reptimes").and_then(|times| times.parse().ok());
     let times = times.filter(|times| (1..=10).contains(times)).unwrap_or(1);
     let position = game.position();
@@ -139,6 +163,9 @@ fn act(tablebase: &Tablebase, parameters: &Parameters) -> Reply {
         "querypv" => (value(Ranking::pv), "unknown"),
         "query" | "querybest" | "querysearch" | "querylearn" => (ask(Ranking::best), "nobestmove"),
         "queryrule" => (rule(position, parameters), "invalid movelist"),
+        "rulecheck" => (rule_check(position, parameters), "invalid movelist"),
+        "queue" => (None, "ok"),
+        "store" => (store(&position, parameters), "invalid parameters"),
         _ => (None, "invalid parameters"),
     };
     reply.unwrap_or(Reply::Status(otherwise))

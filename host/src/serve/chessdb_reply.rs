@@ -24,6 +24,10 @@ pub(super) enum Reply {
     Best {
         egtb: String,
     },
+    /// 0 is no repetition and 1 a draw. With 2 the side to move loses, and with 3 the other.
+    Checked {
+        rule: u8,
+    },
     Eval {
         eval: i64,
     },
@@ -90,6 +94,7 @@ impl Reply {
                 joined(search_moves, |it| format!("search:{}", it.uci))
             }
             Self::Best { egtb } => format!("egtb:{egtb}"),
+            Self::Checked { rule } => rule.to_string(),
             Self::Eval { eval } => format!("eval:{eval}"),
             Self::Line { score, depth, pv } => {
                 format!("score:{score},depth:{depth},pv:{}", pv.join("|"))

@@ -21,7 +21,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::{self, JoinHandle};
 use tokio::time;
 
-use super::request::{MAX_BYTES, RECEIVE_TIME};
+use super::request::{FromThisMachine, MAX_BYTES, RECEIVE_TIME};
 use super::routes::{Server, respond};
 
 /// Half the usual limit on open files, which leaves the rest to the tables.
@@ -91,7 +91,11 @@ impl AsyncWrite for Timed<'_> {
 async fn converse(mut stream: TcpStream, deadline: Rc<Deadline>, server: Arc<Server>) {
     let deadline = &*deadline;
     let server = &server;
-    let service = service_fn(|request| async move {
+    let is_local = stream.peer_addr().is_ok_and(|peer| peer.ip().to_canonical().is_loopback());
+    let service = service_fn(|mut request: hyper::Request<_>| async move {
+        if is_local {
+            request.extensions_mut().insert(FromThisMachine);
+        }
         deadline.allow(IDLE_TIME, false);
         let response = respond(server, request).await;
         deadline.allow(IDLE_TIME, true);

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Body, Incoming};
+use hyper::http::request::Parts;
+use hyper::http::uri::Authority;
 use hyper::{Request, StatusCode};
 
 use super::reply::Refusal;
@@ -14,7 +16,25 @@ pub(super) const MAX_BYTES: usize = 64 << 10;
 /// The time in which a request's head must arrive, and then its body.
 pub(super) const RECEIVE_TIME: Duration = Duration::from_secs(10);
 
-pub(super) struct Parameters(Vec<(String, String)>);
+pub(super) struct Parameters {
+    pairs: Vec<(String, String)>,
+    is_from_operator: bool,
+}
+
+/// Marks a request that came over the loopback interface.
+#[derive(Clone, Copy)]
+pub(super) struct FromThisMachine;
+
+/// Whether a request is from the server's own page, in a browser on its own machine. A page of
+/// another site, or one behind a proxy, fails on its `Host` or on what the browser says of its site.
+fn is_from_operator(head: &Parts) -> bool {
+    let header = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
+    let authority = header("host").and_then(|host| host.parse::<Authority>().ok());
+    let is_local = |host: &Authority| matches!(host.host(), "localhost" | "127.0.0.1" | "[::1]");
+    head.extensions.get::<FromThisMachine>().is_some()
+        && authority.is_some_and(|authority| is_local(&authority))
+        && header("sec-fetch-site") == Some("same-origin")
+}
 
 impl Parameters {
     /// Reads the query string, and then the body as a form.
@@ -33,12 +53,18 @@ impl Parameters {
             })?
             .to_bytes();
         let query = form_urlencoded::parse(head.uri.query().unwrap_or("").as_bytes());
-        Ok(Self(query.into_owned().chain(form_urlencoded::parse(&body).into_owned()).collect()))
+        let pairs = query.into_owned().chain(form_urlencoded::parse(&body).into_owned()).collect();
+        Ok(Self { pairs, is_from_operator: is_from_operator(&head) })
+    }
+
+    /// Whether the reply may name this machine's paths.
+    pub(super) fn is_from_operator(&self) -> bool {
+        self.is_from_operator
     }
 
     /// The last value given for a name, as in PHP. An empty value counts as none.
     pub(super) fn get(&self, name: &str) -> Option<&str> {
-        let (_, value) = self.0.iter().rfind(|(key, _)| key == name)?;
+        let (_, value) = self.pairs.iter().rfind(|(key, _)| key == name)?;
         (!value.is_empty()).then_some(value)
     }
 

@@ -8,30 +8,34 @@ use std::sync::{Mutex, PoisonError};
 use hyper::StatusCode;
 
 use super::reply::Refusal;
-use crate::error::build_command;
-use crate::{Error, Material, Metric};
+use crate::{Error, Material};
 
 /// Each error is logged once, and only so many, so that requests cannot fill a disk or memory.
 const MAX_LOGGED: usize = 100;
 static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 pub(super) enum Trouble {
-    Missing(Material, Option<Metric>),
+    /// An [`Error::MissingTable`], with its table.
+    Missing(Material, Error),
     NoSuchTable(String),
     Unreadable,
+}
+
+fn log(error: &Error) {
+    let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
+    if logged.len() < MAX_LOGGED && logged.insert(error.to_string()) {
+        let _ = writeln!(io::stderr(), "error: {}", error.with_remedy());
+    }
 }
 
 impl Trouble {
     /// Sorts an error, and logs it if the operator has something to mend.
     pub(super) fn of(error: Error) -> Self {
         match error {
-            Error::MissingTable { material, metric, .. } => Self::Missing(material, metric),
+            Error::MissingTable { material, .. } => Self::Missing(material, error),
             Error::NoSuchTable(reason) => Self::NoSuchTable(reason),
             _ => {
-                let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
-                if logged.len() < MAX_LOGGED && logged.insert(error.to_string()) {
-                    let _ = writeln!(io::stderr(), "error: {error}");
-                }
+                log(&error);
                 Self::Unreadable
             }
         }
@@ -41,10 +45,15 @@ impl Trouble {
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         match Trouble::of(error) {
-            Trouble::Missing(material, metric) => {
-                let command = build_command(material, metric);
-                let reason = format!("the table {material} is missing: build it with `{command}`");
-                Self::missing(material, reason)
+            Trouble::Missing(material, error) => {
+                let reason = match error.missing_build().filter(|build| build.cost().is_some()) {
+                    Some(_) => {
+                        log(&error);
+                        "is missing: the server's log says how to build it"
+                    }
+                    None => "is missing, and far too large to build",
+                };
+                Self::missing(material, format!("the table {material} {reason}"))
             }
             Trouble::NoSuchTable(reason) => Self::new(StatusCode::NOT_FOUND, reason),
             Trouble::Unreadable => Self::new(

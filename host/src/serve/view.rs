@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::reply::{self, Refusal, Response};
 use super::request::Parameters;
 use super::trouble::Trouble;
-use crate::error::build_command;
+use crate::remedy::Build;
 use crate::xiangqi::notation::{Notation, parse_game, parse_material};
 use crate::{
     Answer, Color, Foul, Game, Kind, Move, Outcome, Piece, Position, Repetition, Square, Tablebase,
@@ -118,9 +118,17 @@ pub(super) fn position(
     }
     view["trouble"] = match valued.map_err(Trouble::of) {
         Ok(()) => Value::Null,
-        Err(Trouble::Missing(material, _)) => {
-            view["command"] = build_command(material, Some(metric)).into();
-            "missing".into()
+        Err(Trouble::Missing(_, error)) => {
+            let tables = Some(tablebase.path()).filter(|_| parameters.is_from_operator());
+            let build = error.missing_build().map(|build| Build { tables, ..build });
+            match build.and_then(|build| Some((build.cost()?, build))) {
+                Some((cost, build)) => {
+                    view["command"] = build.command().into();
+                    view["cost"] = cost.is_notable().then(|| cost.to_string()).into();
+                    "missing".into()
+                }
+                None => "noTable".into(),
+            }
         }
         Err(Trouble::NoSuchTable(_)) => "noTable".into(),
         Err(Trouble::Unreadable) => "damaged".into(),

@@ -2,69 +2,61 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
+use super::partial::Partial;
 use crate::Error;
 
-const PREFIX: &str = ".canju-";
-const SUFFIX: &str = ".partial";
+/// As many links in a row as Linux follows.
+const MOST_LINKS: usize = 40;
 
-/// A writer creates its file and then locks it, and some shared folders keep locks per machine.
-/// So a file that can be locked is taken for abandoned only once it has lain still for this long.
-const GRACE: Duration = Duration::from_secs(600);
+/// The folder that a file is in.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
 
-/// Writes a temporary file beside `path`, syncs it and renames it. On failure nothing is left, and
-/// an older file of that name is untouched. Any number of processes may write one path at once.
+/// The file that writing to a path would change, at the end of any links. It need not exist.
+pub(crate) fn destination(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        match fs::read_link(&path) {
+            Ok(target) => path = folder_of(&path).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its links lead in a circle"))
+}
+
+/// Writes a temporary file, syncs it and renames it to `path`, or to where that links. On failure
+/// nothing is left, and an older file is untouched. Any number of processes may write one path at
+/// once.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let target = destination(path).map_err(Error::io("write", path))?;
+    let older = target.metadata().ok();
+    if older.as_ref().is_some_and(|older| !older.is_file()) {
+        return Err(Error::io("write", path)(io::Error::other("it is not a plain file")));
+    }
+    let dir = folder_of(&target);
     fs::create_dir_all(dir).map_err(Error::io("create the folder", dir))?;
     let attempt = || {
-        // Opened by hand, the file gets the permissions of any other that the user creates.
-        let create =
-            |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        let mut partial =
-            tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(dir, create)?;
-        // The lock only tells `sweep` that the writer lives; some file systems have none.
-        let _ = partial.as_file().try_lock();
-        write(partial.as_file_mut())?;
-        partial.as_file().sync_all()?;
-        let _ = partial.as_file().unlock();
-        partial.persist(path).map_err(|failure| failure.error)
+        let partial = Partial::reserve(dir)?;
+        let mut file =
+            File::options().read(true).write(true).create_new(true).open(partial.path())?;
+        if let Some(older) = older {
+            // Some file systems have no permissions to set.
+            let _ = file.set_permissions(older.permissions());
+        }
+        write(&mut file)?;
+        file.sync_all()?;
+        drop(file);
+        // On Windows this replaces a file that others have open, which tempfile's `persist` cannot.
+        fs::rename(partial.path(), &target)
     };
     attempt().map_err(Error::io("write", path))?;
     // Makes the new name last through a power cut, where folders can be synced at all.
     let _ = File::open(dir).and_then(|dir| dir.sync_all());
-    sweep_once(dir);
     Ok(())
-}
-
-/// Sweeps unless this process has just done so there: a folder may hold thousands of files.
-fn sweep_once(dir: &Path) {
-    static LAST: std::sync::Mutex<Option<(std::path::PathBuf, std::time::Instant)>> =
-        std::sync::Mutex::new(None);
-    let Ok(mut last) = LAST.try_lock() else { return };
-    if !last.as_ref().is_some_and(|(swept, when)| swept == dir && when.elapsed() < GRACE) {
-        *last = Some((dir.to_owned(), std::time::Instant::now()));
-        sweep(dir);
-    }
-}
-
-/// Removes the temporary files of writers that were killed.
-fn sweep(dir: &Path) {
-    for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let ours = name.to_str().is_some_and(|n| n.starts_with(PREFIX) && n.ends_with(SUFFIX));
-        if ours && is_abandoned(&entry.path()).unwrap_or(false) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
-}
-
-fn is_abandoned(path: &Path) -> io::Result<bool> {
-    let still = fs::metadata(path)?.modified()?.elapsed().is_ok_and(|age| age > GRACE);
-    Ok(still && !matches!(File::open(path)?.try_lock(), Err(fs::TryLockError::WouldBlock)))
 }

@@ -117,11 +117,23 @@ impl CheckedFile {
 
     /// Checks a file's header and length.
     pub fn open(place: Place) -> Result<Self, Error> {
+        Self::try_open(place.clone()).map_err(|failure| place.blame(failure))
+    }
+
+    fn try_open(place: Place) -> Result<Self, ReadFailure> {
         let handle = Handle::new();
-        let (first, header) = place.header(&handle).map_err(|failure| place.blame(failure))?;
+        let (first, header) = place.header(&handle)?;
         let racks = (header.pages as usize).div_ceil(BLOCK * RACK);
         let racks = (0..racks).map(|_| OnceLock::new()).collect();
         Ok(Self { place, handle, first, header, racks })
+    }
+
+    /// Reads a whole file, and says whether it is cut short or bytes of it have changed. A file of
+    /// another program or of a newer version has not decayed.
+    pub(crate) fn has_decayed(path: &Path) -> bool {
+        let read = Self::try_open(Place::file(path.to_owned())).and_then(|file| file.read_all());
+        let Err(ReadError::Damaged(damage)) = read else { return false };
+        matches!(damage, Damage::Truncated | Damage::Checksum(_) | Damage::Malformed("length"))
     }
 
     /// The file's header.
@@ -159,10 +171,14 @@ impl CheckedFile {
 
     /// Checks every page of the file.
     pub fn check(&self) -> Result<(), Error> {
+        self.read_all().map_err(|failure| self.blame(failure))
+    }
+
+    fn read_all(&self) -> Result<(), ReadFailure> {
         let mut pages = vec![[0; PAGE_SIZE]; 256];
         (0..self.header.pages).step_by(pages.len()).try_for_each(|first| {
             let count = pages.len().min((self.header.pages - first) as usize);
-            self.read(first, &mut pages[..count]).map_err(|failure| self.blame(failure))
+            self.read(first, &mut pages[..count])
         })
     }
 

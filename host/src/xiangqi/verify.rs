@@ -40,12 +40,14 @@ impl Tablebase {
     /// A wrong value gives [`Error::Wrong`]. The work runs on the current rayon pool, and keeps
     /// to [`memory`](Self::memory). Of the smaller tables it needs only those that a game can reach.
     ///
-    /// ```no_run
-    /// let tables = canju::Tablebase::open("tables")?;
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # canju::Generator::new(&dir).run(&["KNKB".parse()?])?;
+    /// # let tables = canju::Tablebase::open(&dir)?;
     /// for material in tables.materials()? {
     ///     assert!(tables.verify(material)?.is_proved());
     /// }
-    /// # Ok::<(), canju::Error>(())
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn verify(&self, material: Material) -> Result<Verified, Error> {
         let material = material.canonical();

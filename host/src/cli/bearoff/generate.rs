@@ -12,7 +12,8 @@ use serde::Serialize;
 
 use crate::bearoff::{Cube, EXTENSION, Format, Generator, Holds, Shape, ShapeError};
 use crate::cli::common::{Common, Status};
-use crate::cli::output::{is_standard, print, remark};
+use crate::cli::output::{print, remark};
+use crate::cli::target::{Guard, Target};
 use crate::json::to_json;
 
 #[derive(Args)]
@@ -150,10 +151,14 @@ impl Generate {
             }
         };
         let path = match self.out {
-            Some(path) if is_standard(&path) => {
-                return Err("a table cannot go to standard output: name a file".into());
+            Some(path) => {
+                match Guard::default().tables(&common.dir().unwrap_or_default()).target(&path)? {
+                    Target::StandardOutput => {
+                        return Err("a table cannot go to standard output: name a file".into());
+                    }
+                    _ => path,
+                }
             }
-            Some(path) => path,
             None => common.dir()?.join(match format {
                 Format::Canju => format!("{shape}.{EXTENSION}"),
                 Format::GnubgNormal => format!("{shape}-normal.bd"),

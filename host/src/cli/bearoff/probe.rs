@@ -12,7 +12,7 @@ use super::report::Report;
 use super::text;
 use crate::Error;
 use crate::bearoff::{Criterion, Roll, Setup, Tables};
-use crate::cli::common::{Common, Failure, Status};
+use crate::cli::common::{Common, Failure, Status, describe};
 use crate::cli::output::{ErrorJson, is_standard, print};
 use crate::json::to_json;
 use crate::xiangqi::notation::Lines;
@@ -108,9 +108,9 @@ impl Probe {
                     Ok(report) if as_json => to_json(&ProbeJson::new(&report)),
                     Ok(report) => text::line(&report),
                     Err(error) if as_json => {
-                        to_json(&ErrorJson { error: error.to_string(), input_line: number })
+                        to_json(&ErrorJson { error: describe(&error), input_line: number })
                     }
-                    Err(error) => format!("error: line {number}: {error}"),
+                    Err(error) => format!("error: line {number}: {}", describe(&error)),
                 } + "\n",
             )?;
         }

@@ -24,6 +24,7 @@ export function verdict(view, words) {
 
 export function notes(view, words) {
   const command = view.command ? [html("code", {}, view.command)] : [];
+  if (view.cost) command.push(` (${view.cost})`);
   return [
     view.trouble && view.moves.length > 0 && note("bad", words[view.trouble], ...command),
     view.repetition && note("", words.repetition(view.repetition)),

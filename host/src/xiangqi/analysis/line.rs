@@ -15,6 +15,17 @@ impl Tablebase {
     /// round again; then it takes the shortest way out of the trap. The line can therefore be
     /// longer than the distance. If the trap has no way out the line ends with the cycle, in a
     /// position that still has legal moves.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # canju::Generator::new(&dir).run(&["KNKB".parse()?])?;
+    /// # let tables = canju::Tablebase::open(&dir)?;
+    /// let position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse()?;
+    /// let line = tables.line(&position, canju::Metric::Dtm)?;
+    /// let end = line.iter().fold(position, |position, &mv| position.after(mv));
+    /// assert!(line.len() == 9 && end.moves().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn line(&self, position: &Position, metric: Metric) -> Result<Vec<Move>, Error> {
         Ok(self.steps(position, metric)?.iter().map(|step| step.mv).collect())
     }
@@ -27,7 +38,9 @@ impl Tablebase {
             let mut visits = vec![Visit::EMPTY; 2 * plies];
             match probe::line(&mut self.tables(), start, metric, &mut steps, &mut visits) {
                 Ok(line) => return Ok(line.to_vec()),
-                Err(LineError::Tables(error)) => return Err(error),
+                Err(LineError::Tables(error)) => {
+                    return Err(error.needed_for(start.material(), metric));
+                }
                 Err(LineError::NoRoom) => plies *= 4,
                 Err(other) => unreachable!("canju-core has a new error: {other}"),
             }

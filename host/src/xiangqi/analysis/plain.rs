@@ -86,6 +86,20 @@ impl Tablebase {
     /// position, then 1, 2 and 3 for a loss, a draw and a win. It depends on no index.
     ///
     /// It keeps within the [`memory`](Self::memory) that was set.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # canju::Generator::new(&dir).run(&["KNKB".parse()?])?;
+    /// # let tables = canju::Tablebase::open(&dir)?;
+    /// let mut plain = Vec::new();
+    /// tables.export("KNK".parse()?, |bytes| {
+    ///     plain.extend_from_slice(bytes);
+    ///     Ok::<_, canju::Error>(())
+    /// })?;
+    /// // Two sides to move, a king, a horse and a king.
+    /// assert_eq!(plain.len(), 2 * 9 * 90 * 9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn export<E: From<Error>>(
         &self,
         material: Material,

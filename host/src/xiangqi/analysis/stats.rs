@@ -111,6 +111,16 @@ impl Tablebase {
     }
 
     /// The counts, longest wins and fingerprint of a material, with its colours as given.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # canju::Generator::new(&dir).run(&["KNKB".parse()?])?;
+    /// # let tables = canju::Tablebase::open(&dir)?;
+    /// let stats = tables.stats("KNK".parse()?, canju::Metric::Dtm)?;
+    /// assert_eq!(stats.fingerprint.red.win, 4590);
+    /// assert_eq!(stats.longest().map(|(plies, _)| plies), Some(13));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn stats(&self, material: Material, metric: Metric) -> Result<Stats, Error> {
         let [red, black] = Color::ALL.map(|winner| self.wins(material, metric, winner));
         let wins = [red?, black?];

@@ -3,6 +3,7 @@
 //! A checkpoint is a stamp, a copy of the shelves, and a checksum of both. It is scratch work: only
 //! a build with the same stamp can use it, and any other starts the table afresh.
 
+use super::folder::checkpoint_path;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -47,12 +48,13 @@ impl<W: Write> Write for Summed<W> {
 
 impl Checkpoint {
     pub fn new(dir: &Path, material: Material, metric: Metric, needs: Needs) -> Self {
-        let name = format!("{material}.{metric}.checkpoint");
+        let path = checkpoint_path(dir, material, metric);
+        let name = path.file_name().unwrap_or_default().display();
         let version = env!("CARGO_PKG_VERSION");
         // The shelves hold numbers as the machine does. The needs change with most changes to them.
         let machine = (cfg!(target_endian = "little"), usize::BITS);
         let stamp = format!("canju {version} {name} {REVISION} {machine:?} {needs:?}\n");
-        Self { path: dir.join(name), stamp }
+        Self { path, stamp }
     }
 
     /// Replaces the checkpoint. If that fails, the last one stays.

@@ -1,6 +1,8 @@
 //! Building xiangqi tables: the files, memory and threads around the solver of `canju-core`.
 
 mod checkpoint;
+mod cost;
+mod folder;
 mod plan;
 mod progress;
 mod schedule;
@@ -8,12 +10,13 @@ mod scope;
 mod settings;
 mod table;
 
-use std::fmt;
 use std::num::NonZero;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
+use std::{fmt, io};
 
+pub(crate) use cost::Cost;
 pub use plan::Job;
 use progress::Observer;
 pub use progress::Progress;
@@ -21,7 +24,7 @@ pub(crate) use scope::{Scope, Under};
 use settings::Settings;
 
 use crate::xiangqi::work::{Budget, Limits};
-use crate::{Error, Material, Metric};
+use crate::{Error, Material, Metric, store};
 
 /// Builds tables into a folder.
 ///
@@ -50,6 +53,7 @@ impl<'a> Generator<'a> {
             dir: dir.as_ref().to_owned(),
             metric: Metric::Dtm,
             scope: Scope::EVERYTHING,
+            rebuild: false,
             threads: 0,
             budget: Budget::default(),
             checkpoint_every: Duration::from_secs(300),
@@ -69,6 +73,13 @@ impl<'a> Generator<'a> {
     pub fn needed_only(mut self, needed_only: bool) -> Self {
         let under = if needed_only { Under::Needed } else { Under::All };
         self.settings.scope.under = under;
+        self
+    }
+
+    /// Sets whether the tables of the materials themselves are built anew, whatever their files
+    /// hold. The old files stay until the new ones are whole.
+    pub fn rebuild(mut self, rebuild: bool) -> Self {
+        self.settings.rebuild = rebuild;
         self
     }
 
@@ -155,19 +166,28 @@ impl<'a> Generator<'a> {
         plan::jobs(&self.settings, &self.settings.scope.keep(materials))
     }
 
-    /// Builds the tables of the [`plan`](Self::plan) that the folder does not have.
+    /// Builds the tables of the [`plan`](Self::plan) that the folder does not have. It reads
+    /// the others, and builds again any that is cut short or fails its checksums.
     pub fn run(&self, materials: &[Material]) -> Result<(), Error> {
         if self.settings.dir.is_file() {
-            let source = std::io::ErrorKind::NotADirectory.into();
+            let source = io::Error::new(io::ErrorKind::NotADirectory, "it is a file, not a folder");
             return Err(Error::io("build tables in", &self.settings.dir)(source));
         }
-        let materials = &self.settings.scope.keep(materials);
+        // The free disk is counted after the first sweep.
+        store::sweep(&self.settings.dir);
+        self.build(&self.settings.scope.keep(materials))?;
+        folder::tidy(&self.settings.dir);
+        Ok(())
+    }
+
+    fn build(&self, materials: &[Material]) -> Result<(), Error> {
         let limits = Limits::new(&self.settings.budget, &self.settings.dir);
         // The largest are looked at first: a hopeless material can have a million smaller ones.
         for &material in materials.iter().filter(|material| !material.is_dead_draw()) {
-            plan::admit(&limits, &[Job::new(&self.settings, material.canonical())?])?;
+            plan::admit(&limits, &[Job::new(&self.settings, material.canonical(), materials)?])?;
         }
         let mut jobs = plan::jobs(&self.settings, materials)?;
+        jobs.iter_mut().try_for_each(|job| job.inspect(&self.settings))?;
         jobs.retain(|job| !job.is_built());
         plan::admit(&limits, &jobs)?;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);

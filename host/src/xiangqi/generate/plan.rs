@@ -5,15 +5,27 @@ use std::path::Path;
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::Solver;
 
+use super::cost;
+use super::folder::{self, State};
 use super::scope::{self, Under};
 use super::settings::Settings;
+use crate::store::Content;
 use crate::xiangqi::work::{Estimate, Limits};
-use crate::{Error, Material, Metric, Tablebase};
+use crate::{Error, Material};
 
 /// With fewer rows than this for each thread, threads mostly wait for each other between passes.
 const ROWS_PER_THREAD: u64 = 16_000;
 
 /// One table of a plan.
+///
+/// ```
+/// # let dir = tempfile::tempdir()?;
+/// let jobs = canju::Generator::new(&dir).plan(&["KNKB".parse()?])?;
+/// let names: Vec<_> = jobs.iter().map(|job| job.material().to_string()).collect();
+/// assert_eq!(names, ["KNK", "KNKB"]);
+/// assert!(!jobs[1].is_built() && jobs[1].needs() == [jobs[0].material()]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Job {
     material: Material,
@@ -24,27 +36,29 @@ pub struct Job {
     /// The limit on memory that it was planned with.
     limit: Option<u64>,
     built: bool,
+    /// Whether its files are to be replaced, whatever they hold.
+    forced: bool,
 }
 
-/// Whether the folder has a table. One that is there but cannot be opened is an error, not a gap:
-/// it may be the work of a newer version.
-pub(super) fn is_built(dir: &Path, material: Material, metric: Metric) -> Result<bool, Error> {
-    // One for all tables would keep each of them open, in memory that no budget has counted.
-    let tables = Tablebase::open(dir)?;
-    Ok(is_there(tables.results(material))? & is_there(tables.distances(material, metric))?)
-}
-
-pub(super) fn is_there<T>(opened: Result<T, Error>) -> Result<bool, Error> {
-    match opened {
-        Ok(_) => Ok(true),
-        Err(Error::MissingTable { .. }) => Ok(false),
-        Err(error) => Err(error),
-    }
+fn has_files(
+    settings: &Settings<'_>,
+    material: Material,
+    look: fn(&Path, Material, Content) -> Result<State, Error>,
+) -> Result<bool, Error> {
+    let contents = [Content::Results, Content::Distances(settings.metric)];
+    let [results, distances] = contents.map(|content| look(&settings.dir, material, content));
+    Ok([results?, distances?] == [State::There; 2])
 }
 
 impl Job {
-    pub(super) fn new(settings: &Settings<'_>, material: Material) -> Result<Self, Error> {
+    /// The job for a table, as part of those for the `named` materials.
+    pub(super) fn new(
+        settings: &Settings<'_>,
+        material: Material,
+        named: &[Material],
+    ) -> Result<Self, Error> {
         let layout = Layout::new(material)?;
+        let forced = settings.rebuild && named.iter().any(|named| named.canonical() == material);
         Ok(Self {
             material,
             under: settings.scope.under,
@@ -52,8 +66,15 @@ impl Job {
             positions: scope::positions(&layout),
             estimate: Estimate::new(Solver::new(&layout, settings.metric).needs()),
             limit: settings.budget.memory,
-            built: is_built(&settings.dir, material, settings.metric)?,
+            built: !forced && has_files(settings, material, folder::glance)?,
+            forced,
         })
+    }
+
+    /// Reads the files of a table that seems built, and takes it for unbuilt if they have decayed.
+    pub(super) fn inspect(&mut self, settings: &Settings<'_>) -> Result<(), Error> {
+        self.built = self.built && has_files(settings, self.material, folder::inspect)?;
+        Ok(())
     }
 
     /// The table's material, in the stored colour order.
@@ -91,8 +112,7 @@ impl Job {
 
     /// A rough estimate of its files' size, in bytes.
     pub fn disk(&self) -> u64 {
-        // The middle of a wide range: how well a table compresses depends on its results.
-        4096 + self.positions / 16
+        cost::disk(self.positions)
     }
 
     /// Whether the folder has it already.
@@ -103,6 +123,15 @@ impl Job {
     /// The most threads that it can keep busy.
     pub(crate) fn useful_threads(&self) -> u64 {
         (self.rows / ROWS_PER_THREAD).max(1)
+    }
+
+    /// The memory of a process that builds it at full speed on this many threads, in bytes.
+    pub(crate) fn memory_on(&self, threads: usize) -> u64 {
+        self.estimate.memory_on(threads)
+    }
+
+    pub(super) fn is_forced(&self) -> bool {
+        self.forced
     }
 
     pub(super) fn rows(&self) -> u64 {
@@ -131,8 +160,9 @@ pub(super) fn admit(limits: &Limits, jobs: &[Job]) -> Result<(), Error> {
 
 pub(super) fn jobs(settings: &Settings<'_>, materials: &[Material]) -> Result<Vec<Job>, Error> {
     let all = settings.scope.under.with_smaller(materials);
-    let mut jobs =
-        all.map(|material| Job::new(settings, material)).collect::<Result<Vec<_>, _>>()?;
+    let mut jobs = all
+        .map(|material| Job::new(settings, material, materials))
+        .collect::<Result<Vec<_>, _>>()?;
     jobs.sort_by_cached_key(|job| (job.material.men(), job.rows, job.material.to_string()));
     Ok(jobs)
 }

@@ -3,9 +3,22 @@
 use std::sync::Mutex;
 
 use super::Job;
-use crate::{Color, Material};
+use crate::{Color, Material, Metric};
 
 /// News from a [`Generator`](super::Generator).
+///
+/// ```
+/// # let dir = tempfile::tempdir()?;
+/// use canju::{Generator, Progress};
+///
+/// let generator = Generator::new(&dir).on_progress(|news| {
+///     if let Progress::Finished { material, done, total, .. } = news {
+///         println!("{material} is built: {done} of {total}");
+///     }
+/// });
+/// generator.run(&["KNKB".parse()?])?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Progress {
@@ -61,6 +74,14 @@ pub enum Progress {
         done: usize,
         /// The number that this run has to build.
         total: usize,
+    },
+    /// A file of this table is cut short or fails its checksums, so the table is built again.
+    #[non_exhaustive]
+    Mending {
+        /// The table.
+        material: Material,
+        /// The distances that are damaged, or `None` if it is the results.
+        metric: Option<Metric>,
     },
 }
 

@@ -12,6 +12,7 @@ pub(super) struct Settings<'a> {
     pub dir: PathBuf,
     pub metric: Metric,
     pub scope: Scope,
+    pub rebuild: bool,
     pub threads: usize,
     pub budget: Budget,
     pub checkpoint_every: Duration,

@@ -1,57 +1,21 @@
 //! Building one table: the solver's steps, with checkpoints between them, and then the files.
 
-use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Instant;
 
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::{Solver, Step};
 use canju_core::xiangqi::work::TableFile;
 
 use super::checkpoint::{Checkpoint, Found};
+use super::folder::{self, State};
 use super::progress::{Gauge, Meter};
 use super::settings::Settings;
-use super::{Job, Progress, plan};
+use super::{Job, Progress};
 use crate::store::{self, Content};
 use crate::xiangqi::work::{Grant, Workshop};
 use crate::{Color, Error, Material, Tablebase};
-
-/// Keeps other processes from building the same table. It only saves work, since they would
-/// write the same bytes; so a file system without locks does no harm.
-struct Claim {
-    path: PathBuf,
-    _file: File,
-}
-
-impl Claim {
-    fn new(settings: &Settings<'_>, job: &Job, gauge: &Gauge<'_>) -> Result<Self, Error> {
-        let dir = &settings.dir;
-        fs::create_dir_all(dir).map_err(Error::io("create the folder", dir))?;
-        let path = dir.join(format!(".{}.{}.lock", job.material(), settings.metric));
-        let file = File::options().append(true).read(true).create(true).open(&path);
-        let file = file.map_err(Error::io("write in", dir))?;
-        let is_taken = || matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-        if is_taken() {
-            gauge.tell(Progress::Waiting { material: job.material() });
-            // It looks again and again, since a wait for the lock itself could not be cancelled.
-            while is_taken() {
-                if settings.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-                    return Err(Error::Cancelled);
-                }
-                std::thread::sleep(Duration::from_millis(20));
-            }
-        }
-        Ok(Self { path, _file: file })
-    }
-}
-
-impl Drop for Claim {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
-    }
-}
 
 /// A guess at how much of a table is done. Red is the stronger side, and its run the longer; and
 /// most of a run's work lies in its first few dozen plies.
@@ -70,11 +34,25 @@ pub fn build(
     let material = job.material();
     let mut gauge = meter.gauge(job);
     gauge.advance(0.0);
-    let _claim = Claim::new(settings, job, &gauge)?;
+    let _claim = folder::claim(settings, material, || gauge.tell(Progress::Waiting { material }))?;
     let layout = Layout::new(material)?;
     let solver = Solver::new(&layout, *metric);
     let checkpoint = Checkpoint::new(dir, material, *metric, solver.needs());
-    if !plan::is_built(dir, material, *metric)? {
+    // Another process may have built it meanwhile.
+    let mut to_write = Vec::new();
+    // The distances come last: whoever finds them may count on the results.
+    for content in [Content::Results, Content::Distances(*metric)] {
+        if job.is_forced() {
+            to_write.push(content);
+            continue;
+        }
+        let state = folder::inspect(dir, material, content)?;
+        if state == State::Decayed {
+            gauge.tell(Progress::Mending { material, metric: content.metric() });
+        }
+        to_write.extend((state != State::There).then_some(content));
+    }
+    if !to_write.is_empty() {
         let tables = Tablebase::open(dir)?;
         let mut workshop = Workshop::within(&tables, Some(material), job.estimate(), grant);
         workshop.cancel_on(settings.cancelled);
@@ -92,11 +70,9 @@ pub fn build(
             gauge.advance(fraction(winner, plies));
         }
 
-        // The distances come last: whoever finds them may count on the results.
-        if !plan::is_there(tables.results(material))? {
-            write_file(&mut workshop, dir, material, Content::Results)?;
+        for content in to_write {
+            write_file(&mut workshop, dir, material, content)?;
         }
-        write_file(&mut workshop, dir, material, Content::Distances(*metric))?;
     }
     checkpoint.remove();
     gauge.finish();

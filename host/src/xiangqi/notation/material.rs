@@ -29,6 +29,13 @@ impl Army {
 
 /// Reads a material, with the colours as written, or a pattern that stands for several: in
 /// `KR*K*` each `*` is any advisors and elephants.
+///
+/// ```
+/// let materials = canju::notation::parse_materials("KRK*")?;
+/// assert_eq!(materials.len(), 9);
+/// assert!(materials.contains(&canju::notation::parse_material("单车对士象全")?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn parse_materials(text: &str) -> Result<Vec<Material>, ParseError> {
     let refuse =
         |reason: String| ParseError(format!("{} is not a material: {reason}", quote(text)));

@@ -7,6 +7,12 @@ use super::{ParseError, Ranks};
 use crate::{Game, Move, Position};
 
 /// Reads one legal move in any notation.
+///
+/// ```
+/// let position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse()?;
+/// assert_eq!(canju::notation::parse_move(&position, "马四退六")?.to_string(), "f7d6");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn parse_move(position: &Position, text: &str) -> Result<Move, ParseError> {
     parse_move_with(position, text, None)
 }

@@ -10,6 +10,12 @@ use super::{LONGEST, ParseError, Ranks, dhtmlxq};
 use crate::{Color, Game, Position};
 
 /// Reads a position. If `moves ...` follow it, the result is the position after them.
+///
+/// ```
+/// let position = canju::notation::parse_position("3k5/9/5N3/9/2b6/9/9/9/4K4/9 w moves f7d6")?;
+/// assert_eq!(position.to_string(), "3k5/9/9/3N5/2b6/9/9/9/4K4/9 b");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn parse_position(text: &str) -> Result<Position, ParseError> {
     parse_game(text).map(|game| *game.position())
 }

@@ -23,13 +23,17 @@ use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Wdl};
 /// [cache](Self::set_cache_limit). A look-up in pages that are kept takes no lock and allocates
 /// nothing. A table that was missing is found as soon as it has been generated.
 ///
-/// ```no_run
-/// use canju::{Metric, Position, Tablebase};
+/// ```
+/// use canju::{Generator, Metric, Outcome, Position, Tablebase};
 ///
-/// let tables = Tablebase::open("tables")?;
+/// # let dir = tempfile::tempdir()?;
 /// let position: Position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse()?;
+/// Generator::new(&dir).run(&[position.material()])?;
+///
+/// let tables = Tablebase::open(&dir)?;
 /// let (outcome, best) = tables.best(&position, Metric::Dtm)?;
-/// println!("{outcome:?} by {best:?}");
+/// assert_eq!(outcome, Outcome::Win(9));
+/// assert_eq!(best.unwrap().to_string(), "f7d6");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Tablebase {
@@ -93,6 +97,15 @@ impl Tablebase {
     }
 
     /// The result for the side to move. It needs only the results of the position's own material.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # canju::Generator::new(&dir).run(&["KNKB".parse()?])?;
+    /// # let tables = canju::Tablebase::open(&dir)?;
+    /// let position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse()?;
+    /// assert_eq!(tables.wdl(&position)?, canju::Wdl::Win);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn wdl(&self, position: &Position) -> Result<Wdl, Error> {
         let query = Query::new(position, Holds::Results);
         if query.material().is_dead_draw() {
@@ -106,11 +119,26 @@ impl Tablebase {
     /// The result for the side to move, with its distance.
     pub fn outcome(&self, position: &Position, metric: Metric) -> Result<Outcome, Error> {
         probe::outcome(&mut Stored(self), position, metric)
+            .map_err(|error| error.needed_for(position.material(), metric))
     }
 
     /// The position's value and every legal move, best first.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # canju::Generator::new(&dir).run(&["KNKB".parse()?])?;
+    /// # let tables = canju::Tablebase::open(&dir)?;
+    /// use canju::{Metric, Outcome};
+    ///
+    /// let position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse()?;
+    /// let answer = tables.probe(&position, Metric::Dtm)?;
+    /// let [first, second, ..] = answer.moves() else { unreachable!() };
+    /// assert_eq!([first.outcome, second.outcome], [Outcome::Win(9), Outcome::Draw]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn probe(&self, position: &Position, metric: Metric) -> Result<Answer, Error> {
         probe::answer(&mut Stored(self), position, metric)
+            .map_err(|error| error.needed_for(position.material(), metric))
     }
 
     /// The position's value and its best move, as [`probe`](Self::probe) gives them but sooner.
@@ -120,6 +148,7 @@ impl Tablebase {
         metric: Metric,
     ) -> Result<(Outcome, Option<Move>), Error> {
         probe::best(&mut Stored(self), position, metric)
+            .map_err(|error| error.needed_for(position.material(), metric))
     }
 
     /// The materials that have a file of results, in the stored colour order: fewest pieces first,
@@ -171,7 +200,12 @@ impl Tablebase {
     fn open_table(&self, material: Material, content: Content) -> Result<&Arc<OpenTable>, Error> {
         let Some(place) = self.source.find(material, content)? else {
             let dir = self.path().to_owned();
-            return Err(Error::MissingTable { material, metric: content.metric(), dir });
+            return Err(Error::MissingTable {
+                material,
+                metric: content.metric(),
+                dir,
+                needed_for: None,
+            });
         };
         Ok(self.open.insert(material, content, OpenTable::open(place, material, content)?))
     }

@@ -53,11 +53,9 @@ impl Source {
                     Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
                     entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>),
                 };
-                let material = |path: PathBuf| {
-                    let material: Material = path.file_stem()?.to_str()?.parse().ok()?;
-                    let stored = !material.is_dead_draw() && material == material.canonical();
-                    (stored && path == store::path(dir, material, Content::Results))
-                        .then_some(material)
+                let material = |path: PathBuf| match store::table_named(&path)? {
+                    (material, Content::Results) => Some(material),
+                    _ => None,
                 };
                 let entries = entries.map_err(Error::io("list", dir))?;
                 Ok(entries.iter().filter_map(|entry| material(entry.path())).collect())

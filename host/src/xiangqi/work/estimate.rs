@@ -97,7 +97,12 @@ impl Estimate {
 
     /// The memory of the whole process if it is given no limit.
     pub fn usual_memory(&self) -> u64 {
-        (PROGRAM + self.ample_grant(1)).max(self.least_memory())
+        self.memory_on(1)
+    }
+
+    /// The same, with this many threads.
+    pub fn memory_on(&self, threads: usize) -> u64 {
+        (PROGRAM + self.ample_grant(threads)).max(self.least_memory())
     }
 
     /// The scratch space with a limit on the whole process's memory, or with none.

@@ -102,8 +102,8 @@ impl<'a> Workshop<'a> {
         }
         match (lock(&self.shared.fault).take(), self.material) {
             (Some(fault), _) => self.explain(fault),
-            (None, Some(material)) => Error::NoSuchTable(format!("{material}: {stop}")),
-            (None, None) => Error::NoSuchTable(stop.to_string()),
+            (None, Some(material)) => Error::Stopped(format!("{material}: {stop}")),
+            (None, None) => Error::Stopped(stop.to_string()),
         }
     }
 

@@ -1,0 +1,97 @@
+//! A plan as a Snakemake workflow, with one job for each table.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::json::to_json;
+use crate::store::{self, Content};
+use crate::xiangqi::generate::Under;
+use crate::xiangqi::work::Budget;
+use crate::{Job, Material, Metric};
+
+/// On a cluster each job holds a Snakemake process too, which takes about 100 MB.
+const SNAKEMAKE_MB: u64 = 192;
+const MOST_THREADS: u64 = 64;
+
+pub struct Workflow<'a> {
+    pub dir: &'a Path,
+    pub metric: Metric,
+    pub under: Under,
+    pub budget: &'a Budget,
+}
+
+/// A path as a Python string, which a JSON string also is.
+fn literal(path: &Path) -> io::Result<String> {
+    let refusal = || {
+        io::Error::other(format!("a workflow cannot name {}, which is not Unicode", path.display()))
+    };
+    Ok(to_json(&path.to_str().ok_or_else(refusal)?))
+}
+
+/// This program, or its name on a system that does not say where it is.
+fn program() -> PathBuf {
+    std::env::current_exe().unwrap_or_else(|_| "canju".into())
+}
+
+impl Workflow<'_> {
+    /// The names of a table's results and distances, as Python strings.
+    fn files(&self, material: Material) -> [String; 2] {
+        [Content::Results, Content::Distances(self.metric)].map(|content| {
+            format!("\"{}\"", store::path(Path::new(""), material, content).display())
+        })
+    }
+
+    pub fn write(&self, out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
+        writeln!(out, "# Builds canju's tables. It needs Snakemake 8.7 or later.")?;
+        writeln!(out, "# Settings: --config canju=PROGRAM dir=FOLDER")?;
+        writeln!(out, "import os\n")?;
+        writeln!(out, "CANJU = config.get(\"canju\", {})", literal(&program())?)?;
+        if let Some(scratch) = &self.budget.scratch {
+            writeln!(out, "SCRATCH = {}", literal(&std::path::absolute(scratch)?)?)?;
+        }
+        let dir = literal(&std::path::absolute(self.dir)?)?;
+        writeln!(out, "workdir: str(config.get(\"dir\", {dir}))\n")?;
+        writeln!(
+            out,
+            "# Without a shared folder, Snakemake brings a job's files to one of its own."
+        )?;
+        writeln!(out, "def folder(wildcards, output):")?;
+        writeln!(out, "    return os.path.dirname(output[1]) or \".\"\n")?;
+        writeln!(out, "rule all:\n    input:")?;
+        for job in jobs {
+            writeln!(out, "        {},", self.files(job.material()).join(", "))?;
+        }
+        jobs.iter().try_for_each(|job| self.write_rule(out, job))
+    }
+
+    fn write_rule(&self, out: &mut impl Write, job: &Job) -> io::Result<()> {
+        let material = job.material();
+        // A job would build any table under its own that it does not find, so all are inputs.
+        // They are `ancient` because a table is the same whenever it was built.
+        let smaller = self.under.with_smaller(&job.needs()).flat_map(|table| self.files(table));
+        let inputs: Vec<_> = smaller.map(|file| format!("ancient({file})")).collect();
+        let [results, distances] = self.files(material);
+        let threads = job.useful_threads().min(MOST_THREADS);
+        // The job is held to this figure, since a cluster kills one that goes over its request.
+        let memory = self.budget.memory.unwrap_or(job.memory_on(threads as usize) / 4 * 5);
+
+        let mut command = format!("{{CANJU:q}} generate {material} --metric {}", self.metric);
+        if self.under == Under::Needed {
+            command += " --needed-only";
+        }
+        if self.budget.scratch.is_some() {
+            command += " --scratch {SCRATCH:q}";
+        }
+        command += &format!(" --memory {memory} --threads {{threads}} --dir {{params.dir:q}}");
+
+        writeln!(out, "\nrule {material}:")?;
+        writeln!(out, "    input: [{}]", inputs.join(", "))?;
+        // The other metric's distances need the same results, so Snakemake must not delete them.
+        writeln!(out, "    output: update({results}), {distances}")?;
+        writeln!(out, "    params: dir=folder")?;
+        writeln!(out, "    threads: {threads}")?;
+        writeln!(out, "    resources: mem_mb={}", memory.div_ceil(1_000_000) + SNAKEMAKE_MB)?;
+        writeln!(out, "    retries: 2")?;
+        writeln!(out, "    shell: \"{command}\"")
+    }
+}

@@ -1,0 +1,146 @@
+//! What to do about an error. Every command that canju suggests for one is put together here.
+
+use std::path::Path;
+
+use indicatif::BinaryBytes;
+
+use crate::shell::quoted_path;
+use crate::store::{self, Content};
+use crate::xiangqi::generate::{Cost, Under};
+use crate::{Error, Material, Metric, bearoff};
+
+/// A `canju generate` for one material.
+pub(crate) struct Build<'a> {
+    pub material: Material,
+    pub metric: Metric,
+    /// The folder or pack that lacks the table. `None` keeps the machine's paths out of the advice.
+    pub tables: Option<&'a Path>,
+}
+
+impl Build<'_> {
+    /// What the table would take, unless it is beyond any machine.
+    pub fn cost(&self) -> Option<Cost> {
+        Cost::of(self.material, self.metric)
+    }
+
+    /// The command. For a pack it builds into a folder beside that.
+    pub fn command(&self) -> String {
+        self.command_with("")
+    }
+
+    fn command_with(&self, options: &str) -> String {
+        let mut command = format!("canju generate {}{options}", self.material);
+        if self.metric == Metric::Dtc {
+            command += " --metric dtc";
+        }
+        if Under::Needed.one_capture(self.material) != Under::All.one_capture(self.material) {
+            command += " --needed-only";
+        }
+        match self.tables {
+            Some(pack) if pack.is_file() => {
+                format!("{command} --dir {}", quoted_path(&pack.with_extension("tables")))
+            }
+            Some(dir) => format!("{command} --dir {}", quoted_path(dir)),
+            None => command,
+        }
+    }
+
+    /// How to get a table that is missing.
+    pub fn advice(&self) -> String {
+        let Self { material, tables, .. } = self;
+        let Some(cost) = self.cost() else {
+            return format!(
+                "{material}, of {} pieces, is far too large to build; canju answers endgames of a \
+                 few attackers",
+                material.men()
+            );
+        };
+        let command = self.command();
+        let advice = if tables.is_some_and(Path::is_file) {
+            format!(
+                "a pack cannot be added to, so build it in a folder with `{command}`, and then use \
+                 that folder or pack it"
+            )
+        } else {
+            format!("build it with `{command}`")
+        };
+        if cost.is_notable() { format!("{advice}; {cost}") } else { advice }
+    }
+
+    /// How to replace a table that is there.
+    fn advice_to_rebuild(&self) -> Option<String> {
+        let cost = self.cost()?;
+        let advice = format!("rebuild it with `{}`", self.command_with(" --rebuild"));
+        Some(if cost.is_notable() { format!("{advice}; {cost}") } else { advice })
+    }
+}
+
+/// What to say of a folder that has no tables at all.
+pub(crate) fn first_table(dir: &Path, metric: Metric) -> String {
+    let material = "KRKN".parse().expect("this is a material");
+    let command = Build { material, metric, tables: Some(dir) }.command();
+    format!("build some, as with `{command}`")
+}
+
+const REPACK: &str = "copy the pack again, or make it again from sound tables";
+
+fn rebuild(dir: &Path, material: Material, metric: Option<Metric>) -> Option<String> {
+    if dir.is_file() {
+        return Some(REPACK.to_owned());
+    }
+    // Results are written along with the distances of either metric.
+    let has = |metric| store::path(dir, material, Content::Distances(metric)).exists();
+    let metric = metric.or([Metric::Dtm, Metric::Dtc].into_iter().find(|&metric| has(metric)));
+    Build { material, metric: metric.unwrap_or(Metric::Dtm), tables: Some(dir) }.advice_to_rebuild()
+}
+
+fn replace(path: &Path) -> Option<String> {
+    if let Some((material, content)) = store::table_named(path) {
+        rebuild(store::folder_of(path), material, content.metric())
+    } else if store::is_pack(path) {
+        Some(REPACK.to_owned())
+    } else {
+        let command = bearoff::generate_command(bearoff::shape_named(path)?);
+        Some(format!("rebuild it with `{command} --out {}`", quoted_path(path)))
+    }
+}
+
+impl Error {
+    /// What a user of the `canju` command can do about this, if anything. A command in it stands
+    /// between backticks, and can be pasted and run in any folder. If it would take long, the
+    /// remedy says how long.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// let position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse()?;
+    /// let error = canju::Tablebase::open(&dir)?.wdl(&position).unwrap_err();
+    /// assert!(error.remedy().unwrap().starts_with("build it with `canju generate KNKB --dir "));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn remedy(&self) -> Option<String> {
+        match self {
+            Self::MissingTable { .. } => self.missing_build().map(|build| build.advice()),
+            Self::Damaged { path, .. } => replace(path),
+            Self::Wrong { material, metric, dir, .. } => rebuild(dir, *material, *metric),
+            Self::TooLarge { needed, asked: true, .. } => {
+                Some(format!("give a --memory of {} or more", BinaryBytes(*needed)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The error and its [remedy](Self::remedy), in one sentence.
+    pub fn with_remedy(&self) -> String {
+        match self.remedy() {
+            Some(remedy) => format!("{self}: {remedy}"),
+            None => self.to_string(),
+        }
+    }
+
+    /// The job that brings a missing table, and all else that the question needs.
+    pub(crate) fn missing_build(&self) -> Option<Build<'_>> {
+        let Self::MissingTable { material, metric, dir, needed_for } = self else { return None };
+        let (material, metric) = needed_for.unwrap_or((*material, metric.unwrap_or(Metric::Dtm)));
+        Some(Build { material, metric, tables: Some(dir) })
+    }
+}
