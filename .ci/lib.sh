@@ -31,3 +31,16 @@ unpack_release() {
     mkdir -p "$1"
     git archive "$RELEASE" | tar -x -C "$1"
 }
+
+# some_tests ARGUMENT...: runs `cargo test` with a filter, and fails if that selects nothing.
+some_tests() {
+    local log status=0
+    log=$(mktemp)
+    cargo test "$@" 2>&1 | tee "$log" || status=1
+    if ((status == 0)) && ! grep -qE '^test result: ok\. [1-9]' "$log"; then
+        echo "error: no test was selected by: $*" >&2
+        status=1
+    fi
+    rm "$log"
+    return $status
+}

@@ -15,7 +15,8 @@ fn profile_dir() -> PathBuf {
     test.ancestors().nth(2).expect("a test runs from Cargo's target folder").to_owned()
 }
 
-fn program() -> PathBuf {
+/// The program under test.
+pub fn program() -> PathBuf {
     profile_dir().join(format!("canju-under-test{}", std::env::consts::EXE_SUFFIX))
 }
 

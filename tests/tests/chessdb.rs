@@ -116,7 +116,11 @@ fn whatever_has_no_answer_gets_its_status() {
         ("queryall", "4k4/9/9/9/9/9/9/9/9/4K4 w", "invalid board"),
         ("queryall", "", "invalid parameters"),
         ("", WON, "invalid parameters"),
-        ("queue", WON, "invalid parameters"),
+        ("queue", WON, "ok"),
+        ("store", &format!("{WON}&move=f7d6"), "ok"),
+        ("store", &format!("{WON}&move=f7f6"), "invalid parameters"),
+        ("learn", WON, "invalid parameters"),
+        ("rulecheck", &format!("{WON}&movelist=f7f6"), "invalid movelist"),
         ("queryrule", &format!("{WON}&movelist=f7d6|a0a1|e1e0"), "invalid movelist"),
     ] {
         assert_eq!(text(&server, action, board), status, "{action} {board}");
@@ -143,4 +147,18 @@ fn the_rule_bans_the_move_that_completes_a_foul() {
     assert_eq!(rule_of("e8e9", idle), "draw");
     let listed = object(&server, "queryrule", idle);
     assert!(listed["moves"].as_array().unwrap().contains(&json!({"uci": "e8e9", "rule": "draw"})));
+}
+
+#[test]
+fn rulecheck_gives_one_digit() {
+    let server = start();
+    let checks = "4k4/8R/9/9/9/9/9/9/9/3K5 w&movelist=i8i9|e9e8|i9i8";
+    for (game, digit) in [
+        (checks, "0"),
+        ("4k4/9/9/9/9/8R/9/9/9/3K5 w&movelist=i4i5|e9e8|i5i4|e8e9", "1"),
+        (&format!("{checks}|e8e9"), "2"),
+        (&format!("{checks}|e8e9|i8i9"), "3"),
+    ] {
+        assert_eq!(text(&server, "rulecheck", game), digit, "{game}");
+    }
 }

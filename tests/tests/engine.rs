@@ -1,72 +1,16 @@
 //! `canju engine`, spoken to as a GUI speaks.
 
-use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
 
 use canju::notation::{parse_game, parse_move, parse_position};
 use canju::{Color, Game, Material, Metric, Move, Tablebase, Wdl};
-use canju_tests::tables::{command, private, shared};
+use canju_tests::gui::Gui;
+use canju_tests::tables::{command, files, private, shared};
 use tempfile::TempDir;
 
 const KRCKR: &str = "9/3k5/9/9/9/4R4/9/3r1C3/4K4/9 w";
 /// Only f7d6 wins, in 9 plies.
 const KNKB: &str = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w";
-
-struct Gui {
-    engine: Child,
-    lines: Receiver<String>,
-    options: Vec<String>,
-}
-
-impl Gui {
-    fn start(command: &mut Command, protocol: &str) -> Self {
-        let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (output, (give, lines)) = (BufReader::new(engine.stdout.take().unwrap()), channel());
-        std::thread::spawn(move || output.lines().try_for_each(|line| give.send(line.ok()?).ok()));
-        let mut gui = Self { engine, lines, options: Vec::new() };
-        gui.options = gui.ask(protocol, &format!("{protocol}ok"));
-        gui
-    }
-
-    fn new(dir: &Path, protocol: &str) -> Self {
-        Self::start(command(dir).arg("engine"), protocol)
-    }
-
-    fn send(&mut self, commands: &str) {
-        write!(self.engine.stdin.as_ref().unwrap(), "{commands}\r\n").unwrap();
-    }
-
-    /// The lines up to the first whose first word ends in `last`.
-    fn ask(&mut self, commands: &str, last: &str) -> Vec<String> {
-        self.send(commands);
-        let mut lines: Vec<String> = Vec::new();
-        while !lines.last().is_some_and(|line| line.split(' ').next().unwrap().ends_with(last)) {
-            let line = self.lines.recv_timeout(Duration::from_secs(120));
-            lines.push(line.unwrap_or_else(|_| panic!("no {last} after {commands}: {lines:?}")));
-        }
-        lines
-    }
-
-    fn search(&mut self, commands: &str) -> Vec<String> {
-        self.ask(commands, "bestmove")
-    }
-
-    fn best(&mut self, commands: &str) -> Move {
-        let lines = self.search(commands);
-        let word = lines.last().unwrap().split(' ').nth(1);
-        word.and_then(Move::from_iccs).unwrap_or_else(|| panic!("{commands}: {lines:?}"))
-    }
-}
-
-impl Drop for Gui {
-    fn drop(&mut self) {
-        drop(self.engine.stdin.take());
-        let _ = self.engine.wait();
-    }
-}
 
 fn position(game: &Game) -> String {
     let moves: String = game.moves().iter().map(|mv| format!(" {mv}")).collect();
@@ -238,6 +182,44 @@ fn a_position_outside_the_tables_goes_to_the_fallback() {
         lines[0].starts_with("info message no answer") && lines[1] == "nobestmove",
         "{lines:?}"
     );
+}
+
+/// TCHESS cuts a default at a space or at a keyword, and sends what is left back.
+#[test]
+fn a_gui_that_echoes_cut_defaults_keeps_the_folder() {
+    let tables = private(&["KNKB"], Metric::Dtm);
+    let home = TempDir::new().unwrap();
+    for name in ["My Tables", "username", "残局"] {
+        let dir = home.path().join(name);
+        std::fs::create_dir(&dir).unwrap();
+        for (file, bytes) in files(tables.path()) {
+            std::fs::write(dir.join(file), bytes).unwrap();
+        }
+        let mut gui = Gui::new(&dir, "uci");
+        for option in gui.options.clone() {
+            let Some((head, default)) = option.split_once(" type string default ") else {
+                continue;
+            };
+            let cuts = [" ", "name", "type", "default"];
+            let cut = cuts.iter().fold(default, |text, word| text.split(word).next().unwrap());
+            gui.send(&format!("set{head} value {cut}"));
+        }
+        assert_eq!(gui.best(&format!("position fen {KNKB}\ngo")).to_string(), "f7d6", "{name}");
+    }
+}
+
+#[test]
+fn the_variant_is_offered_and_only_ucci_answers_an_idle_stop() {
+    let dir = TempDir::new().unwrap();
+    let mut uci = Gui::new(dir.path(), "uci");
+    assert!(uci.options.iter().any(|line| line.starts_with("option name UCI_Variant type combo")));
+    let quiet = "setoption name UCI_Variant value xiangqi\nstop\nisready";
+    assert_eq!(uci.ask(quiet, "readyok"), ["readyok"]);
+    let refused = uci.ask("setoption name UCI_Variant value chess\nisready", "readyok");
+    assert!(refused[0].contains("cannot be chess"), "{refused:?}");
+
+    let mut ucci = Gui::new(dir.path(), "ucci");
+    assert_eq!(ucci.ask("stop\nisready", "readyok"), ["nobestmove", "readyok"]);
 }
 
 fn fairy_stockfish() -> PathBuf {

@@ -60,9 +60,9 @@ fn what_is_there_is_skipped_and_what_is_missing_is_built_again() {
 }
 
 #[test]
-fn a_damaged_table_is_named_and_not_built_upon() {
+fn a_foreign_file_is_named_and_not_built_upon() {
     let dir = tables::private(&["KRK"], Metric::Dtm);
-    fs::write(dir.path().join("KRK.dtm"), b"not a table").unwrap();
+    fs::write(dir.path().join("KRK.dtm"), [b'x'; 1024]).unwrap();
     let output = command(dir.path()).args(["generate", "KRKA"]).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("KRK.dtm"));

@@ -4,7 +4,6 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Stdio;
-use std::time::Duration;
 
 use canju::Metric;
 use canju_tests::tables::{self, command, files};
@@ -18,14 +17,12 @@ fn stage(line: &str) -> Option<Stage> {
     Some((before.ends_with("Black"), after.split(' ').next()?.parse().ok()?))
 }
 
-/// Generates `material` with a checkpoint at every iteration, and kills the process `delay` after
-/// it has reported so many of them. Gives its lines on that table, and whether it got to the end.
-fn run_until(
-    dir: &Path,
-    material: &str,
-    iterations: usize,
-    delay: Duration,
-) -> (Vec<String>, bool) {
+/// Generates `material` with a checkpoint at every iteration, and kills the process once it has
+/// reported so many of them. Gives its lines on that table, and whether it got to the end.
+///
+/// The process runs on meanwhile, so the kill lands anywhere in the next steps. What the tests
+/// require holds wherever that is.
+fn run_until(dir: &Path, material: &str, iterations: usize) -> (Vec<String>, bool) {
     let mut generate = command(dir);
     generate.args(["generate", material, "--verbose", "--checkpoint-every", "0"]);
     let mut child = generate.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
@@ -37,7 +34,6 @@ fn run_until(
             seen += usize::from(line.contains("found"));
             lines.push(line);
             if seen == iterations {
-                std::thread::sleep(delay);
                 child.kill().unwrap();
             }
         }
@@ -45,9 +41,9 @@ fn run_until(
     (lines, child.wait().unwrap().success())
 }
 
-/// The files that are not scratch: a killed writer leaves a hidden one behind for a while.
+/// Every file, hidden or not: a finished run leaves nothing but tables.
 fn tables_in(dir: &Path) -> Vec<(String, Vec<u8>)> {
-    files(dir).into_iter().filter(|(name, _)| !name.starts_with('.')).collect()
+    files(dir).into_iter().collect()
 }
 
 #[test]
@@ -58,12 +54,15 @@ fn a_run_killed_twenty_times_resumes_mid_table_and_gives_the_same_bytes() {
     let mut rng = fastrand::Rng::with_seed(3);
     let mut kills = 0;
     let mut resumed_runs = Vec::new();
-    while kills < 20 {
+    let has_resumed_both = |runs: &[bool]| runs.contains(&false) && runs.contains(&true);
+    for _round in 0..50 {
+        if kills >= 20 && has_resumed_both(&resumed_runs) {
+            break;
+        }
         let dir = tempdir().unwrap();
         let mut reported = None;
         loop {
-            let delay = Duration::from_micros(rng.u64(..20_000));
-            let (lines, finished) = run_until(dir.path(), TABLE, rng.usize(1..4), delay);
+            let (lines, finished) = run_until(dir.path(), TABLE, rng.usize(1..4));
             let stages: Vec<Stage> = lines.iter().filter_map(|line| stage(line)).collect();
             if let (Some(reported), Some(&resumed)) = (reported, stages.first()) {
                 assert!(lines[0].contains("resuming") && resumed >= reported, "{lines:?}");
@@ -78,13 +77,13 @@ fn a_run_killed_twenty_times_resumes_mid_table_and_gives_the_same_bytes() {
         }
         assert!(tables_in(dir.path()) == expected);
     }
-    assert!(resumed_runs.contains(&false) && resumed_runs.contains(&true), "{resumed_runs:?}");
+    assert!(kills >= 20 && has_resumed_both(&resumed_runs), "{resumed_runs:?}");
 }
 
 #[test]
 fn a_damaged_checkpoint_is_set_aside() {
     let dir = tempdir().unwrap();
-    run_until(dir.path(), "KRKAABB", 1, Duration::ZERO);
+    run_until(dir.path(), "KRKAABB", 1);
     let checkpoint = dir.path().join("KRKAABB.dtm.checkpoint");
     let mut bytes = fs::read(&checkpoint).unwrap();
     let middle = bytes.len() / 2;

@@ -36,7 +36,7 @@ fn failure(output: Output) -> String {
 #[test]
 fn generate_builds_what_a_plain_probe_names() {
     let dir = TempDir::new().unwrap();
-    assert!(failure(run(dir.path(), &[KNKB])).contains("`canju generate KNKB`"));
+    assert!(failure(run(dir.path(), &[KNKB])).contains("`canju generate KNKB --dir "));
     let answer = object(dir.path(), &["--generate", KNKB]);
     assert_eq!(answer, object(dir.path(), &[KNKB]));
     let head =

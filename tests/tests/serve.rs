@@ -80,6 +80,23 @@ fn a_missing_table_is_named_but_neither_built_nor_located() {
 }
 
 #[test]
+fn only_the_servers_own_page_is_told_the_folder() {
+    let dir = tempfile::TempDir::with_prefix("private-folder").unwrap();
+    let server = Server::start(dir.path());
+    let fen = WON.replace(' ', "%20");
+    for (host, site, is_told) in [
+        ("localhost:8640", "same-origin", true),
+        ("localhost:8640", "cross-site", false),
+        ("tables.example", "same-origin", false),
+    ] {
+        let mut connection = server.connect();
+        let headers = format!("Host: {host}\r\nSec-Fetch-Site: {site}\r\n\r\n");
+        connection.send(format!("GET /page/position?fen={fen} HTTP/1.1\r\n{headers}")).unwrap();
+        assert_eq!(connection.receive().unwrap().body.contains("private-folder"), is_told);
+    }
+}
+
+#[test]
 fn a_table_built_while_serving_is_found() {
     let dir = tempfile::tempdir().unwrap();
     let server = Server::start(dir.path());

@@ -1,7 +1,7 @@
 //! The server under many clients, and under slow ones.
 
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use canju::{Metric, Position, Tablebase};
 use canju_tests::probe_json;
@@ -39,34 +39,28 @@ fn exchanges(tablebase: &Tablebase) -> Vec<(String, String)> {
 }
 
 #[test]
-#[ignore = "runs for 30 seconds"]
+#[ignore = "makes 128,000 requests"]
 fn sixty_four_connections_get_right_answers_in_level_memory() {
     let dir = tables::shared(&["KRKN"], Metric::Dtm);
     let exchanges = exchanges(&Tablebase::open(&dir).unwrap());
     let server = Server::start(&dir);
-    let end = Instant::now() + Duration::from_secs(30);
-    let client = |seed| {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut connection = server.connect();
-        let mut replies = 0;
-        while Instant::now() < end {
-            let (target, expected) = random.choice(&exchanges).unwrap();
-            let reply = connection.get(target);
-            assert_eq!((reply.status, &reply.body), (200, expected), "{target}");
-            replies += 1;
-        }
-        replies
-    };
-    let (replies, memory) = thread::scope(|scope| {
-        let clients: Vec<_> = (0..64).map(|seed| scope.spawn(move || client(seed))).collect();
-        let memory = [(); 5].map(|()| {
-            thread::sleep(Duration::from_millis(5900));
-            resident_kib(&server)
+    let mut clients: Vec<_> =
+        (0..64).map(|seed| (server.connect(), fastrand::Rng::with_seed(seed))).collect();
+    let memory = [(); 5].map(|()| {
+        thread::scope(|scope| {
+            for (connection, random) in &mut clients {
+                scope.spawn(|| {
+                    for _ in 0..400 {
+                        let (target, expected) = random.choice(&exchanges).unwrap();
+                        let reply = connection.get(target);
+                        assert_eq!((reply.status, &reply.body), (200, expected), "{target}");
+                    }
+                });
+            }
         });
-        (clients.into_iter().map(|client| client.join().unwrap()).collect::<Vec<u64>>(), memory)
+        resident_kib(&server)
     });
-    println!("{} replies; resident KiB every 6 s: {memory:?}", replies.iter().sum::<u64>());
-    assert!(replies.iter().all(|&count| count > 0));
+    println!("resident KiB after each round: {memory:?}");
     assert!(memory.iter().all(|&later| later <= memory[0] + 1024), "{memory:?}");
 }
 

@@ -174,6 +174,15 @@ fn copies_of_a_position_that_differ_are_caught() {
 }
 
 #[test]
+fn a_loss_without_a_possible_distance_is_caught() {
+    let error = caught("KNKB", Metric::Dtm, |forgery, _| {
+        let slot = forgery.layout.locate(&LOST.parse().unwrap()).slot();
+        forgery.losses[1][slot.row() as usize][slot.square().index()] = u16::MAX;
+    });
+    assert!(error.contains("only one of the results and the distances"), "{error}");
+}
+
+#[test]
 fn stored_distances_of_wins_are_checked() {
     let dir = tables::private(&["KNKB"], Metric::Dtm);
     let forgery = Forgery::read(dir.path(), "KNKB", Metric::Dtm);

@@ -34,7 +34,7 @@ fn only_trusts_the_tables_below_but_still_needs_them() {
 
     fs::remove_file(dir.path().join("KNK.dtm")).unwrap();
     let (status, _, errors) = verify(dir.path(), &["--only", "KNKB"]);
-    assert!(status == 1 && errors.contains("canju generate KNK`"), "{errors}");
+    assert!(status == 1 && errors.contains("canju generate KNK --dir "), "{errors}");
     assert_eq!(verify(dir.path(), &["--only"]).0, 2);
 }
 

@@ -157,3 +157,70 @@ fn standing(row: &Row<'_>, prey: Piece, target: Square, cells: Squares) -> Squar
     }
     threatening
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::xiangqi::index::Layout;
+
+    /// Every kind of hunter, as the inner piece and as an outer one, against every kind of prey.
+    const MATERIALS: [&str; 12] = [
+        "KRKR", "KRKN", "KNKN", "KNKP", "KCKC", "KARKAB", "KBRKAP", "KRCKR", "KRKNC", "KNCKNP",
+        "KACKBC", "KRPKAR",
+    ];
+
+    /// Visits some hundreds of rows of each material, for each colour of the prey.
+    fn for_sampled_rows(mut visit: impl FnMut(&Row<'_>, Color)) {
+        for name in MATERIALS {
+            let layout = Layout::new(name.parse().unwrap()).unwrap();
+            for sample in 0..400 {
+                let row = layout.row(sample * 1_000_003 % layout.rows());
+                Color::ALL.into_iter().for_each(|color| visit(&row, color));
+            }
+        }
+    }
+
+    #[test]
+    fn every_real_threat_is_possible() {
+        let mut threats = 0;
+        for_sampled_rows(|row, color| {
+            let legal = row.legal(color) & row.stored();
+            let sieved = possible(row, color, legal);
+            for cell in legal {
+                let position = row.position(cell, color);
+                let hunts =
+                    |hunter| position.side(color).any(|prey| position.threatens(hunter, prey));
+                if position.side(!color).any(hunts) {
+                    assert!(sieved.contains(cell), "{position}");
+                    threats += 1;
+                }
+            }
+        });
+        assert!(threats > 10_000, "{threats}");
+    }
+
+    #[test]
+    fn every_real_chase_is_aimed() {
+        let mut chases = 0;
+        for_sampled_rows(|row, color| {
+            let legal = row.legal(!color) & row.stored();
+            for cell in legal.filter(|_| inner_hunts_alone(row, color)) {
+                let position = row.position(cell, !color);
+                let here = Squares::of(cell);
+                for mv in position.moves() {
+                    if position.is_capture(mv) || position.chased(mv).is_empty() {
+                        continue;
+                    }
+                    // As if this were the only move that does not lose.
+                    let (ends, waiting) = match mv.from == cell {
+                        true => (Squares::of(mv.to), Squares::EMPTY),
+                        false => (Squares::EMPTY, here),
+                    };
+                    assert_eq!(aimed(row, color, here, ends, waiting), here, "{position} {mv}");
+                    chases += 1;
+                }
+            }
+        });
+        assert!(chases > 10_000, "{chases}");
+    }
+}
