@@ -197,7 +197,7 @@ fn bearoff_files_of_either_format_go_in() {
         };
         assert_eq!([win("--db a"), win("--dir a")], [win(&format!("--db {file}")); 2]);
     }
-    refused(run("pack two --out two"), "two is being packed");
+    refused(run("pack two --out two"), "would overwrite two");
     assert!(!work.path().join("nowhere").exists());
 }
 
