@@ -34,7 +34,7 @@ pub use error::Error;
 pub use xiangqi::{
     Answer, Color, Counts, Fingerprint, Foul, Game, Generator, Job, Kind, Material, Metric, Move,
     MoveError, Outcome, Piece, Position, Progress, RankedMove, Repetition, Square, Stats,
-    Tablebase, Verified, Wdl, Wins, notation,
+    Tablebase, Verified, Wdl, Wins, notation, records, study,
 };
 #[doc(hidden)]
 pub use xiangqi::{generate, report, work};

@@ -1,13 +1,13 @@
 //! What to do about an error. Every command that canju suggests for one is put together here.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indicatif::BinaryBytes;
 
 use crate::shell::quoted_path;
 use crate::store::{self, Content};
 use crate::xiangqi::generate::{Cost, Under};
-use crate::{Error, Material, Metric, bearoff};
+use crate::{Error, Material, Metric, Tablebase, bearoff};
 
 /// A `canju generate` for one material.
 pub(crate) struct Build<'a> {
@@ -15,6 +15,23 @@ pub(crate) struct Build<'a> {
     pub metric: Metric,
     /// The folder or pack that lacks the table. `None` keeps the machine's paths out of the advice.
     pub tables: Option<&'a Path>,
+}
+
+/// The `--dir` to build in. For a pack it is a folder beside that.
+fn dir_option(tables: &Path) -> String {
+    let dir = if tables.is_file() { tables.with_extension("tables") } else { tables.to_owned() };
+    format!(" --dir {}", quoted_path(&dir))
+}
+
+/// How to get the tables that some files of games need.
+pub(crate) fn tables_for_files(paths: &[PathBuf], metric: Metric, tables: &Tablebase) -> String {
+    let paths: Vec<_> = paths.iter().map(|path| quoted_path(path)).collect();
+    format!(
+        "build those that take under a minute each with `canju generate --for {} --needed-only{}{}`",
+        paths.join(" "),
+        if metric == Metric::Dtc { " --metric dtc" } else { "" },
+        dir_option(tables.path())
+    )
 }
 
 impl Build<'_> {
@@ -36,13 +53,7 @@ impl Build<'_> {
         if Under::Needed.one_capture(self.material) != Under::All.one_capture(self.material) {
             command += " --needed-only";
         }
-        match self.tables {
-            Some(pack) if pack.is_file() => {
-                format!("{command} --dir {}", quoted_path(&pack.with_extension("tables")))
-            }
-            Some(dir) => format!("{command} --dir {}", quoted_path(dir)),
-            None => command,
-        }
+        command + &self.tables.map_or(String::new(), dir_option)
     }
 
     /// How to get a table that is missing.

@@ -9,6 +9,7 @@ pub mod plain;
 pub mod probe;
 mod rules;
 pub mod solve;
+pub mod study;
 pub mod table;
 mod value;
 pub mod verify;

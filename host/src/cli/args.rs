@@ -114,7 +114,19 @@ pub struct BudgetArgs {
     scratch: Option<PathBuf>,
 }
 
+/// The share of `--memory` that is for the pages which have been probed.
+pub fn cache_within(memory: u64) -> u64 {
+    memory / 8
+}
+
 impl BudgetArgs {
+    /// As [`limit`](Self::limit), for work that probes the tables meanwhile.
+    pub fn limit_with_cache(&self, tables: Tablebase) -> Tablebase {
+        let Some(memory) = self.memory else { return self.limit(tables) };
+        Tablebase::set_cache_limit(cache_within(memory));
+        self.limit(tables).memory(memory - 2 * cache_within(memory))
+    }
+
     /// The budget that was given.
     pub fn get(&self) -> Budget {
         Budget { memory: self.memory, scratch: self.scratch.clone() }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use crate::Error;
+use crate::{Error, Tablebase};
 
 /// Why a subcommand cannot go on.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -30,6 +30,16 @@ impl Common {
         (self.dir.clone().or_else(default))
             .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
     }
+
+    /// The xiangqi tables that the options name.
+    pub fn tables(&self) -> Result<Tablebase, Failure> {
+        Ok(Tablebase::open(self.dir()?)?)
+    }
+}
+
+/// The exit status of a command that has reported its failures as it went.
+pub fn status(all_good: bool) -> Status {
+    Ok(if all_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// A failure in words, with what to do about it.

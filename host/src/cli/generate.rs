@@ -127,7 +127,7 @@ struct GenerateJson {
 
 pub fn run(common: &Common, args: &Args) -> Status {
     let dir = common.dir()?;
-    let materials = args.narrowing.keep(&args.selection.get()?);
+    let materials = args.selection.get(&args.narrowing)?;
     let metric = args.metric.get();
     let generator = || Generator::new(&dir).metric(metric).needed_only(args.narrowing.needed_only);
     let tuned = generator()

@@ -1,36 +1,121 @@
 //! `canju judge`.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::args::RanksArg;
-use super::common::{Common, Status};
-use super::output::print;
-use crate::json::to_json;
-use crate::xiangqi::notation::parse_game_with;
+use super::common::{Common, Failure, Status, status};
+use super::inputs::{Inputs, Origin, RefusalJson, for_each_in};
+use super::output::{is_standard, print, print_json, remark};
+use crate::Game;
+use crate::xiangqi::notation::position::resembles_position;
+use crate::xiangqi::notation::text::{fold, printable};
+use crate::xiangqi::notation::{ParseError, parse_game_with};
+use crate::xiangqi::records::{Content, Pace, Reader, Record};
 use crate::xiangqi::report::{VerdictJson, verdict_reason};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A position and the moves from it: "FEN moves h2e2 h9g7 ..."
-    #[arg(required = true, value_name = "GAME")]
+    /// A position and the moves from it, as "FEN moves h2e2 h9g7 ...", or files and folders of
+    /// games (- for standard input)
+    #[arg(required = true, value_name = "GAME|PATH")]
     game: Vec<String>,
     #[command(flatten)]
     ranks: RanksArg,
 }
 
-pub fn run(common: &Common, args: Args) -> Status {
-    let repetition = parse_game_with(&args.game.join(" "), args.ranks.get())?.repetition();
+fn sentences(game: &Game) -> String {
+    let repetition = game.repetition();
     let reason = verdict_reason(repetition);
-    print(match repetition {
-        _ if common.json => to_json(&VerdictJson::new(repetition)) + "\n",
-        None => format!("No repetition: {reason}.\n"),
-        Some(cycle) => format!(
-            "{}: {reason}.\nThe position has occurred {} times; this is the verdict if the last {} \
-             plies go on for ever.\n",
-            cycle.winner().map_or("Draw".to_owned(), |winner| format!("{winner} wins")),
-            cycle.occurrences(),
-            cycle.plies()
-        ),
-    })?;
-    Ok(ExitCode::SUCCESS)
+    let Some(cycle) = repetition else { return format!("No repetition: {reason}.\n") };
+    format!(
+        "{}: {reason}.\nThe position has occurred {} times; this is the verdict if the last {} \
+         plies go on for ever.\n",
+        cycle.winner().map_or("Draw".to_owned(), |winner| format!("{winner} wins")),
+        cycle.occurrences(),
+        cycle.plies()
+    )
+}
+
+/// Whether the arguments name files. A FEN has a `-` among its words too, but not as its first.
+fn are_paths(arguments: &[String]) -> bool {
+    let first = Path::new(&arguments[0]);
+    let is_file_name = || {
+        let has_extension = first.extension().is_some_and(|it| {
+            it.len() > 2 && it.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic)
+        });
+        has_extension && !resembles_position(&fold(&arguments[0]))
+    };
+    is_standard(first) || first.exists() || is_file_name()
+}
+
+struct Judge {
+    json: bool,
+    all_good: bool,
+}
+
+impl Judge {
+    /// The verdict on a game that was typed, and so has no file to name.
+    fn typed(&self, game: &Game) -> Status {
+        match self.json {
+            true => print_json(&VerdictJson::new(game.repetition()))?,
+            false => print(sentences(game))?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn found(
+        &mut self,
+        origin: Origin<'_>,
+        record: Result<Record, ParseError>,
+    ) -> Result<(), Failure> {
+        let record = match record {
+            Ok(record) => record,
+            Err(error) => {
+                return self.refuse(origin, RefusalJson { error: error.to_string(), fen: None });
+            }
+        };
+        origin.warn(record.problems().iter().filter(|problem| !problem.cuts_main_line));
+        if let Some(cut) = record.cut() {
+            let refusal =
+                RefusalJson { error: cut.reason.clone(), fen: Some(record.start().to_string()) };
+            return self.refuse(origin.at(cut), refusal);
+        }
+        let game = record.main_line();
+        Ok(match self.json {
+            true => print_json(&origin.of(VerdictJson::new(game.repetition()))),
+            false => print(format_args!("{origin}: {}", sentences(&game))),
+        }?)
+    }
+
+    fn refuse(&mut self, origin: Origin<'_>, refusal: RefusalJson) -> Result<(), Failure> {
+        self.all_good = false;
+        remark(format_args!("error: {origin}: {}", printable(&refusal.error)));
+        Ok(if self.json { print_json(&origin.of(refusal)) } else { Ok(()) }?)
+    }
+}
+
+pub fn run(common: &Common, args: Args) -> Status {
+    let ranks = args.ranks.get();
+    let mut judge = Judge { json: common.json, all_good: true };
+    if are_paths(&args.game) {
+        let inputs = Inputs::gather(&args.game)?;
+        inputs.for_each(ranks, Pace::Whole, |origin, record| judge.found(origin, record))?;
+        return status(judge.all_good && inputs.is_whole);
+    }
+    // What was typed may be a whole file's text.
+    let text = args.game.join(" ");
+    let read = || Reader::new(text.as_bytes(), ranks);
+    let contents: Vec<_> = read().map(|entry| entry.content).collect();
+    match &contents[..] {
+        [] => judge.typed(&parse_game_with(&text, ranks)?),
+        [Content::Unreadable(error)] => Err(error.clone().into()),
+        [Content::Record(record)] if record.problems().is_empty() => {
+            judge.typed(&record.main_line())
+        }
+        _ => {
+            for_each_in(read(), "the game", |origin, record| judge.found(origin, record))?;
+            status(judge.all_good)
+        }
+    }
 }

@@ -1,23 +1,29 @@
 //! The `canju` command: one module for each subcommand.
 
+mod annotate;
 pub mod args;
+mod batch;
 mod bearoff;
 mod common;
 mod completions;
 mod engine;
 mod export;
+mod find;
 mod generate;
+mod inputs;
 mod judge;
 mod output;
 mod pack;
 mod plan;
 mod probe;
+mod prober;
 mod results;
 mod selection;
 #[cfg(feature = "serve")]
 mod serve;
 mod snakemake;
 mod stats;
+mod summary;
 mod target;
 mod verify;
 
@@ -46,6 +52,10 @@ enum Command {
     Verify(verify::Args),
     /// Look up a xiangqi position: its result, every move ranked, and the winning line
     Probe(probe::Args),
+    /// Mark the mistakes, only moves and duals of games and studies
+    Annotate(annotate::Args),
+    /// Search a table for exercises, zugzwangs or fortresses
+    Find(find::Args),
     /// Show a table's counts, longest wins, distances and fingerprint
     Stats(stats::Args),
     /// Write a table's results in a form that depends on no index
@@ -75,6 +85,8 @@ fn run(cli: Cli) -> Status {
         Command::Plan(args) => plan::run(common, &args),
         Command::Verify(args) => verify::run(common, &args),
         Command::Probe(args) => probe::run(common, args),
+        Command::Annotate(args) => annotate::run(common, &args),
+        Command::Find(args) => find::run(common, &args),
         Command::Stats(args) => stats::run(common, args),
         Command::Export(args) => export::run(common, args),
         Command::Results(args) => results::run(common, args),

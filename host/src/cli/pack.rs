@@ -10,8 +10,9 @@ use serde::Serialize;
 
 use super::args::{BudgetArgs, MetricArg, materials, parse_size};
 use super::common::{Common, Failure, Status};
+use super::inputs::Inputs;
 use super::output::{print, remark};
-use super::selection::{Narrowing, Set};
+use super::selection::{Narrowing, Set, materials_in};
 use super::target::Guard;
 use crate::json::to_json;
 use crate::pack::{Packer, is_whole};
@@ -32,6 +33,9 @@ pub struct Args {
     /// Every material of a set. Give --max-positions too: the largest are beyond any machine
     #[arg(long, value_enum, ignore_case = true)]
     set: Option<Set>,
+    /// The materials in these files and folders of games, up to --max-positions or else 300M
+    #[arg(long = "for", value_name = "PATH", num_args = 1..)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     narrowing: Narrowing,
     /// The file to write
@@ -67,9 +71,13 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let (paths, names): (Vec<_>, Vec<_>) = args.targets.iter().partition(|target| is_path(target));
     let mut named = materials(&names.into_iter().cloned().collect::<Vec<_>>())?;
     named.extend(args.set.into_iter().flat_map(Set::materials));
-    let whole_folder = args.targets.is_empty() && args.set.is_none();
+    let inputs = Inputs::gather(&args.files)?;
+    if !args.files.is_empty() {
+        named.extend(materials_in(&inputs, &args.narrowing)?);
+    }
+    let whole_folder = args.targets.is_empty() && args.set.is_none() && args.files.is_empty();
     let metric = args.metric.get();
-    let mut guard = Guard::default().reading(&paths);
+    let mut guard = Guard::default().reading(&paths).reading(&inputs.files);
     if whole_folder || !named.is_empty() {
         guard = guard.tables(&common.dir()?);
     }

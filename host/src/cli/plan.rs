@@ -92,7 +92,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let dir = common.dir()?;
     let metric = args.metric.get();
     let needed_only = args.narrowing.needed_only;
-    let materials = args.narrowing.keep(&args.selection.get()?);
+    let materials = args.selection.get(&args.narrowing)?;
     let budget = args.budget.get();
     let generator = Generator::new(&dir).metric(metric).needed_only(needed_only);
     let jobs = generator.budget(budget.clone()).plan(&materials)?;

@@ -1,12 +1,18 @@
 //! The options that choose the tables of `generate`, `plan` and `pack`.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use clap::{Args, ValueEnum};
 use indicatif::HumanCount;
 
 use super::common::Failure;
+use super::inputs::Inputs;
 use super::output::remark;
-use crate::xiangqi::generate::{Scope, Under};
+use crate::xiangqi::generate::{Cost, Scope, Under};
 use crate::xiangqi::notation;
+use crate::xiangqi::notation::text::printable;
+use crate::xiangqi::records::Pace;
 use crate::{Generator, Material};
 
 /// A collection of materials that has a name.
@@ -24,6 +30,37 @@ impl Set {
     }
 }
 
+/// The largest table that is built for files of games, unless the user says otherwise. A whole game
+/// passes through materials of any size.
+pub const USUAL_MAX_POSITIONS: u64 = 300_000_000;
+
+/// The materials of all positions in some files, as far as their tables are small enough.
+pub fn materials_in(inputs: &Inputs, narrowing: &Narrowing) -> Result<Vec<Material>, Failure> {
+    let mut materials = BTreeSet::new();
+    let mut has_any = false;
+    inputs.for_each(None, Pace::Whole, |origin, record| {
+        match record {
+            Ok(record) => {
+                origin.warn(record.problems());
+                has_any = true;
+                materials.extend(
+                    record.nodes().iter().map(|node| node.position().material().canonical()),
+                );
+            }
+            Err(error) => {
+                remark(format_args!("warning: {origin}: {}", printable(&error.to_string())))
+            }
+        }
+        Ok(())
+    })?;
+    if !has_any {
+        return Err("the files of --for have no position that can be read".into());
+    }
+    materials.retain(|&material| Cost::positions_of(material).is_some());
+    let max_positions = narrowing.max_positions.or(Some(USUAL_MAX_POSITIONS));
+    Ok(Narrowing { max_positions, ..*narrowing }.keep(&Vec::from_iter(materials)))
+}
+
 /// The materials that a command is to cover.
 #[derive(Args)]
 #[group(required = true, multiple = true)]
@@ -37,10 +74,13 @@ pub struct Selection {
     /// Every material of a set. Give --max-positions too: the largest are beyond any machine
     #[arg(long, value_enum, ignore_case = true)]
     set: Option<Set>,
+    /// The materials in these files and folders of games, up to --max-positions or else 300M
+    #[arg(long = "for", value_name = "PATH", num_args = 1..)]
+    files: Vec<PathBuf>,
 }
 
 impl Selection {
-    pub fn get(&self) -> Result<Vec<Material>, Failure> {
+    pub fn get(&self, narrowing: &Narrowing) -> Result<Vec<Material>, Failure> {
         let mut materials: Vec<_> =
             self.men.iter().flat_map(|&men| Material::up_to(men.into())).collect();
         materials.extend(self.set.into_iter().flat_map(Set::materials));
@@ -54,6 +94,10 @@ impl Selection {
                 ));
             }
             materials.extend(named);
+        }
+        let mut materials = narrowing.keep(&materials);
+        if !self.files.is_empty() {
+            materials.extend(materials_in(&Inputs::gather(&self.files)?, narrowing)?);
         }
         Ok(materials)
     }
@@ -85,13 +129,15 @@ impl Narrowing {
             1 => "1 material is left out: it needs".to_owned(),
             count => format!("{count} materials are left out: each needs"),
         };
-        remark(format_args!("{subject} a table of more than {most} positions"));
+        remark(format_args!(
+            "{subject} a table of more than {most} positions (see --max-positions)"
+        ));
         kept
     }
 }
 
 /// Reads a count such as `300M`, `1.5G`, `2e9` or `300,000`. Every unit is a power of 1000.
-fn parse_count(text: &str) -> Result<u64, String> {
+pub fn parse_count(text: &str) -> Result<u64, String> {
     let plain = text.trim().to_ascii_lowercase().replace([',', '_'], "");
     let units = [('k', 1e3), ('m', 1e6), ('g', 1e9), ('b', 1e9), ('t', 1e12)];
     let with_unit =

@@ -13,17 +13,52 @@ use crate::{Move, Position, Repetition};
 /// assert_eq!(game.repetition().and_then(|cycle| cycle.winner()), Some(Color::Black));
 /// # Ok::<(), canju::notation::ParseError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Two games are equal if their starts and their moves are, whatever their clocks.
+#[derive(Clone, Debug, Eq)]
 pub struct Game {
     start: Position,
     moves: Vec<Move>,
     position: Position,
+    /// The plies since the last capture, at the start.
+    first_clock: u32,
+    clock: u32,
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        self.start == other.start && self.moves == other.moves
+    }
 }
 
 impl Game {
     /// A game with no moves yet.
     pub fn new(start: Position) -> Self {
-        Self { start, moves: Vec::new(), position: start }
+        Self { start, moves: Vec::new(), position: start, first_clock: 0, clock: 0 }
+    }
+
+    /// Sets how many plies had passed without a capture at the start, as a FEN's first number does.
+    #[must_use]
+    pub fn with_clock(self, plies: u32) -> Self {
+        let quiet = self.positions().zip(&self.moves).all(|(at, &mv)| !at.is_capture(mv));
+        let clock = if quiet { plies.saturating_add(self.moves.len() as u32) } else { self.clock };
+        Self { first_clock: plies, clock, ..self }
+    }
+
+    /// The plies since the last capture, which a move limit counts.
+    ///
+    /// ```
+    /// let game = canju::notation::parse_game("3k5/9/5N3/9/2b6/9/9/9/4K4/9 w - - 37 60 moves f7d6")?;
+    /// assert_eq!(game.clock(), 38);
+    /// # Ok::<(), canju::notation::ParseError>(())
+    /// ```
+    pub fn clock(&self) -> u32 {
+        self.clock
+    }
+
+    /// The [`clock`](Self::clock) before the first move.
+    pub(crate) fn first_clock(&self) -> u32 {
+        self.first_clock
     }
 
     /// The position that a whole game starts from.
@@ -34,7 +69,9 @@ impl Game {
 
     /// Adds a move, if it is legal.
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
-        self.position = self.position.play(mv).ok_or(MoveError::Illegal)?;
+        let next = self.position.play(mv).ok_or(MoveError::Illegal)?;
+        self.clock = self.position.clock_after(mv, self.clock);
+        self.position = next;
         self.moves.push(mv);
         Ok(())
     }

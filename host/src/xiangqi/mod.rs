@@ -8,8 +8,10 @@ mod game;
 #[doc(hidden)]
 pub mod generate;
 pub mod notation;
+pub mod records;
 #[doc(hidden)]
 pub mod report;
+pub mod study;
 mod tablebase;
 mod verify;
 #[doc(hidden)]

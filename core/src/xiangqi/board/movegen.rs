@@ -88,6 +88,13 @@ impl Position {
         self.piece_at(mv.to).is_some()
     }
 
+    /// The plies since the last capture after a legal move, if there were `clock` before it. A
+    /// pawn's move does not start the count again.
+    #[inline]
+    pub fn clock_after(&self, mv: Move, clock: u32) -> u32 {
+        if self.is_capture(mv) { 0 } else { clock.saturating_add(1) }
+    }
+
     /// The number of move sequences of this length: the usual check of a move generator.
     pub fn perft(&self, depth: u32) -> u64 {
         match depth {

@@ -256,6 +256,12 @@ impl Position {
         earlier
     }
 
+    /// The same pieces with the other side to move. It is legal unless this side is in check.
+    #[inline]
+    pub(crate) fn passed(&self) -> Self {
+        Self { turn: !self.turn, ..*self }
+    }
+
     /// The position across the middle file. It has the same value.
     #[must_use]
     pub fn mirrored(&self) -> Self {

@@ -8,5 +8,6 @@ mod visited;
 
 pub use ending::{Ending, MOVE_LIMIT, run_past_move_limit};
 pub use line::{LineError, Step, line};
+pub(crate) use search::outcome_of_move;
 pub use search::{Answer, RankedMove, Tables, answer, best, outcome, wdl};
 pub use visited::Visit;

@@ -97,6 +97,16 @@ pub fn answer<T: Tables>(
     Search { tables, metric }.answer(position)
 }
 
+/// A legal move's value for the side that plays it. The distance includes the move.
+pub(crate) fn outcome_of_move<T: Tables>(
+    tables: &mut T,
+    position: &Position,
+    mv: Move,
+    metric: Metric,
+) -> Result<Outcome, T::Error> {
+    Search { tables, metric }.outcome_of_move(position, mv)
+}
+
 struct Search<'a, T> {
     tables: &'a mut T,
     metric: Metric,
@@ -218,17 +228,21 @@ impl<T: Tables> Search<'_, T> {
         }
     }
 
+    fn outcome_of_move(&mut self, position: &Position, mv: Move) -> Result<Outcome, T::Error> {
+        Ok(match self.win_by(position, mv)? {
+            Some(plies) => Outcome::Win(plies),
+            None if wdl(self.tables, &position.after(mv))? == Wdl::Draw => Outcome::Draw,
+            None => Outcome::Loss(self.loss_by(position, mv, 0)?),
+        })
+    }
+
     fn rank(
         &mut self,
         position: &Position,
         mv: Move,
         own: Outcome,
     ) -> Result<RankedMove, T::Error> {
-        let outcome = match self.win_by(position, mv)? {
-            Some(plies) => Outcome::Win(plies),
-            None if wdl(self.tables, &position.after(mv))? == Wdl::Draw => Outcome::Draw,
-            None => Outcome::Loss(self.loss_by(position, mv, 0)?),
-        };
+        let outcome = self.outcome_of_move(position, mv)?;
         let repeats =
             matches!((own, outcome), (Outcome::Loss(own), Outcome::Loss(plies)) if plies > own);
         Ok(RankedMove { mv, outcome: if repeats { own } else { outcome }, repeats })

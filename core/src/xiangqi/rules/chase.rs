@@ -17,7 +17,7 @@ impl Position {
     }
 
     /// Whether the piece on `square` can legally be taken.
-    fn can_be_taken(&self, square: Square) -> bool {
+    pub(crate) fn can_be_taken(&self, square: Square) -> bool {
         let Some(victim) = self.piece_at(square) else { return false };
         self.pieces_on(self.side(!victim.color)).any(|(from, piece)| {
             geometry::attacks(piece, from, square, self.occupied())

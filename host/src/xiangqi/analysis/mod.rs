@@ -2,7 +2,7 @@
 
 mod line;
 mod plain;
-mod rows;
+pub(super) mod rows;
 mod stats;
 
 pub use stats::{Fingerprint, Stats, Wins};

@@ -30,11 +30,19 @@ pub(super) fn disk(positions: u64) -> u64 {
     4096 + positions / 16
 }
 
+fn layout_in_reach(material: Material) -> Option<Layout> {
+    Layout::new(material.canonical()).ok().filter(|layout| layout.slots() < OUT_OF_REACH)
+}
+
 impl Cost {
+    /// The size of a table, unless it is beyond any machine.
+    pub fn positions_of(material: Material) -> Option<u64> {
+        layout_in_reach(material).map(|layout| scope::positions(&layout))
+    }
+
     /// `None` if the table is beyond any machine.
     pub fn of(material: Material, metric: Metric) -> Option<Self> {
-        let layout = Layout::new(material.canonical()).ok();
-        let layout = layout.filter(|layout| layout.slots() < OUT_OF_REACH)?;
+        let layout = layout_in_reach(material)?;
         let estimate = Estimate::new(Solver::new(&layout, metric).needs());
         Some(Self { positions: scope::positions(&layout), estimate })
     }

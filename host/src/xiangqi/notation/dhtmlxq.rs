@@ -14,38 +14,55 @@ pub fn is_binit(text: &str) -> bool {
     text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn square(digits: &[u8]) -> Option<Square> {
+/// Two digits: the file, and the rank from the top.
+pub fn square(digits: &[u8]) -> Option<Square> {
     let digit = |at: usize| char::from(*digits.get(at)?).to_digit(10).map(|digit| digit as u8);
     Square::new(digit(0)?, 9 - digit(1)?)
 }
 
-/// The starting position. The format has no side to move: it is the side of the first move, or
-/// with no move Red, unless Black is in check.
-pub fn start(binit: &str, movelist: &str) -> Result<Position, ParseError> {
+/// The position that a `binit` gives. The format has no side to move, so `turn` is what else is
+/// known of that.
+pub fn start(binit: &str, movelist: &str, turn: Option<Color>) -> Result<Position, ParseError> {
+    let first = square(movelist.as_bytes());
     if binit.is_empty() {
-        return Ok(Game::opening());
+        return set_up(&Vec::from_iter(Game::opening().pieces()), first, turn);
     }
     if !is_binit(binit) {
         return Err(ParseError::new("a DhtmlXQ binit is 64 digits, two for each piece"));
     }
-    let kinds = "RNBAKABNRCCPPPPP".chars().filter_map(Kind::from_letter);
-    let army = |color| kinds.clone().map(move |kind| Piece::new(color, kind));
     let mut pieces = Vec::new();
-    for (piece, digits) in Color::ALL.into_iter().flat_map(army).zip(binit.as_bytes().chunks(2)) {
+    for (piece, digits) in both_armies().zip(binit.as_bytes().chunks(2)) {
         match square(digits) {
             Some(square) => pieces.push((square, piece)),
             None if digits == b"99" => {}
             None => return Err(ParseError(format!("the binit puts a {piece} off the board"))),
         }
     }
+    if !movelist.is_empty() && pieces.iter().all(|&(square, _)| Some(square) != first) {
+        return Err(ParseError::new("the DhtmlXQ movelist does not start on a piece's square"));
+    }
+    set_up(&pieces, first, turn)
+}
+
+/// The 32 pieces, in the order in which DhtmlXQ, XQF and old CCBridge files list them.
+pub fn both_armies() -> impl Iterator<Item = Piece> {
+    let kinds = || "RNBAKABNRCCPPPPP".chars().filter_map(Kind::from_letter);
+    Color::ALL.into_iter().flat_map(move |color| kinds().map(move |kind| Piece::new(color, kind)))
+}
+
+/// A position from a format that has no side to move, or one that is often wrong. The side is that
+/// of the piece which moves `first`. With no move it is `turn`, or else Red, unless the other side
+/// is in check.
+pub fn set_up(
+    pieces: &[(Square, Piece)],
+    first: Option<Square>,
+    turn: Option<Color>,
+) -> Result<Position, ParseError> {
     let position = |turn| Position::new(pieces.iter().copied(), turn);
-    let first = square(movelist.as_bytes());
+    let likely = turn.unwrap_or(Color::Red);
     match pieces.iter().find(|&&(square, _)| Some(square) == first) {
         Some((_, mover)) => position(mover.color),
-        None if !movelist.is_empty() => {
-            return Err(ParseError::new("the DhtmlXQ movelist does not start on a piece's square"));
-        }
-        None => position(Color::Red).or_else(|error| position(Color::Black).map_err(|_| error)),
+        None => position(likely).or_else(|error| position(!likely).map_err(|_| error)),
     }
     .map_err(|error| ParseError(format!("illegal position: {error}")))
 }

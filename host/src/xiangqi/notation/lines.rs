@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::{LONGEST, ParseError};
 use crate::Kind;
 
-/// Splits at LF, CRLF or CR, and never holds more than [`LONGEST`] bytes. It reads no further
+/// Splits at LF, CRLF or CR, and never holds more than its limit. It reads no further
 /// than the line that it returns, so it can converse over a pipe.
 pub(crate) struct Lines<'a> {
     /// UTF-8, GBK or Big5. In all three a byte that looks like a line end is one.
@@ -18,6 +18,9 @@ pub(crate) struct Lines<'a> {
     skipping: bool,
     /// Of GBK and Big5, the one that has made more sense so far.
     legacy: &'static Encoding,
+    /// By how much more sense a line must make in the other, to be read in that.
+    margin: usize,
+    longest: usize,
 }
 
 /// UTF-16 without a byte-order mark shows by the zero halves of its ASCII.
@@ -30,6 +33,15 @@ fn utf16(start: &[u8]) -> Option<&'static Encoding> {
         [0xfe, 0xff, ..] => Some(UTF_16BE),
         _ if ascii(0).max(ascii(1)) * 16 <= start.len() => None,
         _ => Some(if ascii(1) > ascii(0) { UTF_16LE } else { UTF_16BE }),
+    }
+}
+
+/// Whether the start of a file may be text in any of these encodings.
+pub(crate) fn is_text(start: &[u8]) -> bool {
+    let is_control = |unit: u32| unit < 9 || (14..26).contains(&unit);
+    match utf16(start) {
+        None => !start.iter().any(|&byte| is_control(byte.into())),
+        Some(wide) => !wide.decode(start).0.chars().any(|letter| is_control(letter.into())),
     }
 }
 
@@ -56,7 +68,6 @@ impl<'a> Lines<'a> {
         }
         start.truncate(filled);
         let refusal = match start[..] {
-            [b'X', b'Q', 0..=31, ..] => Some("it is an XQF file: save it as PGN"),
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
                 Some("it is UTF-32: save it as UTF-8")
             }
@@ -74,7 +85,33 @@ impl<'a> Lines<'a> {
                 DecodeReaderBytesBuilder::new().encoding(wide).build(input),
             )),
         };
-        Ok(Self { input, after_cr: false, skipping: false, legacy: GBK })
+        Ok(Self {
+            input,
+            after_cr: false,
+            skipping: false,
+            legacy: GBK,
+            margin: 0,
+            longest: LONGEST,
+        })
+    }
+
+    /// Sets the most bytes of a line.
+    pub fn longest(self, longest: usize) -> Self {
+        Self { longest, ..self }
+    }
+
+    /// Chooses between GBK and Big5 by a sample of what is to come, so that titles are read like
+    /// the moves after them.
+    pub fn expecting(self, sample: &[u8]) -> Self {
+        let sense =
+            |encoding: &'static Encoding| sense(&encoding.decode_without_bom_handling(sample).0);
+        let [gbk, big5] = [GBK, BIG5].map(sense);
+        // A comment can make a character's worth of sense in the wrong one by chance.
+        Self {
+            legacy: if big5 > gbk { BIG5 } else { GBK },
+            margin: 2 * usize::from(gbk.abs_diff(big5) > 3),
+            ..self
+        }
     }
 
     fn decode(&mut self, bytes: &[u8]) -> String {
@@ -86,7 +123,7 @@ impl<'a> Lines<'a> {
         }
         let read = |encoding: &'static Encoding| encoding.decode_without_bom_handling(bytes).0;
         let other = if self.legacy == GBK { BIG5 } else { GBK };
-        if sense(&read(other)) > sense(&read(self.legacy)) {
+        if sense(&read(other)) > sense(&read(self.legacy)) + self.margin {
             self.legacy = other;
         }
         let text = read(self.legacy);
@@ -118,9 +155,9 @@ impl<'a> Lines<'a> {
                 line.extend_from_slice(&buffer[..length]);
             }
             self.input.consume(length + usize::from(end.is_some()));
-            if line.len() > LONGEST {
+            if line.len() > self.longest {
                 self.skipping = end.is_none();
-                return Ok(Some(Err(ParseError::too_long())));
+                return Ok(Some(Err(ParseError::too_long(self.longest))));
             }
             if end.is_some() && !std::mem::take(&mut self.skipping) {
                 return Ok(Some(Ok(self.decode(&line))));

@@ -10,26 +10,26 @@
 //! # Ok::<(), canju::notation::ParseError>(())
 //! ```
 
-mod batch;
-mod dhtmlxq;
+pub(crate) mod dhtmlxq;
+mod glyphs;
 mod lines;
 mod material;
-mod moves;
-mod position;
-mod records;
-mod text;
+pub(crate) mod moves;
+mod place;
+pub(crate) mod position;
+pub(crate) mod text;
+pub(crate) mod tokens;
 
-pub(crate) use batch::{At, Batch, Entry};
 pub use canju_core::xiangqi::{MoveText, Notation, Ranks};
-
-pub(crate) use lines::Lines;
+pub(crate) use lines::{Lines, is_text};
 pub use material::{parse_material, parse_materials};
 pub use moves::parse_move;
 pub(crate) use moves::parse_move_with;
+pub use place::parse_place;
 pub use position::{parse_game, parse_game_with, parse_position};
 
 /// The longest text that is read as one position, in bytes.
-const LONGEST: usize = 64 << 10;
+pub(crate) const LONGEST: usize = 64 << 10;
 
 /// Why a text could not be read. It prints as a sentence for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,11 +37,16 @@ const LONGEST: usize = 64 << 10;
 pub struct ParseError(String);
 
 impl ParseError {
-    fn new(reason: impl ToString) -> Self {
+    pub(crate) fn new(reason: impl ToString) -> Self {
         Self(reason.to_string())
     }
 
-    fn too_long() -> Self {
-        Self::new("the line is too long, over 64 KiB: give one position a line")
+    fn too_long(limit: usize) -> Self {
+        let size = if limit < 1 << 20 {
+            format!("{} KiB", limit >> 10)
+        } else {
+            format!("{} MiB", limit >> 20)
+        };
+        Self(format!("the line is too long, over {size}: give one position a line"))
     }
 }

@@ -1,10 +1,11 @@
 //! Lists of moves, with the numbers, comments and results that stand between them.
 
-use canju_core::xiangqi::{MoveError, WrittenMove};
+use canju_core::xiangqi::WrittenMove;
 
-use super::text::{fold, quote};
+use super::text::quote;
+use super::tokens::{Token, Tokens, read_word};
 use super::{ParseError, Ranks};
-use crate::{Game, Move, Position};
+use crate::{Color, Game, Move, Position};
 
 /// Reads one legal move in any notation.
 ///
@@ -23,135 +24,155 @@ pub(crate) fn parse_move_with(
     text: &str,
     ranks: Option<Ranks>,
 ) -> Result<Move, ParseError> {
-    match *play(*position, &fold(text), ranks)?.moves() {
+    match *play(Game::new(*position), text, ranks)?.moves() {
         [mv] => Ok(mv),
         _ => Err(ParseError(format!("{} is not one move", quote(text)))),
     }
 }
 
-/// The main line's words: no `{comments}`, no `(variations)`, and nothing after `;` or `#`.
-fn words(text: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    let mut start = 0;
-    let mut in_comment = false;
-    let mut variations = 0_usize;
-    for (at, letter) in text.char_indices().chain([(text.len(), ' ')]) {
-        if !(letter.is_whitespace() || ",|\"'`{}();".contains(letter)) {
-            continue;
-        }
-        let word = &text[start..at];
-        start = at + letter.len_utf8();
-        if !in_comment && variations == 0 {
-            if word.starts_with('#') || word.starts_with("//") {
-                break;
-            }
-            words.extend(Some(word).filter(|word| !word.is_empty()));
-        }
-        match letter {
-            '{' | '}' => in_comment = letter == '{',
-            _ if in_comment => {}
-            '(' => variations += 1,
-            ')' => variations = variations.saturating_sub(1),
-            ';' if variations == 0 => break,
-            _ => {}
-        }
-    }
-    words
-}
-
-/// The moves in a word: none in a move number or a result, and several where four-character
-/// moves run together, as in DhtmlXQ and in Chinese.
-fn read_word(word: &str) -> Result<Vec<(&str, WrittenMove)>, MoveError> {
-    if let Ok(mv) = word.parse() {
-        return Ok(vec![(word, mv)]);
-    }
-    let unnumbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let word = if unnumbered.starts_with(['.', '…']) { unnumbered } else { word };
-    let word = word.trim_matches(['.', '…', '。']);
-    if matches!(word, "" | "*" | "1-0" | "0-1" | "1/2-1/2") || word.starts_with('$') {
-        return Ok(Vec::new());
-    }
-    if let Ok(mv) = word.parse() {
-        return Ok(vec![(word, mv)]);
-    }
-    let starts = || word.char_indices().step_by(4).map(|(at, _)| at);
-    let parts = starts().zip(starts().skip(1).chain([word.len()])).map(|(a, b)| &word[a..b]);
-    parts.map(|part| Ok((part, part.parse()?))).collect()
-}
-
-/// Whether a word holds a move that no one would take for prose or a number.
-pub(super) fn is_move(word: &str) -> bool {
-    let is_number = word.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
-    !is_number && word.len() > 3 && read_word(word).is_ok_and(|moves| !moves.is_empty())
-}
-
-fn refusal(ply: usize, text: &str, reason: impl std::fmt::Display) -> ParseError {
+pub(crate) fn refusal(ply: usize, text: &str, reason: impl std::fmt::Display) -> ParseError {
     ParseError(format!("move {}, {}, {reason}", ply + 1, quote(text)))
 }
 
-/// Plays the moves with one numbering of the ranks; a failure gives its ply.
-fn replay(
-    start: Position,
-    moves: &[(&str, WrittenMove)],
+/// The one legal move that a text names. `ply` counts the moves before it.
+pub(crate) fn resolve(
+    position: &Position,
+    ply: usize,
+    &(text, written): &(&str, WrittenMove),
     ranks: Ranks,
-) -> Result<Game, (usize, ParseError)> {
-    let mut game = Game::new(start);
-    for (ply, (text, written)) in moves.iter().enumerate() {
-        let position = *game.position();
-        let played = written.resolve(&position, ranks).and_then(|mv| game.play(mv));
-        played.map_err(|error| {
-            (ply, refusal(ply, text, format!("{error} for {} in {position}", position.turn())))
-        })?;
-    }
-    Ok(game)
+) -> Result<Move, ParseError> {
+    written.resolve(position, ranks).map_err(|error| {
+        refusal(ply, text, format!("{error} for {} in {position}", position.turn()))
+    })
 }
 
-/// Plays a folded list of moves. Unless `ranks` is given, a rank 0 or 10 anywhere in the list
-/// settles the numbering; failing that coordinates are ICCS, and SAN is whichever is legal.
-pub(super) fn play(start: Position, text: &str, ranks: Option<Ranks>) -> Result<Game, ParseError> {
-    let mut moves = Vec::new();
-    for word in words(text) {
-        moves.extend(read_word(word).map_err(|error| refusal(moves.len(), word, error))?);
+/// A list of moves, as far as it can be played.
+pub(crate) struct Played {
+    pub moves: Vec<Move>,
+    /// How they were taken to number the ranks.
+    pub ranks: Ranks,
+    /// Why the next cannot be played.
+    pub failure: Option<ParseError>,
+}
+
+impl Played {
+    fn fail_at(mut self, ply: usize, error: ParseError) -> Self {
+        self.moves.truncate(ply);
+        Self { failure: Some(error), ..self }
     }
+}
+
+fn replay(mut position: Position, written: &[(&str, WrittenMove)], ranks: Ranks) -> Played {
+    let mut moves = Vec::new();
+    let played = written.iter().try_for_each(|written| {
+        let mv = resolve(&position, moves.len(), written, ranks)?;
+        position = position.after(mv);
+        moves.push(mv);
+        Ok(())
+    });
+    Played { moves, ranks, failure: played.err() }
+}
+
+/// Unless `ranks` is given, a rank 0 or 10 anywhere in the list settles the numbering; failing
+/// that coordinates are ICCS, and SAN is whichever is legal.
+fn play_written(start: Position, moves: &[(&str, WrittenMove)], ranks: Option<Ranks>) -> Played {
     let proof = |ranks| moves.iter().find(|(_, mv)| mv.ranks() == Some(ranks)).map(|mv| mv.0);
     let ranks = match (proof(Ranks::FromZero), proof(Ranks::FromOne)) {
         (Some(zero), Some(ten)) => {
-            let zero = quote(zero);
-            let ten = quote(ten);
-            return Err(ParseError(format!("{zero} counts ranks 0-9, but {ten} counts 1-10")));
+            let reason =
+                format!("{} counts ranks 0-9, but {} counts 1-10", quote(zero), quote(ten));
+            return replay(start, &[], Ranks::FromZero).fail_at(0, ParseError(reason));
         }
         (Some(_), None) => ranks.or(Some(Ranks::FromZero)),
         (None, Some(_)) => ranks.or(Some(Ranks::FromOne)),
         (None, None) => ranks,
     };
-    if let Some(ranks) = ranks {
-        return replay(start, &moves, ranks).map_err(|(_, error)| error);
-    }
-    let standard = replay(start, &moves, Ranks::FromZero);
+    let zero = replay(start, moves, ranks.unwrap_or(Ranks::FromZero));
     let san = moves.iter().any(|(_, mv)| mv.is_san());
-    if standard.is_ok() && !san {
-        return standard.map_err(|(_, error)| error);
+    if ranks.is_some() || zero.failure.is_none() && !san {
+        return zero;
     }
     const ADVICE: &str = "say which with --ranks 0-9 or --ranks 1-10, or write ICCS";
-    match (standard, replay(start, &moves, Ranks::FromOne)) {
-        (Ok(zero), Ok(one)) => {
-            let mut pairs = zero.moves().iter().zip(one.moves()).enumerate();
-            let Some((ply, (a, b))) = pairs.find(|(_, (a, b))| a != b) else { return Ok(zero) };
+    let one = replay(start, moves, Ranks::FromOne);
+    match (&zero.failure, &one.failure) {
+        (None, None) => {
+            let mut pairs = zero.moves.iter().zip(&one.moves).enumerate();
+            let Some((ply, (a, b))) = pairs.find(|(_, (a, b))| a != b) else { return zero };
             let reason = format!("is ambiguous: {a} with ranks 0-9, {b} with 1-10; {ADVICE}");
-            Err(refusal(ply, moves[ply].0, reason))
+            zero.fail_at(ply, refusal(ply, moves[ply].0, reason))
         }
-        (Ok(game), Err(_)) => Ok(game),
-        (Err(_), Ok(game)) if san => Ok(game),
+        (Some(_), None) if san => one,
         // A slip in ICCS can be legal one rank down, so this is no proof of the other numbering.
-        (Err((ply, _)), Ok(one)) => {
-            let meant = one.moves()[ply];
+        (Some(_), None) => {
+            let ply = zero.moves.len();
             let reason = format!(
-                "is ambiguous: it is illegal with ranks 0-9, and with ranks 1-10 it is {meant}; \
-                 {ADVICE}"
+                "is ambiguous: it is illegal with ranks 0-9, and with ranks 1-10 it is {}; {ADVICE}",
+                one.moves[ply]
             );
-            Err(refusal(ply, moves[ply].0, reason))
+            zero.fail_at(ply, refusal(ply, moves[ply].0, reason))
         }
-        (Err((zero, _)), Err((one, error))) if san && one > zero => Err(error),
-        (Err((_, error)), Err(_)) => Err(error),
+        (Some(_), Some(_)) if san && one.moves.len() > zero.moves.len() => one,
+        (_, Some(_)) => zero,
     }
+}
+
+/// The main line's tokens: none that is in a variation.
+fn main_tokens(tokens: &Tokens) -> impl Iterator<Item = &Token> {
+    let mut depth = 0_usize;
+    tokens.list().iter().map(|(_, token)| token).filter(move |token| {
+        match token {
+            Token::Open => depth += 1,
+            Token::Close => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0
+    })
+}
+
+/// Plays the main line of some tokens.
+pub(crate) fn play_main_line(start: Position, tokens: &Tokens, ranks: Option<Ranks>) -> Played {
+    let mut moves = Vec::new();
+    let mut unreadable = None;
+    for token in main_tokens(tokens) {
+        let Token::Word(word) = token else { continue };
+        let says_black = word.ends_with("...") || word.starts_with("1...") || word.ends_with('…');
+        let found = match read_word(word) {
+            // Chinese and WXF moves do not say whose they are, and may be legal for either side.
+            Ok(_) if says_black && moves.is_empty() && start.turn() == Color::Red => {
+                Err(ParseError::new("the moves start with Black's, but it is Red's turn"))
+            }
+            found => found.map_err(|error| refusal(moves.len(), word, error)),
+        };
+        match found {
+            Ok(found) => moves.extend(found),
+            Err(error) => {
+                unreadable = Some(error);
+                break;
+            }
+        }
+    }
+    let mut played = play_written(start, &moves, ranks);
+    played.failure = played.failure.or(unreadable);
+    played
+}
+
+/// Plays a list of moves that has no room for remarks on what was not understood.
+pub(super) fn play(mut game: Game, text: &str, ranks: Option<Ranks>) -> Result<Game, ParseError> {
+    let tokens = Tokens::of(text);
+    let played = play_main_line(*game.position(), &tokens, ranks);
+    if let Some(error) = played.failure {
+        return Err(error);
+    } else if tokens.is_nested() {
+        return Err(ParseError::new("a comment or a variation is not closed"));
+    }
+    for token in main_tokens(&tokens) {
+        if let Token::Doubt(moves) = token {
+            return Err(ParseError(format!(
+                "{} is ambiguous: drop the mark before it to play it, or put # to make it a comment",
+                quote(moves.trim())
+            )));
+        }
+    }
+    played.moves.into_iter().try_for_each(|mv| game.play(mv)).map_err(ParseError::new)?;
+    Ok(game)
 }

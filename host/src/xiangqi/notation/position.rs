@@ -4,8 +4,10 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::moves::{is_move, play};
+use super::glyphs::with_letters;
+use super::moves::play;
 use super::text::{fold, quote, strip_word};
+use super::tokens::is_move;
 use super::{LONGEST, ParseError, Ranks, dhtmlxq};
 use crate::{Color, Game, Position};
 
@@ -27,25 +29,69 @@ pub fn parse_game(text: &str) -> Result<Game, ParseError> {
 
 /// As [`parse_game`], for a caller who may know how the moves number the ranks.
 pub fn parse_game_with(text: &str, ranks: Option<Ranks>) -> Result<Game, ParseError> {
+    read_game(text, ranks, None)
+}
+
+/// As [`parse_game_with`]. `turn` is the side to move, if that is given apart from the text.
+pub(crate) fn read_game(
+    text: &str,
+    ranks: Option<Ranks>,
+    turn: Option<Color>,
+) -> Result<Game, ParseError> {
     if text.len() > LONGEST {
-        return Err(ParseError::too_long());
+        return Err(ParseError::too_long(LONGEST));
     }
-    let text = fold(text);
-    let text = text.trim();
+    // The ends of lines stay, since comments run up to them.
+    let text = with_letters(text.lines().map(fold).collect::<Vec<_>>().join(" \n "));
+    let game = read_folded(text.trim(), ranks, turn)?;
+    match turn.filter(|&turn| turn != game.start().turn()) {
+        None => Ok(game),
+        Some(turn) => Err(ParseError(format!(
+            "the side to move is ambiguous: the position says {}, and the field beside it {turn}",
+            !turn
+        ))),
+    }
+}
+
+fn read_folded(text: &str, ranks: Option<Ranks>, turn: Option<Color>) -> Result<Game, ParseError> {
     let binit = dhtmlxq::field(text, "binit").or(Some(text).filter(|text| dhtmlxq::is_binit(text)));
     if let Some(binit) = binit {
         let movelist = dhtmlxq::field(text, "movelist").unwrap_or_default();
-        return dhtmlxq::start(binit, movelist).map(Game::new);
+        let fen = dhtmlxq::field(text, "fen").and_then(|fen| fen.parse::<Position>().ok());
+        return dhtmlxq::start(binit, movelist, turn.or(fen.map(|fen| fen.turn()))).map(Game::new);
     }
     let ranks = ranks.or(text.contains("pychess.org").then_some(Ranks::FromOne));
     if let Some(tail) = after_startpos(text) {
-        return play(Game::opening(), move_list(tail)?, ranks);
+        return play(Game::new(Game::opening()), move_list(tail)?, ranks);
     }
     let text = unescape(text);
     let (head, board, tail) = split_board(&text)?;
-    let (turn, tail) = side_to_move(head, tail)?;
+    let (turn, tail) = side_to_move(head, tail, turn)?;
     let fen = format!("{board} {}", if turn == Color::Red { 'w' } else { 'b' });
-    play(fen.parse().map_err(ParseError::new)?, move_list(tail)?, ranks)
+    let start = Game::new(fen.parse().map_err(ParseError::new)?).with_clock(clock(tail));
+    play(start, move_list(tail)?, ranks)
+}
+
+/// The FEN's count of plies without a capture: the first number after its dashes, or the first of
+/// two numbers.
+fn clock(tail: &str) -> u32 {
+    let number = |word: &str| {
+        let digits = word.split(|letter: char| !letter.is_ascii_digit()).next()?;
+        (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX))
+    };
+    let fields: Vec<_> = tail.split(' ').filter(|word| !word.is_empty()).take(3).collect();
+    match fields[..] {
+        ["-", "-", plies] | ["-", plies, ..] => number(plies),
+        [plies, moves, ..] if plies.parse::<u32>().is_ok() => number(moves).and(number(plies)),
+        _ => None,
+    }
+    .unwrap_or(0)
+}
+
+/// Whether a text with a position names the side to move itself.
+pub(crate) fn names_side(text: &str) -> bool {
+    let text = unescape(&with_letters(fold(text)));
+    split_board(&text).map_or(true, |(.., tail)| stated_side(tail).is_some())
 }
 
 fn after_startpos(text: &str) -> Option<&str> {
@@ -53,7 +99,7 @@ fn after_startpos(text: &str) -> Option<&str> {
 }
 
 /// Whether a folded line was meant as a position, however badly it is written.
-pub(super) fn resembles_position(text: &str) -> bool {
+pub(crate) fn resembles_position(text: &str) -> bool {
     let is_board = |run: &str| {
         let slashes = run.matches('/').count();
         let has_number = run.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
@@ -105,7 +151,7 @@ fn unescape(text: &str) -> String {
 }
 
 fn is_delimiter(letter: char) -> bool {
-    " \t\"'`=?#:,;|&()[]<>{}".contains(letter)
+    " \t\n\"'`=?#:,;|&()[]<>{}".contains(letter)
 }
 
 /// The board, with what stands before and after it.
@@ -138,22 +184,24 @@ fn split_board(text: &str) -> Result<(&str, &str, &str), ParseError> {
 }
 
 /// What may stand between the fields when they are columns of a table.
-const SEPARATORS: [char; 7] = [' ', '\t', ',', ';', '|', '"', '\''];
+const SEPARATORS: [char; 8] = [' ', '\t', '\n', ',', ';', '|', '"', '\''];
 
 fn leading_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(text.len()))
 }
 
-fn side_named(word: &str) -> Option<Color> {
-    match word.to_ascii_lowercase().as_str() {
-        "w" | "r" | "red" | "white" => Some(Color::Red),
-        "b" | "black" => Some(Color::Black),
+/// The side that a word or a cell names.
+pub(crate) fn side_named(word: &str) -> Option<Color> {
+    let word = word.to_ascii_lowercase();
+    match word.trim_end_matches(['先', '走', '方', '棋']) {
+        "w" | "r" | "red" | "white" | "红" | "紅" => Some(Color::Red),
+        "b" | "black" | "黑" => Some(Color::Black),
         _ => None,
     }
 }
 
-/// The side to move, and the text after it.
-fn side_to_move<'a>(head: &str, tail: &'a str) -> Result<(Color, &'a str), ParseError> {
+/// The side to move, if it follows the board, and the text after it.
+fn stated_side(tail: &str) -> Option<(Color, &str)> {
     let field = tail.trim_start_matches(SEPARATORS);
     let (word, rest) = leading_word(field);
     // A column such as "Black wins" or "b2e2" is a remark, not a side.
@@ -161,30 +209,41 @@ fn side_to_move<'a>(head: &str, tail: &'a str) -> Result<(Color, &'a str), Parse
         || leading_word(rest.trim_start_matches(' ')).0.is_empty() && word.len() > 1
         || [" to move", " to play", " moves"].iter().any(|verb| strip_word(rest, verb).is_some());
     if let Some(color) = side_named(word).filter(|_| is_field) {
-        return Ok((color, rest));
+        return Some((color, rest));
     }
-    for (names, color) in [(["红先", "紅先"], Color::Red), (["黑先", "黑走"], Color::Black)]
-    {
-        if let Some(rest) = names.iter().find_map(|name| field.strip_prefix(name)) {
-            return Ok((color, rest));
-        }
+    let whole_word = field.split(SEPARATORS).next().filter(|word| !word.is_ascii());
+    let mut names = whole_word.into_iter().chain(["红先", "紅先", "黑先", "黑走"]);
+    names.find_map(|name| Some((side_named(name)?, field.strip_prefix(name)?)))
+}
+
+/// The side to move, and the text after it.
+fn side_to_move<'a>(
+    head: &str,
+    tail: &'a str,
+    given: Option<Color>,
+) -> Result<(Color, &'a str), ParseError> {
+    if let Some(stated) = stated_side(tail) {
+        return Ok(stated);
     }
     let next = tail.trim_start_matches(' ');
-    if !leading_word(next).0.is_empty() && !word.eq_ignore_ascii_case("moves") {
+    let word = leading_word(next).0;
+    if !word.is_empty() && !word.eq_ignore_ascii_case("moves") {
         let field = quote(next.split(' ').next().unwrap_or_default());
         return Err(ParseError(format!("the side to move is w (Red) or b (Black), not {field}")));
     }
     let remarks = format!("{head} {tail}").to_ascii_lowercase();
-    if remarks.contains("black") || remarks.contains('黑') || remarks.split(' ').any(|w| w == "b")
-    {
+    let hints_at_black = remarks.contains("black")
+        || remarks.contains('黑')
+        || remarks.split(is_delimiter).any(|word| word == "b");
+    if hints_at_black && given.is_none() {
         return Err(ParseError::new("the side to move is unclear: put w or b after the board"));
     }
-    Ok((Color::Red, tail))
+    Ok((given.unwrap_or(Color::Red), tail))
 }
 
 /// The moves that follow the side to move, after any dashes and counters.
 fn move_list(tail: &str) -> Result<&str, ParseError> {
-    let is_filler = |letter: char| matches!(letter, ' ' | '-' | '0'..='9');
+    let is_filler = |letter: char| matches!(letter, ' ' | '\n' | '-' | '0'..='9');
     let field = tail.trim_start_matches(|letter| is_filler(letter) || SEPARATORS.contains(&letter));
     if let Some(moves) = strip_word(field, "moves") {
         return Ok(moves.trim_start_matches([':', '=']));

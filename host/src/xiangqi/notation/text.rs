@@ -3,7 +3,12 @@
 /// Folds full-width forms, typographic dashes, quotes and spaces to ASCII, and drops what is
 /// invisible.
 pub fn fold(text: &str) -> String {
-    let folded = |letter: char| match letter {
+    text.chars().filter_map(fold_letter).collect()
+}
+
+/// What [`fold`] makes of one character.
+pub fn fold_letter(letter: char) -> Option<char> {
+    match letter {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(letter) - 0xfee0),
         '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => None,
         '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
@@ -13,8 +18,12 @@ pub fn fold(text: &str) -> String {
         '\t' => Some('\t'),
         _ if letter.is_whitespace() => Some(' '),
         _ => Some(letter),
-    };
-    text.chars().filter_map(folded).collect()
+    }
+}
+
+/// A user's text on one line, with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 /// A user's text for an error message: short, and with control characters escaped.

@@ -3,15 +3,20 @@
 mod board;
 mod json;
 mod line;
+mod notes;
 mod pgn;
 mod probe;
+mod sheet;
 mod stats;
 mod svg;
 mod verdict;
 
+pub(crate) use json::OutcomeJson;
 pub use json::ProbeJson;
+pub(crate) use notes::Annotated;
 pub(crate) use pgn::pgn;
 pub(crate) use probe::{Probed, move_limit_warning};
+pub(crate) use sheet::Sheet;
 pub(crate) use stats::{Figures, StatsJson, stats_text};
 pub(crate) use svg::svg;
 pub(crate) use verdict::{VerdictJson, verdict_reason};

@@ -5,7 +5,7 @@ use canju_core::xiangqi::probe::{Ending, MOVE_LIMIT, Step, run_past_move_limit};
 use super::board::board;
 use super::line::{numbered, plies, write_line};
 use crate::xiangqi::notation::Notation;
-use crate::{Answer, Color, Metric, Move, Outcome, Position, RankedMove};
+use crate::{Answer, Color, Error, Metric, Move, Outcome, Position, RankedMove, Tablebase};
 
 /// What to tell someone who might play this line under a move limit.
 pub(crate) fn move_limit_warning(start: &Position, line: &[Move]) -> Option<String> {
@@ -38,6 +38,17 @@ pub(crate) struct Probed {
 }
 
 impl Probed {
+    pub fn look_up(
+        tables: &Tablebase,
+        position: &Position,
+        metric: Metric,
+        with_line: bool,
+    ) -> Result<Self, Error> {
+        let answer = tables.probe(position, metric)?;
+        let steps = with_line.then(|| tables.steps(position, metric)).transpose()?;
+        Ok(Self { position: *position, metric, answer, steps })
+    }
+
     pub fn line(&self) -> Option<Vec<Move>> {
         Some(self.steps.as_ref()?.iter().map(|step| step.mv).collect())
     }

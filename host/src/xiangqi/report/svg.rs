@@ -1,7 +1,8 @@
 //! The board as an SVG diagram.
 
 use super::board::distinct_glyph;
-use crate::{Color, Move, Position, Square};
+use crate::xiangqi::notation::Notation;
+use crate::{Color, Move, Piece, Position, Square};
 
 const CELL: u32 = 50;
 const MARGIN: u32 = 55;
@@ -33,27 +34,72 @@ fn label((x, y): (u32, u32), size: u32, color: &str, text: impl std::fmt::Displa
     format!(r#"<text x="{x}" y="{y}" font-size="{size}" fill="{color}">{text}</text>"#)
 }
 
+/// What a diagram shows.
+pub(super) struct Diagram {
+    pub pieces: Vec<(Square, Piece)>,
+    pub turn: Color,
+    pub fen: String,
+    /// The move that gets an arrow.
+    pub best: Option<Move>,
+    /// Whether the files are numbered for Chinese and WXF moves, and not lettered for ICCS.
+    pub notation: Notation,
+}
+
+impl Diagram {
+    pub fn of(position: &Position, notation: Notation) -> Self {
+        let pieces = position.pieces().collect();
+        Self { pieces, turn: position.turn(), fen: position.to_string(), best: None, notation }
+    }
+}
+
 /// A diagram that needs no other file, with an arrow for `best`.
-pub(crate) fn svg(position: &Position, best: Option<Move>) -> String {
+pub(crate) fn svg(position: &Position, best: Option<Move>, notation: Notation) -> String {
+    draw(&Diagram { best, ..Diagram::of(position, notation) })
+}
+
+/// The names of the files and the ranks.
+fn coordinates(notation: Notation) -> Vec<String> {
+    let along = |names: &str, y: u32| -> Vec<String> {
+        (0..)
+            .zip(names.chars())
+            .map(|(file, name)| label((point(file, 0).0, y), 15, INK, name))
+            .collect()
+    };
+    let [bottom, top] = [point(0, 0).1 + 36, point(0, 9).1 - 36];
+    match notation {
+        Notation::Chinese => {
+            [along("九八七六五四三二一", bottom), along("123456789", top)].concat()
+        }
+        Notation::Wxf => [along("987654321", bottom), along("123456789", top)].concat(),
+        _ => {
+            let ranks = (0..10).map(|rank| label((MARGIN - 38, point(0, rank).1), 15, INK, rank));
+            along("abcdefghi", bottom).into_iter().chain(ranks).collect()
+        }
+    }
+}
+
+pub(super) fn draw(diagram: &Diagram) -> String {
     let width = 2 * MARGIN + 8 * CELL;
     let height = 2 * MARGIN + 9 * CELL + 20;
     let mut parts = vec![
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" text-anchor="middle" font-family="KaiTi, STKaiti, 'Noto Serif CJK SC', serif">"#
         ),
-        format!("<title>{position}</title>"),
+        format!("<title>{}</title>", diagram.fen),
         format!(r##"<rect width="{width}" height="{height}" fill="#f3dfb4"/>"##),
         format!(r#"<path d="{}" stroke="{INK}" stroke-linecap="square" fill="none"/>"#, grid()),
     ];
     for (file, name) in [(2, "楚　河"), (6, "汉　界")] {
         parts.push(label((point(file, 0).0, point(0, 5).1 + CELL / 2), 24, INK, name));
     }
-    for (file, name) in (0..).zip('a'..='i') {
-        parts.push(label((point(file, 0).0, point(0, 0).1 + 36), 15, INK, name));
-    }
-    parts.extend((0..10).map(|rank| label((MARGIN - 38, point(0, rank).1), 15, INK, rank)));
-    parts.push(label((width / 2, height - 16), 15, INK, format!("{} to move", position.turn())));
-    for (square, piece) in position.pieces() {
+    parts.extend(coordinates(diagram.notation));
+    let turn = match (diagram.notation, diagram.turn) {
+        (Notation::Chinese, Color::Red) => "红先".to_owned(),
+        (Notation::Chinese, Color::Black) => "黑先".to_owned(),
+        (_, turn) => format!("{turn} to move"),
+    };
+    parts.push(label((width / 2, height - 16), 15, INK, turn));
+    for &(square, piece) in &diagram.pieces {
         let color = if piece.color == Color::Red { "#b71c1c" } else { "#1a1a1a" };
         let (x, y) = centre(square);
         parts.push(format!(
@@ -61,7 +107,7 @@ pub(crate) fn svg(position: &Position, best: Option<Move>) -> String {
             label((x, y), 27, color, distinct_glyph(piece))
         ));
     }
-    if let Some(mv) = best {
+    if let Some(mv) = diagram.best {
         let [(x1, y1), (x2, y2)] = [mv.from, mv.to].map(centre);
         let dx = f64::from(x2) - f64::from(x1);
         let dy = f64::from(y2) - f64::from(y1);

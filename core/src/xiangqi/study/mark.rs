@@ -1,0 +1,93 @@
+//! The mark that a played move earns.
+
+use core::fmt;
+
+use crate::xiangqi::probe::{self, Tables};
+use crate::xiangqi::{Metric, Move, Moves, Outcome, Position, Wdl};
+
+/// What is to be said of a move. It prints in lower case, as `blunder`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mark {
+    /// It makes the result worse.
+    Blunder,
+    /// It keeps a win, but another move wins sooner.
+    Slow,
+    /// No other move keeps the win or the draw.
+    Only,
+    /// It is a quickest win, but not the only one.
+    Dual,
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Blunder => "blunder",
+            Self::Slow => "slow",
+            Self::Only => "only",
+            Self::Dual => "dual",
+        })
+    }
+}
+
+/// A move's mark, and the reason for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Marked {
+    /// The mark.
+    pub mark: Mark,
+    /// The position's value for the side that moves.
+    pub before: Outcome,
+    /// The move's value for that side. The distance includes the move.
+    pub after: Outcome,
+    better: heapless::Vec<Move, { Moves::CAPACITY }>,
+}
+
+impl Marked {
+    /// The moves that are better, best first; or for a dual, those that are as good.
+    pub fn better(&self) -> &[Move] {
+        &self.better
+    }
+}
+
+/// Marks a legal move. Most moves earn no mark, and none does in a position that is lost or has no
+/// attacker.
+pub fn mark<T: Tables>(
+    tables: &mut T,
+    position: &Position,
+    played: Move,
+    metric: Metric,
+) -> Result<Option<Marked>, T::Error> {
+    let result = probe::wdl(tables, position)?;
+    if result == Wdl::Loss || position.material().is_dead_draw() {
+        return Ok(None);
+    }
+    // The moves that keep the result, best first.
+    let mut keeping = heapless::Vec::<(Outcome, Move), { Moves::CAPACITY }>::new();
+    for mv in position.moves() {
+        if probe::wdl(tables, &position.after(mv))? == result.reversed() {
+            let outcome = probe::outcome_of_move(tables, position, mv, metric)?;
+            let place = keeping.partition_point(|(earlier, _)| earlier.plies() <= outcome.plies());
+            let inserted = keeping.insert(place, (outcome, mv));
+            debug_assert!(inserted.is_ok());
+        }
+    }
+    let Some(&(before, _)) = keeping.first() else {
+        return Err(tables.contradiction(position, metric));
+    };
+    let after = probe::outcome_of_move(tables, position, played, metric)?;
+    let equals = keeping.iter().filter(|&&(outcome, _)| outcome == before).count();
+    let (mark, better) = if after.wdl() < result {
+        (Mark::Blunder, keeping.len())
+    } else if keeping.len() == 1 {
+        (Mark::Only, 0)
+    } else if after != before {
+        (Mark::Slow, keeping.partition_point(|(outcome, _)| outcome.plies() < after.plies()))
+    } else if result == Wdl::Win && equals > 1 {
+        (Mark::Dual, equals)
+    } else {
+        return Ok(None);
+    };
+    let better = keeping[..better].iter().map(|&(_, mv)| mv).filter(|&mv| mv != played).collect();
+    Ok(Some(Marked { mark, before, after, better }))
+}

@@ -1,0 +1,10 @@
+//! What teachers and composers ask of the tables: how good a move was, which positions make
+//! exercises, and which set-ups cannot be broken.
+
+#[doc(hidden)]
+pub mod fortress;
+mod mark;
+mod traits;
+
+pub use mark::{Mark, Marked, mark};
+pub use traits::{Place, has_unique_move, is_quiet, is_zugzwang};

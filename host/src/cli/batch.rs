@@ -1,0 +1,127 @@
+//! `canju probe --batch`: a line for each position of some files.
+
+use std::io::{self, IsTerminal, Write};
+
+use super::common::{Failure, describe};
+use super::inputs::{Inputs, Origin, RefusalJson};
+use super::output::{print, print_if_read, remark};
+use super::prober::Prober;
+use crate::Position;
+use crate::json::to_json;
+use crate::xiangqi::notation::Ranks;
+use crate::xiangqi::notation::text::printable;
+use crate::xiangqi::records::{Node, Pace, Record};
+use crate::xiangqi::report::pgn;
+
+/// Which positions of a game are wanted.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum At {
+    /// The position that it starts from
+    Start,
+    /// The position after its last move
+    End,
+    /// The start, and the position after each move
+    Every,
+}
+
+pub struct Batch<'a> {
+    prober: &'a Prober<'a>,
+    at: At,
+    json: bool,
+    /// Whether standard output is taken by the PGN.
+    only_games: bool,
+    /// Whether rows for people name their file, since there are several.
+    names_files: bool,
+    pub all_good: bool,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(prober: &'a Prober<'a>, at: At, json: bool, only_games: bool) -> Self {
+        let json = json || !io::stdout().is_terminal();
+        Self { prober, at, json, only_games, names_files: false, all_good: true }
+    }
+
+    pub fn run(
+        &mut self,
+        inputs: &Inputs,
+        ranks: Option<Ranks>,
+        games: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        self.names_files = inputs.files.len() > 1;
+        let pace = if self.at == At::Start { Pace::Prompt } else { Pace::PromptWithMoves };
+        inputs.for_each(ranks, pace, |origin, record| match record {
+            Ok(record) => self.answer_record(origin, &record, games),
+            Err(error) => self.refuse(origin, error.to_string(), None),
+        })
+    }
+
+    fn answer_record(
+        &mut self,
+        origin: Origin<'_>,
+        record: &Record,
+        games: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        // The moves matter unless only the start is asked for.
+        let cut = record.cut().filter(|_| self.at != At::Start || record.subject().ply() > 0);
+        origin.warn(record.problems().iter().filter(|&problem| Some(problem) != cut));
+        if let Some(cut) = cut {
+            return self.refuse(origin.at(cut), cut.reason.clone(), Some(record.start()));
+        }
+        let nodes = match self.at {
+            At::Start => vec![record.subject()],
+            At::End => Vec::from_iter(record.main_nodes().last()),
+            At::Every => record.main_nodes().collect(),
+        };
+        nodes.into_iter().try_for_each(|node| self.answer(origin, node, games))
+    }
+
+    fn answer(
+        &mut self,
+        origin: Origin<'_>,
+        node: &Node,
+        games: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        let probed = match self.prober.probe(node.position()) {
+            Ok(probed) => probed,
+            Err(failure) => return self.refuse(origin, describe(&failure), Some(node.position())),
+        };
+        let notation = self.prober.notation();
+        if self.prober.writes_pgn {
+            games.write_all(pgn(&probed, notation).as_bytes())?;
+        }
+        if self.only_games {
+            Ok(games.flush()?)
+        } else if self.json {
+            self.say(to_json(&origin.of(self.prober.json(&probed))))
+        } else if self.names_files {
+            self.say(format!("{}  {origin}", probed.row(notation)))
+        } else {
+            self.say(probed.row(notation))
+        }
+    }
+
+    fn refuse(
+        &mut self,
+        origin: Origin<'_>,
+        error: String,
+        position: Option<&Position>,
+    ) -> Result<(), Failure> {
+        self.all_good = false;
+        let sentence = format!("error: {origin}: {}", printable(&error));
+        if self.only_games {
+            remark(sentence);
+            Ok(())
+        } else if self.json {
+            self.say(to_json(
+                &origin.of(RefusalJson { error, fen: position.map(ToString::to_string) }),
+            ))
+        } else {
+            self.say(sentence)
+        }
+    }
+
+    /// A file of games is finished even if nobody reads the answers any more.
+    fn say(&self, line: String) -> Result<(), Failure> {
+        Ok(if self.prober.writes_pgn { print_if_read(line + "\n") } else { print(line + "\n") }?)
+    }
+}

@@ -1,0 +1,263 @@
+//! `canju find`.
+
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::ValueEnum;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::args::{BudgetArgs, MetricArg, NotationArg};
+use super::common::{Common, Failure, Status};
+use super::output::{print, print_if_read, remark};
+use super::target::{Guard, Target};
+use crate::json::to_json;
+use crate::xiangqi::notation::text::fold;
+use crate::xiangqi::notation::{parse_material, parse_place};
+use crate::xiangqi::report::{OutcomeJson, Probed, Sheet, pgn};
+use crate::xiangqi::study::{Fortress, Place, Search};
+use crate::{Color, Error, Generator, Outcome, Position, Tablebase, Wdl};
+
+const USUAL_COUNT: u32 = 20;
+const MOST_DIAGRAMS: usize = 1000;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ResultName {
+    Win,
+    Draw,
+    Loss,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TurnName {
+    #[value(alias = "w", alias = "r")]
+    Red,
+    #[value(alias = "b")]
+    Black,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A name such as KRCKR or 车炮对车. Red is the side written first
+    material: String,
+    /// The result for the side to move
+    #[arg(long, value_enum, ignore_case = true)]
+    result: Option<ResultName>,
+    /// The distance in plies, such as 9, 5-15, or 31- for 31 or more
+    #[arg(long, value_name = "A-B", value_parser = parse_plies, allow_hyphen_values = true)]
+    plies: Option<RangeInclusive<u32>>,
+    /// The side to move
+    #[arg(long, value_enum, ignore_case = true)]
+    turn: Option<TurnName>,
+    /// Exactly one move keeps the result
+    #[arg(long)]
+    unique: bool,
+    /// Nobody is in check, and neither side has a capture
+    #[arg(long)]
+    quiet: bool,
+    /// Each side does worse if it has to move than if the other has
+    #[arg(long)]
+    zugzwang: bool,
+    /// List the weaker side's set-ups that hold against every quiet placement of the stronger
+    #[arg(long, conflicts_with_all = ["result", "plies", "turn", "unique", "zugzwang", "pgn"])]
+    fortress: bool,
+    /// Where a piece stands: P@5-7 (ranks), R@a-c (files) or k@e9,d8. Red's are in capitals
+    #[arg(long = "where", value_name = "PIECE@SQUARES", value_parser = parse_place)]
+    places: Vec<Place>,
+    /// How many to choose at random [default: 20, or every fortress]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    count: Option<u32>,
+    /// List every one, with mirror images apart
+    #[arg(long, conflicts_with = "count")]
+    all: bool,
+    /// Another seed gives another choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write each position with its best line as PGN (- for standard output, in place of the list)
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Write a web page of diagrams to print, with the solutions apart
+    #[arg(long, value_name = "FILE")]
+    sheet: Option<PathBuf>,
+    /// The heading of the sheet [default: the material]
+    #[arg(long, value_name = "TEXT", requires = "sheet")]
+    title: Option<String>,
+    /// First solve the tables that are missing
+    #[arg(long)]
+    generate: bool,
+    #[command(flatten)]
+    budget: BudgetArgs,
+    #[command(flatten)]
+    metric: MetricArg,
+    #[command(flatten)]
+    notation: NotationArg,
+}
+
+fn parse_plies(text: &str) -> Result<RangeInclusive<u32>, String> {
+    let plain = fold(text);
+    let (first, last) = plain.split_once('-').unwrap_or((&plain, &plain));
+    let end = |text: &str, open| {
+        if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() }
+    };
+    match end(first, 0).zip(end(last, u32::MAX)) {
+        Some((first, last)) if first <= last && plain.contains(char::is_numeric) => {
+            Ok(first..=last)
+        }
+        _ => Err(format!("{text:?} is not a distance: write it as 9, 5-15 or 31-")),
+    }
+}
+
+impl Args {
+    fn search(&self) -> Result<Search, Failure> {
+        let usual_count = (!self.all && !self.fortress).then_some(USUAL_COUNT);
+        let search = Search {
+            metric: self.metric.get(),
+            result: self.result.map(|name| [Wdl::Win, Wdl::Draw, Wdl::Loss][name as usize]),
+            plies: self.plies.clone(),
+            turn: self.turn.map(|name| Color::ALL[name as usize]),
+            unique: self.unique,
+            quiet: self.quiet,
+            zugzwang: self.zugzwang,
+            places: self.places.clone(),
+            count: self.count.or(usual_count).map(|count| count as usize),
+            seed: self.seed,
+            ..Search::new(parse_material(&self.material)?)
+        };
+        if search.plies.is_some() && search.result == Some(Wdl::Draw) {
+            return Err("a draw has no distance: leave out --plies".into());
+        }
+        Ok(search)
+    }
+}
+
+#[derive(Serialize)]
+struct FoundJson {
+    fen: String,
+    #[serde(flatten)]
+    outcome: OutcomeJson,
+    best: Option<String>,
+    /// For a fortress, how many placements of the attacker it holds against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    placements: Option<u64>,
+}
+
+/// Where the finds go.
+struct Output<'a> {
+    args: &'a Args,
+    tables: &'a Tablebase,
+    json: bool,
+    /// Whether standard output is free for the list.
+    lists: bool,
+    sheet: Option<Sheet>,
+    count: u64,
+}
+
+impl Output<'_> {
+    fn line(&self, position: &Position) -> Result<String, Error> {
+        if !self.json {
+            return Ok(format!("{position}\n"));
+        }
+        let (outcome, best) = self.tables.best(position, self.args.metric.get())?;
+        let best = best.map(|mv| mv.to_string());
+        Ok(to_json(&FoundJson {
+            fen: position.to_string(),
+            outcome: outcome.into(),
+            best,
+            placements: None,
+        }) + "\n")
+    }
+
+    /// Files are finished even if nobody reads the list any more.
+    fn say(&self, lines: String) -> io::Result<()> {
+        if self.args.pgn.is_some() || self.sheet.is_some() {
+            print_if_read(lines)
+        } else {
+            print(lines)
+        }
+    }
+
+    fn sheet_with_room(&mut self) -> Result<Option<&mut Sheet>, Failure> {
+        match &mut self.sheet {
+            Some(sheet) if sheet.diagrams() == MOST_DIAGRAMS => {
+                Err(format!("a sheet holds at most {MOST_DIAGRAMS} diagrams: give a --count")
+                    .into())
+            }
+            sheet => Ok(sheet.as_mut()),
+        }
+    }
+
+    fn positions(&mut self, positions: &[Position], games: &mut dyn Write) -> Result<(), Failure> {
+        self.count += positions.len() as u64;
+        let needs_lines = self.args.pgn.is_some() || self.sheet.is_some();
+        for position in positions.iter().filter(|_| needs_lines) {
+            let probed = Probed::look_up(self.tables, position, self.args.metric.get(), true)?;
+            self.sheet_with_room()?.into_iter().for_each(|sheet| sheet.add(&probed));
+            games.write_all(pgn(&probed, self.args.notation.get()).as_bytes())?;
+        }
+        if self.lists {
+            self.say(
+                positions
+                    .par_iter()
+                    .map(|position| self.line(position))
+                    .collect::<Result<_, _>>()?,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn fortresses(&mut self, fortresses: &[Fortress]) -> Result<(), Failure> {
+        self.count += fortresses.len() as u64;
+        for fortress in fortresses {
+            self.sheet_with_room()?.into_iter().for_each(|sheet| sheet.add_fortress(fortress));
+            let fen = fortress.to_string();
+            let placements = Some(fortress.placements());
+            if self.lists && self.json {
+                self.say(
+                    to_json(&FoundJson {
+                        fen,
+                        outcome: Outcome::Draw.into(),
+                        best: None,
+                        placements,
+                    }) + "\n",
+                )?;
+            } else if self.lists {
+                self.say(fen + "\n")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn run(common: &Common, args: &Args) -> Status {
+    let search = args.search()?;
+    let tables = &args.budget.limit_with_cache(common.tables()?);
+    let mut guard = Guard::default().tables(tables.path());
+    let pgn_target = guard.optional(args.pgn.as_deref())?;
+    let sheet_target = guard.optional(args.sheet.as_deref())?;
+    if args.generate {
+        let generator = Generator::new(tables.path()).metric(search.metric).needed_only(true);
+        super::generate::build(generator.budget(args.budget.get()), &[search.material])?;
+    }
+    let lists = !pgn_target.iter().chain(&sheet_target).any(Target::is_standard);
+    let sheet = sheet_target.as_ref().map(|_| Sheet::new(args.notation.get()));
+    let mut output = Output { args, tables, json: common.json, lists, sheet, count: 0 };
+    let mut find = |games: &mut dyn Write| match args.fortress {
+        true => tables.fortresses(&search, |found| output.fortresses(found)),
+        false => tables.find(&search, |found| output.positions(found, games)),
+    };
+    match &pgn_target {
+        Some(target) => target.write(find)?,
+        None => find(&mut io::sink())?,
+    }
+    if let Some((target, sheet)) = sheet_target.zip(output.sheet) {
+        target.write_text(&sheet.html(args.title.as_ref().unwrap_or(&args.material)))?;
+    }
+    if output.count == 0 {
+        remark("note: nothing in the table meets these conditions");
+    } else if search.count.is_some_and(|wanted| output.count < wanted as u64) {
+        remark(format_args!("note: there are only {}, apart from mirror images", output.count));
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,15 @@
+//! For teachers and composers: marking the moves of a [record](crate::records), and searching a
+//! table for positions. The methods are [`annotate`](crate::Tablebase::annotate),
+//! [`find`](crate::Tablebase::find) and [`fortresses`](crate::Tablebase::fortresses).
+
+mod annotate;
+mod find;
+mod fortress;
+mod sample;
+mod search;
+mod sweep;
+
+pub use annotate::{Annotation, Note};
+pub use canju_core::xiangqi::study::{Mark, Place};
+pub use fortress::Fortress;
+pub use search::Search;
