@@ -46,8 +46,11 @@ fn unscramble(file: &mut [u8]) -> Keys {
     let mask = file[3];
     let added: [u8; 4] = std::array::from_fn(|at| file[8 + at]);
     let seeds: [u8; 4] = std::array::from_fn(|at| file[12 + at]);
-    for (at, byte) in file.iter_mut().enumerate().skip(HEADER) {
-        *byte = byte.wrapping_sub(KEY[at % 32] & (seeds[at % 4] & mask | added[at % 4]));
+    let pad: [u8; 32] = std::array::from_fn(|at| KEY[at] & (seeds[at % 4] & mask | added[at % 4]));
+    // Rust 1.95 vectorises a single loop with `at % 32` and `at % 4` in it wrongly, in its last few
+    // bytes. .ci/checks/optimised would show that again.
+    for run in file[HEADER..].chunks_mut(pad.len()) {
+        run.iter_mut().zip(pad).for_each(|(byte, added)| *byte = byte.wrapping_sub(added));
     }
     let mix = |seed: u8, earlier: u8| {
         seed.wrapping_mul(seed).wrapping_mul(54).wrapping_add(221).wrapping_mul(earlier)
