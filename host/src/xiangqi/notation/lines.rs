@@ -36,13 +36,15 @@ fn utf16(start: &[u8]) -> Option<&'static Encoding> {
     }
 }
 
-/// Whether the start of a file may be text in any of these encodings.
+/// Whether the start of a file may be text in any of these encodings. Real games have a stray
+/// control character now and then, where an editor has cut a Chinese one in half.
 pub(crate) fn is_text(start: &[u8]) -> bool {
-    let is_control = |unit: u32| unit < 9 || (14..26).contains(&unit);
-    match utf16(start) {
-        None => !start.iter().any(|&byte| is_control(byte.into())),
-        Some(wide) => !wide.decode(start).0.chars().any(|letter| is_control(letter.into())),
-    }
+    let is_control = |unit: &u32| *unit < 9 || (14..26).contains(unit);
+    let controls = match utf16(start) {
+        None => start.iter().map(|&byte| byte.into()).filter(is_control).count(),
+        Some(wide) => wide.decode(start).0.chars().map(u32::from).filter(is_control).count(),
+    };
+    controls * 32 <= start.len()
 }
 
 /// How many characters of a text belong to xiangqi's notations.

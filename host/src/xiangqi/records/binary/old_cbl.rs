@@ -102,7 +102,8 @@ pub fn read(file: Vec<u8>) -> Entries<'static> {
     let mut next = Some(first);
     Box::new((0..games).map_while(move |_| {
         let mut bytes = Bytes::new(&library, next?);
-        let game = bytes.counted();
+        // A game's length counts its own four bytes.
+        let game = bytes.number().and_then(|length| bytes.take(length.saturating_sub(4)));
         // Without a sound length, the next game cannot be found.
         next = game.as_ref().is_ok_and(|game| !game.is_empty()).then(|| bytes.offset());
         Some(Entry::new(None, game.and_then(read_game)))

@@ -114,7 +114,10 @@ pub fn read(mut file: Vec<u8>) -> Result<Record, ParseError> {
     }
     record.add_numbered_result(file[RESULT]);
     record.add_comment(0, &root.comment);
-    if root.has_next {
+    if root.has_next && bytes.rest().is_empty() {
+        // Some programs announce a first move in every file, even one that is only a position.
+        record.add_doubt(None, "it announces moves but has none: taken for a position alone");
+    } else if root.has_next {
         read_tree(&mut record, || next_move(&mut bytes, &keys, version))?;
     }
     Ok(record)
