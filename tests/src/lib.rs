@@ -11,6 +11,7 @@ pub mod plain;
 pub mod properties;
 pub mod reference;
 pub mod run;
+pub mod saved;
 pub mod server;
 pub mod tables;
 pub mod walk;

@@ -119,7 +119,6 @@ fn a_bad_line_gets_an_error_in_its_place() {
 
     // Prose is a title only when positions follow it.
     assert_eq!(answers("nonsense\n", &[]).1, 1);
-    assert_eq!(answers(b"XQ\x0a\0\0\0", &[]), (Vec::new(), 1));
     assert_reads("", &[], &[]);
 }
 

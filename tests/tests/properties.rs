@@ -59,4 +59,12 @@ properties! {
     table_pages: TABLE_PAGES * 3_000,
     table_files: TABLE_FILES * 200,
     bearoff_file: BEAROFF_FILE * 1_000,
+    xqf: XQF * 5_000,
+    ccbridge: CCBRIDGE * 2_000,
+    old_cbl: OLD_CBL * 5_000,
+    cbf: CBF * 5_000,
+    dhtmlxq: DHTMLXQ * 5_000,
+    game_text: GAME_TEXT * 5_000,
+    csv: CSV * 5_000,
+    json: JSON * 5_000,
 }

@@ -3,6 +3,7 @@
 mod bearoff;
 mod board;
 mod files;
+mod records;
 mod text;
 
 use std::path::Path;
@@ -21,6 +22,7 @@ pub struct Property {
 pub use bearoff::BEAROFF_FILE;
 pub use board::{INDEX, MOVES};
 pub use files::{TABLE_FILES, TABLE_PAGES};
+pub use records::{CBF, CCBRIDGE, CSV, DHTMLXQ, GAME_TEXT, JSON, OLD_CBL, XQF};
 pub use text::{BEAROFF_POSITION, FEN, MATERIAL, NOTATION};
 
 impl Property {

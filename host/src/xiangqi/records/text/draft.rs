@@ -87,9 +87,11 @@ impl Kind {
     pub fn of(plain: &str) -> Self {
         // What is in a comment, or too far along to be a position, says nothing of the line.
         let start = plain.char_indices().nth(LONGEST).map_or(plain, |(end, _)| &plain[..end]);
+        let before_comment = |text| str::split(text, '{').next().unwrap_or_default();
         if is_comment(start) {
             Self::Nothing
-        } else if dhtmlxq::is_mentioned(plain) && !is_tag(start) && !is_json(start) {
+        } else if dhtmlxq::is_mentioned(before_comment(plain)) && !is_tag(start) && !is_json(start)
+        {
             Self::Dhtml
         } else if is_tag(start) {
             Self::Tags
@@ -97,7 +99,7 @@ impl Kind {
             Self::Json
         } else if strip_word(start, "FORMAT").is_some_and(|rest| rest.trim() == "WXF") {
             Self::Wxf
-        } else if resembles_position(start.split('{').next().unwrap_or_default()) {
+        } else if resembles_position(before_comment(start)) {
             Self::Position
         } else if is_moves(start) {
             Self::Moves
