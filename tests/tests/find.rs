@@ -30,9 +30,21 @@ fn has_horse_high_up(position: &Position) -> bool {
     position.pieces().any(|(at, piece)| piece.kind == Kind::Horse && (5..=7).contains(&at.rank()))
 }
 
+#[track_caller]
+fn assert_finds(material: &str, options: &str, matches: impl Fn(&Position) -> bool) {
+    let mut expected = Vec::new();
+    for_each_position(material.parse().unwrap(), |position| {
+        expected.extend(matches(&position).then(|| position.to_string()));
+    });
+    let mut found = found(material, &format!("--all {options}"));
+    found.sort();
+    expected.sort();
+    assert!(!found.is_empty() && found == expected, "{} for {}", found.len(), expected.len());
+}
+
 #[test]
 fn all_agrees_with_a_count_of_the_plain_form() {
-    let tables = Tablebase::open(shared(&["KNKB"], Metric::Dtm)).unwrap();
+    let tables = Tablebase::open(shared(&["KNKB", "KNKP"], Metric::Dtm)).unwrap();
     let wdl = |position: &Position| tables.wdl(position).unwrap();
     let plies = |position: &Position| tables.outcome(position, Metric::Dtm).unwrap().plies();
     let keeping = |it: &Position| {
@@ -40,26 +52,21 @@ fn all_agrees_with_a_count_of_the_plain_form() {
     };
     for (material, horse) in [("KNKB", "N"), ("KBKN", "n")] {
         let place = format!("--where {horse}@5-7 --result loss");
-        let searches: [(&str, &dyn Fn(&Position) -> bool); 7] = [
-            ("", &|_| true),
-            ("--result draw --turn black", &|it| wdl(it) == Wdl::Draw && it.turn() == Color::Black),
-            ("--plies 5-12", &|it| plies(it).is_some_and(|plies| (5..=12).contains(&plies))),
-            ("--unique", &|it| keeping(it) == 1),
-            ("--quiet --result win", &|it| is_quiet(it) && wdl(it) == Wdl::Win),
-            ("--zugzwang", &|it| passed(it).is_some_and(|other| wdl(it) < wdl(&other).reversed())),
-            (&place, &|it| has_horse_high_up(it) && wdl(it) == Wdl::Loss),
-        ];
-        for (options, matches) in searches {
-            let mut expected = Vec::new();
-            for_each_position(material.parse().unwrap(), |position| {
-                expected.extend(matches(&position).then(|| position.to_string()));
-            });
-            let mut found = found(material, &format!("--all {options}"));
-            found.sort();
-            expected.sort();
-            assert!(!found.is_empty() && found == expected, "{material} {options}");
-        }
+        assert_finds(material, "", |_| true);
+        assert_finds(material, "--result draw --turn black", |it| {
+            wdl(it) == Wdl::Draw && it.turn() == Color::Black
+        });
+        assert_finds(material, "--plies 5-12", |it| {
+            plies(it).is_some_and(|plies| (5..=12).contains(&plies))
+        });
+        assert_finds(material, "--unique", |it| keeping(it) == 1);
+        assert_finds(material, "--quiet --result win", |it| is_quiet(it) && wdl(it) == Wdl::Win);
+        assert_finds(material, &place, |it| has_horse_high_up(it) && wdl(it) == Wdl::Loss);
     }
+    // Few materials have any zugzwang, since a king can nearly always lose a move.
+    assert_finds("KNKP", "--zugzwang", |it| {
+        passed(it).is_some_and(|other| wdl(it) < wdl(&other).reversed())
+    });
 }
 
 #[test]
