@@ -67,11 +67,7 @@ fn every_format_gives_back_the_tree_that_was_saved() {
     }
     let outlines = |records: &[Record]| Vec::from_iter(records.iter().map(outline));
     assert_eq!(outlines(&read(saved::cbl(&all))), outlines(&all));
-    let last = |record: &Record| record.main_line().position().to_string();
-    assert_eq!(
-        ends(saved::old_cbl_of(&saved::old_cbl(&all))),
-        Vec::from_iter(all.iter().map(last))
-    );
+    assert_eq!(outlines(&read(saved::old_cbl_of(&saved::old_cbl(&all)))), outlines(&all));
 }
 
 #[test]

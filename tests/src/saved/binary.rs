@@ -124,7 +124,7 @@ pub fn old_cbl_of(contents: &[u8]) -> Vec<u8> {
     file
 }
 
-/// The contents of the older kind of library, which has only main lines.
+/// The contents of the older kind of library.
 pub fn old_cbl(records: &[Record]) -> Vec<u8> {
     let code = |square: Square| 16 * square.file() + 9 - square.rank();
     let mut library = [&[0; 20 + 38][..], &number(records.len()), &[0; 4]].concat();
@@ -132,10 +132,15 @@ pub fn old_cbl(records: &[Record]) -> Vec<u8> {
         let mut game = armies(record.start(), |square| square.map_or(0, |it| code(it) + 0x11));
         game.extend([0; 12]);
         game.extend(counted(&gbk(record.title().unwrap_or_default())));
-        game.extend([0; 12 * 4 + 39]);
-        let moves = record.main_line().moves().to_vec();
+        game.extend([0; 11 * 4]);
+        game.extend(counted(&gbk(&record.nodes()[0].comments().concat())));
+        game.extend([0; 39]);
+        let moves = depth_first(record);
         game.extend(number(moves.len()));
-        game.extend(moves.iter().flat_map(|mv| [0, 0, code(mv.from), code(mv.to), 0, 0]));
+        game.extend(
+            moves.iter().flat_map(|it| [it.ply, 0, code(it.mv.from), code(it.mv.to), 0, 0]),
+        );
+        game.extend(moves.iter().flat_map(|it| gbk(&format!("{}\r\n", it.comment))));
         library.extend(number(game.len() + 4));
         library.extend(game);
     }

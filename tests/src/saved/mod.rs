@@ -68,6 +68,7 @@ pub fn random_record(start: Position, rng: &mut Rng) -> Record {
 /// A move as the formats have it that store a tree depth first.
 struct Stored {
     mv: Move,
+    ply: u8,
     comment: String,
     has_next: bool,
     has_alternative: bool,
@@ -79,6 +80,7 @@ fn depth_first(record: &Record) -> Vec<Stored> {
             let child = &record.nodes()[child];
             stored.push(Stored {
                 mv: child.arrival().unwrap().1,
+                ply: child.ply() as u8,
                 comment: child.comments().concat(),
                 has_next: !child.children().is_empty(),
                 has_alternative: place + 1 < node.children().len(),

@@ -1,6 +1,6 @@
-//! The libraries of CCBridge's first versions: one zlib stream, of games without variations.
+//! The libraries of CCBridge's first versions: one zlib stream of games.
 //!
-//! The format has no description. This follows a sample, and every move is held to the rules.
+//! The format has no description. This follows two samples, and every move is held to the rules.
 
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
@@ -10,7 +10,7 @@ use crate::xiangqi::notation::ParseError;
 use crate::xiangqi::notation::dhtmlxq::{both_armies, set_up};
 use crate::xiangqi::records::depth_first::{StoredMove, read_tree};
 use crate::xiangqi::records::entry::{Entries, Entry, only};
-use crate::xiangqi::records::limits::{MOST_BYTES, too_large};
+use crate::xiangqi::records::limits::{MOST_BYTES, MOST_MOVES, too_large, too_many_moves};
 use crate::xiangqi::records::record::Record;
 use crate::{Move, Square};
 
@@ -18,7 +18,7 @@ pub const MARK: &[u8] = b"CCBridge";
 const STREAM: usize = 20;
 /// When it was made and when it was last changed, as text.
 const DATES_BYTES: usize = 38;
-/// Its number, its two squares, and two bytes that follow from those.
+/// Its ply in 16 bits, its two squares, and two bytes that follow from those.
 const MOVE_BYTES: usize = 6;
 
 fn skip_texts(bytes: &mut Bytes<'_>, count: usize) -> Result<(), ParseError> {
@@ -28,6 +28,38 @@ fn skip_texts(bytes: &mut Bytes<'_>, count: usize) -> Result<(), ParseError> {
 /// The pieces' squares count files and ranks from 1, so that 0 is off the board.
 fn piece_square(digits: u8) -> Option<Square> {
     square_by_digits(digits.checked_sub(0x11)?)
+}
+
+/// The moves are stored depth first, and a ply that goes back starts a variation.
+fn tree(stored: &[u8]) -> Result<Vec<StoredMove>, ParseError> {
+    let mut moves: Vec<StoredMove> = Vec::new();
+    // The places of the moves that lead to the latest.
+    let mut path: Vec<usize> = Vec::new();
+    for mv in stored.chunks_exact(MOVE_BYTES) {
+        let earlier = usize::from(u16::from_le_bytes([mv[0], mv[1]])).wrapping_sub(1);
+        if let Some(&replaced) = path.get(earlier) {
+            moves[replaced].has_alternative = true;
+        } else if earlier > path.len() {
+            return Err(ParseError::new("the game is damaged: its moves are numbered out of turn"));
+        } else if let Some(&last) = path.last() {
+            moves[last].has_next = true;
+        }
+        path.truncate(earlier);
+        path.push(moves.len());
+        let squares = square_by_digits(mv[2]).zip(square_by_digits(mv[3]));
+        moves.push(StoredMove {
+            mv: squares.map(|(from, to)| Move { from, to }),
+            comment: String::new(),
+            has_next: false,
+            has_alternative: false,
+        });
+    }
+    Ok(moves)
+}
+
+/// `||` stands for a new line.
+fn prose(text: &str) -> String {
+    text.replace("||", "\n")
 }
 
 fn read_game(game: &[u8]) -> Result<Record, ParseError> {
@@ -41,35 +73,35 @@ fn read_game(game: &[u8]) -> Result<Record, ParseError> {
     let red = bytes.counted()?;
     let black = bytes.counted()?;
     let [result, ..] = bytes.array::<4>()?;
-    skip_texts(&mut bytes, 5)?;
+    let annotator = bytes.counted()?;
+    skip_texts(&mut bytes, 3)?;
+    let introduction = bytes.counted()?;
     bytes.take(1 + DATES_BYTES)?;
     let count = bytes.number()?;
-    let stored = bytes.take(count.saturating_mul(MOVE_BYTES))?.chunks_exact(MOVE_BYTES);
-    let moves = stored
-        .map(|mv| Some(Move { from: square_by_digits(mv[2])?, to: square_by_digits(mv[3])? }));
+    if count > MOST_MOVES {
+        return Err(too_many_moves());
+    }
+    let mut moves = tree(bytes.take(count * MOVE_BYTES)?)?;
 
-    let first = moves.clone().next().flatten().map(|mv| mv.from);
+    let first = moves.first().and_then(|first| Some(first.mv?.from));
     let mut record = Record::new(set_up(&pieces, first, None)?, 0);
-    for (name, text) in [("Title", title), ("Red", red), ("Black", black)] {
+    for (name, text) in [("Title", title), ("Red", red), ("Black", black), ("Annotator", annotator)]
+    {
         record.add_tag(name, &gbk(text));
     }
     record.add_numbered_result(result);
+    record.add_comment(0, &prose(&gbk(introduction)));
     // A line for each move follows. If they do not match up, they all go with the start.
     let remarks = gbk(bytes.rest());
-    let is_aligned = remarks.lines().count() == count;
-    if !is_aligned {
+    if remarks.lines().count() == count {
+        moves.iter_mut().zip(remarks.lines()).for_each(|(mv, text)| mv.comment = prose(text));
+    } else {
         record.add_comment(0, &remarks);
     }
-    let mut remarks = remarks.lines().filter(|_| is_aligned);
-    let mut moves = moves.peekable();
     if count > 0 {
+        let mut moves = moves.into_iter();
         read_tree(&mut record, || {
-            Ok(StoredMove {
-                mv: moves.next().flatten(),
-                comment: remarks.next().unwrap_or_default().to_owned(),
-                has_next: moves.peek().is_some(),
-                has_alternative: false,
-            })
+            moves.next().ok_or_else(|| ParseError::new("its moves are missing"))
         })?;
     }
     Ok(record)
