@@ -4,7 +4,7 @@ use core::fmt::{self, Display};
 
 use canju_core::bearoff::{self, Chances, ProbeError};
 use canju_core::pack::{Catalogue, PackError};
-use canju_core::xiangqi::{FenError, Move, Moves, Outcome, Position, Wdl};
+use canju_core::xiangqi::{FenError, Move, Moves, Outcome, Position, Rules, Wdl};
 
 use crate::line::BadLine;
 use crate::medium::Fault;
@@ -69,10 +69,11 @@ impl Display for Reply {
             Self::Undone(mv) => write!(f, "undone {mv}"),
             Self::Info(catalogue) => write!(
                 f,
-                "info canju {} protocol {PROTOCOL} metric {} files {}",
+                "info canju {} protocol {PROTOCOL} metric {} files {}{}",
                 env!("CARGO_PKG_VERSION"),
                 catalogue.metric(),
-                catalogue.members()
+                catalogue.members(),
+                if catalogue.rules() == Rules::NoFouls { " rules no-fouls" } else { "" }
             ),
             Self::Cost(Cost { reads, instructions }, stack) => {
                 let instructions = OrDash(*instructions);

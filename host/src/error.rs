@@ -5,7 +5,17 @@ use std::path::{Path, PathBuf};
 
 use indicatif::BinaryBytes;
 
-use crate::{Material, Metric};
+use crate::{Material, Metric, Rules};
+
+/// What follows a table's material in a sentence, to say which of its tables is meant.
+pub(crate) fn qualifier(metric: Option<Metric>, rules: Rules) -> String {
+    match (metric, rules) {
+        (None, Rules::Axf1) => String::new(),
+        (Some(metric), Rules::Axf1) => format!(" ({metric})"),
+        (None, _) => format!(" ({rules})"),
+        (Some(metric), _) => format!(" ({metric}, {rules})"),
+    }
+}
 
 /// Why a table could not be built, read or probed. [`remedy`](Self::remedy) says what to do about it.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +35,7 @@ pub enum Error {
     /// A table that the answer needs is not there.
     #[error(
         "the table {material}{} is not in {}",
-        if *metric == Some(Metric::Dtc) { " (dtc)" } else { "" },
+        qualifier(metric.filter(|&metric| metric == Metric::Dtc), *rules),
         dir.display()
     )]
     #[non_exhaustive]
@@ -38,6 +48,8 @@ pub enum Error {
         dir: PathBuf,
         /// What was asked about, if that is known. It may be a larger table, which needs this one.
         needed_for: Option<(Material, Metric)>,
+        /// The rules that it is to be solved by.
+        rules: Rules,
     },
     /// The bearoff tables do not give what was asked of them.
     #[error("{0}")]
@@ -57,7 +69,7 @@ pub enum Error {
     /// A table's files are intact, but it does not follow from the rules.
     #[error(
         "the table {material}{} in {} is wrong: {} {reason}",
-        metric.map_or(String::new(), |metric| format!(" ({metric})")),
+        qualifier(*metric, *rules),
         dir.display(),
         position.as_ref().map_or("a slot that holds no position".into(), ToString::to_string)
     )]
@@ -73,6 +85,8 @@ pub enum Error {
         position: Option<Box<crate::Position>>,
         /// What is wrong with that position.
         reason: String,
+        /// The rules that it should follow.
+        rules: Rules,
     },
     /// Even with the rest on disk, a table needs more memory than the machine has free, or than
     /// the caller allows.
@@ -132,6 +146,17 @@ pub enum Error {
     /// The work on a table ran into a limit of the solver itself.
     #[error("{0}")]
     Stopped(String),
+    /// A pack holds the tables of another rule set than the one asked for.
+    #[error("the pack {} has tables of the rules {held}, not {wanted}", path.display())]
+    #[non_exhaustive]
+    OtherRules {
+        /// The pack.
+        path: PathBuf,
+        /// Its rules.
+        held: Rules,
+        /// Those that were asked for.
+        wanted: Rules,
+    },
 }
 
 impl Error {

@@ -7,12 +7,13 @@ use indicatif::BinaryBytes;
 use crate::shell::quoted_path;
 use crate::store::{self, Content};
 use crate::xiangqi::generate::{Cost, Under};
-use crate::{Error, Material, Metric, Tablebase, bearoff};
+use crate::{Error, Material, Metric, Rules, Tablebase, bearoff};
 
 /// A `canju generate` for one material.
 pub(crate) struct Build<'a> {
     pub material: Material,
     pub metric: Metric,
+    pub rules: Rules,
     /// The folder or pack that lacks the table. `None` keeps the machine's paths out of the advice.
     pub tables: Option<&'a Path>,
 }
@@ -23,13 +24,20 @@ fn dir_option(tables: &Path) -> String {
     format!(" --dir {}", quoted_path(&dir))
 }
 
+/// The options that choose a kind of table, where it is not the usual one.
+pub(crate) fn table_options(metric: Metric, rules: Rules) -> String {
+    let metric = (metric != Metric::Dtm).then(|| format!(" --metric {metric}"));
+    let rules = (rules != Rules::Axf1).then(|| format!(" --rules {rules}"));
+    metric.into_iter().chain(rules).collect()
+}
+
 /// How to get the tables that some files of games need.
 pub(crate) fn tables_for_files(paths: &[PathBuf], metric: Metric, tables: &Tablebase) -> String {
     let paths: Vec<_> = paths.iter().map(|path| quoted_path(path)).collect();
     format!(
         "build those that take under a minute each with `canju generate --for {} --needed-only{}{}`",
         paths.join(" "),
-        if metric == Metric::Dtc { " --metric dtc" } else { "" },
+        table_options(metric, tables.rules()),
         dir_option(tables.path())
     )
 }
@@ -47,9 +55,7 @@ impl Build<'_> {
 
     fn command_with(&self, options: &str) -> String {
         let mut command = format!("canju generate {}{options}", self.material);
-        if self.metric == Metric::Dtc {
-            command += " --metric dtc";
-        }
+        command += &table_options(self.metric, self.rules);
         if Under::Needed.one_capture(self.material) != Under::All.one_capture(self.material) {
             command += " --needed-only";
         }
@@ -87,27 +93,29 @@ impl Build<'_> {
 }
 
 /// What to say of a folder that has no tables at all.
-pub(crate) fn first_table(dir: &Path, metric: Metric) -> String {
+pub(crate) fn first_table(tables: &Tablebase, metric: Metric) -> String {
     let material = "KRKN".parse().expect("this is a material");
-    let command = Build { material, metric, tables: Some(dir) }.command();
+    let command =
+        Build { material, metric, rules: tables.rules(), tables: Some(tables.path()) }.command();
     format!("build some, as with `{command}`")
 }
 
 const REPACK: &str = "copy the pack again, or make it again from sound tables";
 
-fn rebuild(dir: &Path, material: Material, metric: Option<Metric>) -> Option<String> {
+fn rebuild(dir: &Path, material: Material, metric: Option<Metric>, rules: Rules) -> Option<String> {
     if dir.is_file() {
         return Some(REPACK.to_owned());
     }
     // Results are written along with the distances of either metric.
-    let has = |metric| store::path(dir, material, Content::Distances(metric)).exists();
+    let has = |metric| store::path(dir, material, Content::Distances(metric), rules).exists();
     let metric = metric.or([Metric::Dtm, Metric::Dtc].into_iter().find(|&metric| has(metric)));
-    Build { material, metric: metric.unwrap_or(Metric::Dtm), tables: Some(dir) }.advice_to_rebuild()
+    Build { material, metric: metric.unwrap_or(Metric::Dtm), rules, tables: Some(dir) }
+        .advice_to_rebuild()
 }
 
 fn replace(path: &Path) -> Option<String> {
-    if let Some((material, content)) = store::table_named(path) {
-        rebuild(store::folder_of(path), material, content.metric())
+    if let Some((material, content, rules)) = store::table_named(path) {
+        rebuild(store::folder_of(path), material, content.metric(), rules)
     } else if store::is_pack(path) {
         Some(REPACK.to_owned())
     } else {
@@ -132,7 +140,10 @@ impl Error {
         match self {
             Self::MissingTable { .. } => self.missing_build().map(|build| build.advice()),
             Self::Damaged { path, .. } => replace(path),
-            Self::Wrong { material, metric, dir, .. } => rebuild(dir, *material, *metric),
+            Self::Wrong { material, metric, dir, rules, .. } => {
+                rebuild(dir, *material, *metric, *rules)
+            }
+            Self::OtherRules { held, .. } => Some(format!("give --rules {held}")),
             Self::TooLarge { needed, asked: true, .. } => {
                 Some(format!("give a --memory of {} or more", BinaryBytes(*needed)))
             }
@@ -150,8 +161,10 @@ impl Error {
 
     /// The job that brings a missing table, and all else that the question needs.
     pub(crate) fn missing_build(&self) -> Option<Build<'_>> {
-        let Self::MissingTable { material, metric, dir, needed_for } = self else { return None };
+        let Self::MissingTable { material, metric, dir, needed_for, rules } = self else {
+            return None;
+        };
         let (material, metric) = needed_for.unwrap_or((*material, metric.unwrap_or(Metric::Dtm)));
-        Some(Build { material, metric, tables: Some(dir) })
+        Some(Build { material, metric, rules: *rules, tables: Some(dir) })
     }
 }

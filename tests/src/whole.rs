@@ -6,7 +6,7 @@ use std::path::Path;
 
 use canju::store::{self, Content, Summary};
 use canju::work::{Budget, Workshop};
-use canju::{Color, Metric, Tablebase};
+use canju::{Color, Metric, Rules, Tablebase};
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::codec::{self, Copies, GuideRecord, ResultPlanes};
 use canju_core::xiangqi::index::{Guide, Layout};
@@ -195,7 +195,7 @@ impl<'a> Whole<'a> {
 
     /// Writes that file into a folder, in place of any that is there.
     pub fn write(&mut self, dir: &Path, content: Content) {
-        let path = store::path(dir, self.blocks.layout().material(), content);
+        let path = store::path(dir, self.blocks.layout().material(), content, Rules::Axf1);
         // The old file may be a link to one that other tests share.
         let _ = fs::remove_file(&path);
         fs::create_dir_all(dir).unwrap();

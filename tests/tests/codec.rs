@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use canju::store::{self, Content};
 use canju::work::{Budget, Workshop};
-use canju::{Color, Material, Metric, Tablebase, Wdl};
+use canju::{Color, Material, Metric, Rules, Tablebase, Wdl};
 use canju_core::file::PAGE_SIZE;
 use canju_core::xiangqi::codec::{self, Copies};
 use canju_core::xiangqi::index::Layout;
@@ -164,7 +164,7 @@ fn damage_under_sound_checksums_is_refused_or_read_as_a_probe_reads_it() {
     let mut rng = fastrand::Rng::with_seed(5);
     let mut refused = 0;
     for content in [Content::Results, DTM].into_iter().cycle().take(600) {
-        let path = store::path(dir.path(), material, content);
+        let path = store::path(dir.path(), material, content, Rules::Axf1);
         let sound = fs::read(&path).unwrap();
         let mut bytes = sound.clone();
         // Heads and counts are at the start of a page, and the ends of lanes at its end.

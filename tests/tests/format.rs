@@ -3,7 +3,7 @@
 use std::fs;
 
 use canju::store::{self, Content};
-use canju::{Color, Metric, Tablebase, Wdl};
+use canju::{Color, Metric, Rules, Tablebase, Wdl};
 use canju_core::file::{Cache, Extent, ReadError, Sector, Storage};
 use canju_core::xiangqi::codec::Copies;
 use canju_core::xiangqi::probe::Tables;
@@ -160,7 +160,9 @@ fn a_device_reads_few_sectors_wherever_the_file_lies() {
     let results = |row, turn| [Wdl::Win, Wdl::Loss].map(|wdl| table.cells(row, turn, wdl));
     write_results(dir.path(), &table.layout, results);
     let mut card = vec![0xff; 7 * 512];
-    card.extend(fs::read(store::path(dir.path(), material, Content::Results)).unwrap());
+    card.extend(
+        fs::read(store::path(dir.path(), material, Content::Results, Rules::Axf1)).unwrap(),
+    );
 
     let mut sectors = [Sector::EMPTY];
     let mut section = Section::EMPTY;

@@ -74,3 +74,50 @@ fn the_reference_repetitions_get_their_verdicts() {
     }
     assert!(checked >= 22);
 }
+
+fn judge_by_wxf(game: &str) -> Value {
+    serde_json::from_slice(&run(&["--json", "--rules", "wxf", game]).stdout).unwrap()
+}
+
+#[test]
+fn where_the_rule_books_differ_each_names_the_other() {
+    let cases = [
+        // Black's parries leave the horse unprotected from the rook that it pins.
+        ("3aka3/2Nr3C1/9/6R2/9/9/9/9/9/5K3 w moves g6g8 d9e8 g8g6 e8d9 g6g8 d9e8", "draw", "black"),
+        // Only the check keeps the advisor from taking back.
+        ("4k4/4a4/1R1cb4/5P3/5C3/9/9/9/9/3K5 w moves f5e5 e9f9 e5f5 f9e9", "black", "draw"),
+        // The first of the two cycles was no chase.
+        (
+            "4k4/9/c8/9/9/9/9/9/1R7/3K5 w moves d0d1 e9e8 d1d0 e8e9 b1a1 a7b7 a1b1 b7a7",
+            "black",
+            "draw",
+        ),
+    ];
+    for (game, by_axf, by_wxf) in cases {
+        let (axf, wxf) = (judge(game), judge_by_wxf(game));
+        assert_eq!(
+            [&axf["rules"], &axf["result"], &axf["differs"]["result"]],
+            ["axf-1", by_axf, by_wxf]
+        );
+        assert_eq!(
+            [&wxf["rules"], &wxf["result"], &wxf["differs"]["result"]],
+            ["wxf", by_wxf, by_axf]
+        );
+        assert!(String::from_utf8(run(&[game]).stdout).unwrap().contains("differ here. Under wxf"));
+    }
+    assert!(
+        judge("4k4/9/c8/9/9/9/9/9/1R7/3K5 w moves b1a1 a7b7 a1b1 b7a7").get("differs").is_none()
+    );
+}
+
+#[test]
+#[ignore = "reads the reference material"]
+fn the_diagrams_of_the_wxf_get_their_verdicts_under_both_rule_books() {
+    let rows = records("xiangqi/rulings.tsv");
+    assert!(rows.len() > 100);
+    for row in rows {
+        let game = &row["game"];
+        let found = [judge(game)["result"].take(), judge_by_wxf(game)["result"].take()];
+        assert_eq!(found, [&*row["axf-1"], &*row["wxf"]], "{game}");
+    }
+}

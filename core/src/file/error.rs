@@ -20,12 +20,14 @@ pub enum Damage {
     Checksum(u32),
     /// It ends before its last page.
     Truncated,
-    /// It is sound, but holds another game, table, rule set or metric than the one asked for.
+    /// It is sound, but holds another game, table or metric than the one asked for.
     Mismatch,
     /// Its checksums match, but the part named here makes no sense.
     Malformed(&'static str),
     /// Reading it takes this many bytes of scratch space, which is more than was given.
     Scratch(u32),
+    /// It is sound, but was solved by other rules than those asked for.
+    OtherRules,
 }
 
 impl fmt::Display for Damage {
@@ -41,6 +43,7 @@ impl fmt::Display for Damage {
             Self::Mismatch => f.write_str("it holds something other than its name says"),
             Self::Malformed(part) => write!(f, "its {part} is malformed"),
             Self::Scratch(bytes) => write!(f, "it needs {bytes} bytes of scratch space"),
+            Self::OtherRules => f.write_str("it was solved by other rules than its name says"),
         }
     }
 }

@@ -6,7 +6,7 @@ use core::fmt;
 use crate::file::page::{Crc, PAYLOAD, put, u32_at, u64_at};
 use crate::file::writer::seal_pages;
 use crate::file::{Damage, Game, Header, PAGE_SIZE, Page, Pages, ReadError};
-use crate::xiangqi::{Material, Metric};
+use crate::xiangqi::{Material, Metric, Rules};
 
 const ENTRY_SIZE: usize = 24;
 const PER_PAGE: u32 = (PAYLOAD / ENTRY_SIZE) as u32;
@@ -120,11 +120,17 @@ pub fn starts_pack(first: &Page) -> bool {
     first[..8] == empty[..8] && first[GAME] == empty[GAME]
 }
 
+/// The byte for a pack's rules. Packs of `axf-1` have always had 0 there.
+fn pack_number(rules: Rules) -> u8 {
+    if rules == Rules::Axf1 { 0 } else { rules.number() }
+}
+
 /// A pack's list of members, which stays on the storage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Catalogue {
     header: Header,
     metric: Metric,
+    rules: Rules,
     wins: bool,
     members: u32,
 }
@@ -146,9 +152,11 @@ impl Catalogue {
             2 => Metric::Dtc,
             _ => return Err(MALFORMED),
         };
+        let rules = Rules::ALL.iter().copied().find(|&rules| pack_number(rules) == header.rules);
+        let rules = rules.ok_or(Damage::OtherRules)?;
         let members = u32_at(first, MEMBERS);
         let wins = first[WINS] == 1;
-        let catalogue = Self { header, metric, wins, members };
+        let catalogue = Self { header, metric, rules, wins, members };
         if Self::pages(members) <= header.pages { Ok(catalogue) } else { Err(MALFORMED) }
     }
 
@@ -160,6 +168,11 @@ impl Catalogue {
     /// What the pack's distances count.
     pub const fn metric(&self) -> Metric {
         self.metric
+    }
+
+    /// The rules of all its xiangqi tables.
+    pub const fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// Whether every file of distances has those of the wins as well as those of the losses.
@@ -212,8 +225,16 @@ impl Catalogue {
     /// Fills in a pack's first [`pages`](Self::pages), for members in the order of their keys.
     /// The seal covers those pages, and through the members' own seals the rest.
     #[doc(hidden)]
-    pub fn write(members: &[Member], metric: Metric, wins: bool, into: &mut [Page], crc: Crc) {
+    pub fn write(
+        members: &[Member],
+        metric: Metric,
+        rules: Rules,
+        wins: bool,
+        into: &mut [Page],
+        crc: Crc,
+    ) {
         let mut header = Header::new(Game::PACK, 0, "");
+        header.rules = pack_number(rules);
         header.metric = if metric == Metric::Dtm { 1 } else { 2 };
         header.pages =
             members.iter().map(|member| member.sectors().end).fold(into.len() as u32, u32::max);

@@ -5,7 +5,7 @@ use crate::bearoff::{self, Board, Chances, ProbeError, Stored, StoredTable};
 use crate::file::{Cache, CachedFile, Damage, Extent, Pages, ReadError, Sector, Storage};
 use crate::xiangqi::probe::Tables;
 use crate::xiangqi::table::{Content, Holds, Part, Query, Section, Table};
-use crate::xiangqi::{Metric, Move, Position, Wdl};
+use crate::xiangqi::{Metric, Move, Position, Rules, Wdl};
 
 /// The most bearoff tables that a pack holds.
 pub const MAX_BEAROFF_TABLES: usize = 16;
@@ -39,9 +39,10 @@ impl Bay {
         &mut self,
         pages: &mut P,
         (item, content, extent): (Item, Content, Extent),
+        rules: Rules,
         query: &Query<'_>,
     ) -> Result<(), ReadError<P::Error>> {
-        let table = Table::open(pages, query.material(), content)?;
+        let table = Table::open_under(pages, query.material(), content, rules)?;
         self.loaded = Some(Loaded { item, part: query.part(), extent, table });
         Ok(())
     }
@@ -53,7 +54,7 @@ impl Bay {
 
 /// The pack in a storage. It is the [`Tables`] that [`probe`](crate::xiangqi::probe) asks.
 ///
-/// Nothing is read until it is needed, and every page is checked before it is used.
+/// It answers by the [rules](Catalogue::rules) that it was packed with. Nothing is read until it is needed, and every page is checked before it is used.
 pub struct Pack<'a, S> {
     cache: Cache<'a, S>,
     bays: &'a mut [Bay],
@@ -141,10 +142,11 @@ impl<'a, S: Storage> Pack<'a, S> {
             Item::Results(_) => Content::Results,
             _ => Content::Distances(self.catalogue()?.metric()),
         };
+        let rules = self.catalogue()?.rules();
         let bay = &mut self.bays[place];
         let loaded = extent_of(&mut self.cache, &member).and_then(|extent| {
             let pages = &mut self.cache.file(extent);
-            bay.open(pages, (item, content, extent), query)?;
+            bay.open(pages, (item, content, extent), rules, query)?;
             bay.loaded.iter().try_for_each(|open| bay.section.load(pages, &open.table, open.part))
         });
         if loaded.is_err() {

@@ -4,6 +4,7 @@ mod board;
 pub mod codec;
 #[doc(hidden)]
 pub mod index;
+pub mod limit;
 #[doc(hidden)]
 pub mod plain;
 pub mod probe;
@@ -22,5 +23,5 @@ pub use board::{
 };
 #[doc(hidden)]
 pub use rules::choice;
-pub use rules::{Foul, Repetition};
+pub use rules::{Foul, Repetition, Rulebook, Rules};
 pub use value::{Metric, Outcome, Wdl};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::args::{BudgetArgs, MetricArg, NotationArg, RanksArg};
+use super::args::{BudgetArgs, LimitArg, MetricArg, NotationArg, RanksArg, RulesArg};
 use super::common::{Common, Failure, Status, describe, status};
 use super::inputs::{Inputs, Origin, RefusalJson};
 use super::output::{is_standard, print, print_if_read, remark};
@@ -43,6 +43,10 @@ pub struct Args {
     notation: NotationArg,
     #[command(flatten)]
     ranks: RanksArg,
+    #[command(flatten)]
+    rules: RulesArg,
+    #[command(flatten)]
+    limit: LimitArg,
 }
 
 /// What is printed for a game that has no annotation. Scripts find its `notes` all the same.
@@ -66,7 +70,7 @@ struct Annotator<'a> {
 impl Annotator<'_> {
     fn annotate(&self, record: &Record) -> Result<Annotation, Failure> {
         let metric = self.args.metric.get();
-        let annotation = self.tables.annotate(record, metric)?;
+        let annotation = self.tables.annotate_by(record, metric, self.args.limit.get())?;
         if !self.args.generate {
             return Ok(annotation);
         }
@@ -76,9 +80,12 @@ impl Annotator<'_> {
         if wanted.is_empty() {
             return Ok(annotation);
         }
-        let generator = Generator::new(self.tables.path()).metric(metric).needed_only(true);
+        let generator = Generator::new(self.tables.path())
+            .rules(self.tables.rules())
+            .metric(metric)
+            .needed_only(true);
         super::generate::build(generator.budget(self.args.budget.get()), &wanted)?;
-        Ok(self.tables.annotate(record, metric)?)
+        Ok(self.tables.annotate_by(record, metric, self.args.limit.get())?)
     }
 
     /// A file of games is finished even if nobody reads the report any more.
@@ -177,7 +184,7 @@ impl Annotator<'_> {
 }
 
 pub fn run(common: &Common, args: &Args) -> Status {
-    let tables = common.tables()?;
+    let tables = common.tables(&args.rules)?;
     let inputs = Inputs::gather(&args.paths)?;
     let mut guard = Guard::default().reading(&inputs.files).tables(tables.path());
     let target = guard.optional(args.pgn.as_deref())?;

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use crate::xiangqi::notation::{Notation, ParseError, Ranks, parse_materials};
 use crate::xiangqi::work::Budget;
-use crate::{Counts, Error, Material, Metric, Tablebase};
+use crate::{Counts, Error, Material, Metric, Rules, Tablebase};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MetricName {
@@ -31,6 +31,48 @@ impl MetricArg {
             MetricName::Dtm => Metric::Dtm,
             MetricName::Dtc => Metric::Dtc,
         }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RulesName {
+    /// Perpetual check and chase lose
+    #[value(name = "axf-1")]
+    Axf1,
+    /// Every repetition draws
+    NoFouls,
+}
+
+/// The `--rules` option of the commands that build or read tables.
+#[derive(Args)]
+pub struct RulesArg {
+    /// The rules that the tables are solved by
+    #[arg(long, value_enum, ignore_case = true, default_value = "axf-1")]
+    rules: RulesName,
+}
+
+impl RulesArg {
+    /// The rules that were chosen.
+    pub fn get(&self) -> Rules {
+        match self.rules {
+            RulesName::Axf1 => Rules::Axf1,
+            RulesName::NoFouls => Rules::NoFouls,
+        }
+    }
+}
+
+/// The `--limit` option.
+#[derive(Args)]
+pub struct LimitArg {
+    /// Take the game for drawn after so many plies without a capture, such as 100 or 120
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(1..))]
+    limit: Option<u32>,
+}
+
+impl LimitArg {
+    /// The plies of the limit, if there is one.
+    pub fn get(&self) -> Option<u32> {
+        self.limit
     }
 }
 

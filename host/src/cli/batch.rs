@@ -81,7 +81,7 @@ impl<'a> Batch<'a> {
         node: &Node,
         games: &mut dyn Write,
     ) -> Result<(), Failure> {
-        let probed = match self.prober.probe(node.position()) {
+        let probed = match self.prober.probe(node.position(), node.clock()) {
             Ok(probed) => probed,
             Err(failure) => return self.refuse(origin, describe(&failure), Some(node.position())),
         };

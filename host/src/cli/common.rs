@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 
+use super::args::RulesArg;
 use crate::{Error, Tablebase};
 
 /// Why a subcommand cannot go on.
@@ -32,8 +33,8 @@ impl Common {
     }
 
     /// The xiangqi tables that the options name.
-    pub fn tables(&self) -> Result<Tablebase, Failure> {
-        Ok(Tablebase::open(self.dir()?)?)
+    pub fn tables(&self, rules: &RulesArg) -> Result<Tablebase, Failure> {
+        Ok(Tablebase::open_under(self.dir()?, rules.get())?)
     }
 }
 

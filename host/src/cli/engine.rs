@@ -1,15 +1,19 @@
 //! `canju engine`.
 
-use super::common::{Common, Status};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+use super::args::RulesArg;
+use super::common::{Common, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A UCI or UCCI engine to play outside the tables; the option FallbackEngine overrides it
     #[arg(long, value_name = "PROGRAM")]
     fallback: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 /// The process's arguments. Many GUIs cannot pass any, so a copy of the program that is named
@@ -24,6 +28,6 @@ pub fn arguments() -> Vec<OsString> {
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
-    crate::engine::run(&common.dir()?, args.fallback)?;
+    crate::engine::run(&common.dir()?, args.rules.get(), args.fallback)?;
     Ok(ExitCode::SUCCESS)
 }

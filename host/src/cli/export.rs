@@ -6,11 +6,10 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::args::BudgetArgs;
+use super::args::{BudgetArgs, RulesArg};
 use super::common::{Common, Failure, Status};
 use super::output::print_json;
 use super::target::Guard;
-use crate::Tablebase;
 use crate::xiangqi::notation::parse_material;
 
 #[derive(clap::Args)]
@@ -22,6 +21,8 @@ pub struct Args {
     plain: PathBuf,
     #[command(flatten)]
     budget: BudgetArgs,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 #[derive(Serialize)]
@@ -33,7 +34,7 @@ struct ExportJson {
 
 pub fn run(common: &Common, args: Args) -> Status {
     let material = parse_material(&args.material)?;
-    let tablebase = args.budget.limit(Tablebase::open(common.dir()?)?);
+    let tablebase = args.budget.limit(common.tables(&args.rules)?);
     let target = Guard::default().tables(tablebase.path()).target(&args.plain)?;
     if target.is_standard() && io::stdout().is_terminal() {
         return Err("the plain form is binary: name a file, or pipe it into another program".into());

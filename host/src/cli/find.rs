@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::args::{BudgetArgs, MetricArg, NotationArg};
+use super::args::{BudgetArgs, MetricArg, NotationArg, RulesArg};
 use super::common::{Common, Failure, Status};
 use super::output::{print, print_if_read, remark};
 use super::target::{Guard, Target};
@@ -93,6 +93,8 @@ pub struct Args {
     metric: MetricArg,
     #[command(flatten)]
     notation: NotationArg,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 fn parse_plies(text: &str) -> Result<RangeInclusive<u32>, String> {
@@ -192,7 +194,8 @@ impl Output<'_> {
         self.count += positions.len() as u64;
         let needs_lines = self.args.pgn.is_some() || self.sheet.is_some();
         for position in positions.iter().filter(|_| needs_lines) {
-            let probed = Probed::look_up(self.tables, position, self.args.metric.get(), true)?;
+            let probed =
+                Probed::look_up(self.tables, position, self.args.metric.get(), None, true)?;
             self.sheet_with_room()?.into_iter().for_each(|sheet| sheet.add(&probed));
             games.write_all(pgn(&probed, self.args.notation.get()).as_bytes())?;
         }
@@ -232,12 +235,15 @@ impl Output<'_> {
 
 pub fn run(common: &Common, args: &Args) -> Status {
     let search = args.search()?;
-    let tables = &args.budget.limit_with_cache(common.tables()?);
+    let tables = &args.budget.limit_with_cache(common.tables(&args.rules)?);
     let mut guard = Guard::default().tables(tables.path());
     let pgn_target = guard.optional(args.pgn.as_deref())?;
     let sheet_target = guard.optional(args.sheet.as_deref())?;
     if args.generate {
-        let generator = Generator::new(tables.path()).metric(search.metric).needed_only(true);
+        let generator = Generator::new(tables.path())
+            .rules(tables.rules())
+            .metric(search.metric)
+            .needed_only(true);
         super::generate::build(generator.budget(args.budget.get()), &[search.material])?;
     }
     let lists = !pgn_target.iter().chain(&sheet_target).any(Target::is_standard);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::args::{BudgetArgs, MetricArg};
+use super::args::{BudgetArgs, MetricArg, RulesArg};
 use super::common::{Common, Status};
 use super::output::{print, print_json};
 use super::selection::{Narrowing, Selection};
@@ -35,6 +35,8 @@ pub struct Args {
     /// Report every iteration
     #[arg(long, short)]
     verbose: bool,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, String> {
@@ -122,6 +124,7 @@ pub fn build(generator: Generator<'_>, materials: &[Material]) -> Result<(), Err
 struct GenerateJson {
     dir: String,
     metric: String,
+    rules: String,
     tables: Vec<String>,
 }
 
@@ -129,7 +132,9 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let dir = common.dir()?;
     let materials = args.selection.get(&args.narrowing)?;
     let metric = args.metric.get();
-    let generator = || Generator::new(&dir).metric(metric).needed_only(args.narrowing.needed_only);
+    let rules = args.rules.get();
+    let generator =
+        || Generator::new(&dir).rules(rules).metric(metric).needed_only(args.narrowing.needed_only);
     let tuned = generator()
         .rebuild(args.rebuild)
         .threads(args.threads.unwrap_or(0).into())
@@ -140,7 +145,12 @@ pub fn run(common: &Common, args: &Args) -> Status {
         generator().plan(&materials)?.iter().map(|job| job.material().to_string()).collect();
     let dir = dir.display().to_string();
     if common.json {
-        print_json(&GenerateJson { dir, metric: metric.to_string(), tables: names })?;
+        print_json(&GenerateJson {
+            dir,
+            metric: metric.to_string(),
+            rules: rules.to_string(),
+            tables: names,
+        })?;
     } else {
         let noun = if names.len() == 1 { "table is" } else { "tables are" };
         print(format_args!("{} {noun} ready in {dir}\n", names.len()))?;

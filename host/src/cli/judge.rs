@@ -7,12 +7,21 @@ use super::args::RanksArg;
 use super::common::{Common, Failure, Status, status};
 use super::inputs::{Inputs, Origin, RefusalJson, for_each_in};
 use super::output::{is_standard, print, print_json, remark};
-use crate::Game;
 use crate::xiangqi::notation::position::resembles_position;
 use crate::xiangqi::notation::text::{fold, printable};
 use crate::xiangqi::notation::{ParseError, parse_game_with};
 use crate::xiangqi::records::{Content, Pace, Reader, Record};
-use crate::xiangqi::report::{VerdictJson, verdict_reason};
+use crate::xiangqi::report::{VerdictJson, verdict_text};
+use crate::{Game, Rulebook};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BookName {
+    /// The rules of the tables
+    #[value(name = "axf-1")]
+    Axf1,
+    /// The World Xiangqi Federation's, as its diagrams rule
+    Wxf,
+}
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,21 +29,11 @@ pub struct Args {
     /// games (- for standard input)
     #[arg(required = true, value_name = "GAME|PATH")]
     game: Vec<String>,
+    /// The rule book
+    #[arg(long, value_enum, ignore_case = true, default_value = "axf-1")]
+    rules: BookName,
     #[command(flatten)]
     ranks: RanksArg,
-}
-
-fn sentences(game: &Game) -> String {
-    let repetition = game.repetition();
-    let reason = verdict_reason(repetition);
-    let Some(cycle) = repetition else { return format!("No repetition: {reason}.\n") };
-    format!(
-        "{}: {reason}.\nThe position has occurred {} times; this is the verdict if the last {} \
-         plies go on for ever.\n",
-        cycle.winner().map_or("Draw".to_owned(), |winner| format!("{winner} wins")),
-        cycle.occurrences(),
-        cycle.plies()
-    )
 }
 
 /// Whether the arguments name files. A FEN has a `-` among its words too, but not as its first.
@@ -50,6 +49,7 @@ fn are_paths(arguments: &[String]) -> bool {
 }
 
 struct Judge {
+    book: Rulebook,
     json: bool,
     all_good: bool,
 }
@@ -58,8 +58,8 @@ impl Judge {
     /// The verdict on a game that was typed, and so has no file to name.
     fn typed(&self, game: &Game) -> Status {
         match self.json {
-            true => print_json(&VerdictJson::new(game.repetition()))?,
-            false => print(sentences(game))?,
+            true => print_json(&VerdictJson::new(game, self.book))?,
+            false => print(verdict_text(game, self.book))?,
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -83,8 +83,8 @@ impl Judge {
         }
         let game = record.main_line();
         Ok(match self.json {
-            true => print_json(&origin.of(VerdictJson::new(game.repetition()))),
-            false => print(format_args!("{origin}: {}", sentences(&game))),
+            true => print_json(&origin.of(VerdictJson::new(&game, self.book))),
+            false => print(format_args!("{origin}: {}", verdict_text(&game, self.book))),
         }?)
     }
 
@@ -97,7 +97,11 @@ impl Judge {
 
 pub fn run(common: &Common, args: Args) -> Status {
     let ranks = args.ranks.get();
-    let mut judge = Judge { json: common.json, all_good: true };
+    let book = match args.rules {
+        BookName::Axf1 => Rulebook::Axf1,
+        BookName::Wxf => Rulebook::Wxf,
+    };
+    let mut judge = Judge { book, json: common.json, all_good: true };
     if are_paths(&args.game) {
         let inputs = Inputs::gather(&args.game)?;
         inputs.for_each(ranks, Pace::Whole, |origin, record| judge.found(origin, record))?;

@@ -8,7 +8,7 @@ use canju_core::pack::MAX_BEAROFF_TABLES;
 use indicatif::HumanBytes;
 use serde::Serialize;
 
-use super::args::{BudgetArgs, MetricArg, materials, parse_size};
+use super::args::{BudgetArgs, MetricArg, RulesArg, materials, parse_size};
 use super::common::{Common, Failure, Status};
 use super::inputs::Inputs;
 use super::output::{print, remark};
@@ -54,6 +54,8 @@ pub struct Args {
     budget: BudgetArgs,
     #[command(flatten)]
     metric: MetricArg,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 /// A table that was considered, and its bytes if it went in.
@@ -84,18 +86,20 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let target = guard.target(&args.out)?;
     let mut scratch = None;
     let bearoff = open_bearoff(&paths, &mut scratch)?;
-    let mut packer = Packer::new(metric, args.wins, args.max_size.unwrap_or(u64::MAX));
+    let mut packer =
+        Packer::new(metric, args.rules.get(), args.wins, args.max_size.unwrap_or(u64::MAX));
 
     let mut lines = add_bearoff(&mut packer, &bearoff)?;
     if whole_folder || !named.is_empty() {
         let dir = common.dir()?;
-        let tables = args.budget.limit(Tablebase::open(&dir)?);
+        let tables = args.budget.limit(common.tables(&args.rules)?);
         if whole_folder {
             named = usable(&tables, metric)?;
         }
         named = args.narrowing.keep(&named);
         if args.generate && !whole_folder {
-            let generator = Generator::new(&dir).metric(metric).budget(args.budget.get());
+            let generator =
+                Generator::new(&dir).rules(tables.rules()).metric(metric).budget(args.budget.get());
             super::generate::build(generator.needed_only(args.narrowing.needed_only), &named)?;
         }
         packer.add_tables(&tables, &named, args.narrowing.under())?;
@@ -132,7 +136,7 @@ fn usable(tables: &Tablebase, metric: Metric) -> Result<Vec<Material>, Failure> 
     let (usable, rest): (Vec<_>, Vec<_>) = tables.materials()?.into_iter().partition(complete);
     if usable.is_empty() {
         let dir = tables.path();
-        let advice = first_table(dir, metric);
+        let advice = first_table(tables, metric);
         return Err(format!("there are no {metric} tables in {}: {advice}", dir.display()).into());
     }
     for material in rest {
@@ -196,6 +200,7 @@ struct PackJson<'a> {
     path: String,
     bytes: u64,
     metric: String,
+    rules: String,
     wins: bool,
     tables: Vec<MemberJson<'a>>,
     left_out: Vec<&'a str>,
@@ -214,6 +219,7 @@ fn json(args: &Args, packer: &Packer, lines: &[Line]) -> String {
         path: args.out.display().to_string(),
         bytes: packer.size(),
         metric: args.metric.get().to_string(),
+        rules: args.rules.get().to_string(),
         wins: args.wins,
         tables: members.collect(),
         left_out: left_out(lines),

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use indicatif::{BinaryBytes, HumanCount};
 use serde::Serialize;
 
-use super::args::{BudgetArgs, MetricArg};
+use super::args::{BudgetArgs, MetricArg, RulesArg};
 use super::common::{Common, Status};
 use super::output::remark;
 use super::selection::{Narrowing, Selection};
@@ -27,6 +27,8 @@ pub struct Args {
     /// Write a Snakemake workflow, with one job for each table
     #[arg(long)]
     snakemake: bool,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 #[derive(Serialize)]
@@ -94,7 +96,8 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let needed_only = args.narrowing.needed_only;
     let materials = args.selection.get(&args.narrowing)?;
     let budget = args.budget.get();
-    let generator = Generator::new(&dir).metric(metric).needed_only(needed_only);
+    let rules = args.rules.get();
+    let generator = Generator::new(&dir).rules(rules).metric(metric).needed_only(needed_only);
     let jobs = generator.budget(budget.clone()).plan(&materials)?;
     let largest = jobs.iter().filter(|job| !job.is_built()).max_by_key(|job| job.least_memory());
     if let Some(job) = largest.filter(|job| budget.memory.is_some_and(|it| it < job.least_memory()))
@@ -105,7 +108,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let mut out = io::BufWriter::new(io::stdout().lock());
     if args.snakemake {
         let under = args.narrowing.under();
-        Workflow { dir: &dir, metric, under, budget: &budget }.write(&mut out, &jobs)?;
+        Workflow { dir: &dir, metric, rules, under, budget: &budget }.write(&mut out, &jobs)?;
     } else if common.json {
         write_json(&mut out, &jobs)?;
     } else {

@@ -43,8 +43,9 @@ fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
     let pgn_target = guard.optional(args.pgn.as_deref())?;
     let svg_target = guard.optional(args.svg.as_deref())?;
     let notation = prober.notation();
-    let position = *parse_game_with(&args.position.join(" "), args.ranks.get())?.position();
-    let probed = prober.probe(&position);
+    let game = parse_game_with(&args.position.join(" "), args.ranks.get())?;
+    let position = *game.position();
+    let probed = prober.probe(&position, game.clock());
     // A diagram needs no table, only its arrow does.
     if let Some(target) = &svg_target {
         let best = probed.as_ref().ok().and_then(|found| found.answer.best());
@@ -63,6 +64,9 @@ fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
     }
     if let Some(warning) = prober.warning(&probed) {
         remark(format_args!("warning: {warning}"));
+    }
+    if let Some(advice) = prober.advice(&probed) {
+        remark(format_args!("note: {advice}"));
     }
     Ok(ExitCode::SUCCESS)
 }

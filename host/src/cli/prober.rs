@@ -2,11 +2,13 @@
 
 use canju_core::xiangqi::probe::MOVE_LIMIT;
 
-use super::args::{BudgetArgs, MetricArg, NotationArg, cache_within};
+use super::args::{BudgetArgs, LimitArg, MetricArg, NotationArg, RulesArg, cache_within};
 use super::common::{Common, Failure};
+use crate::remedy::Build;
+use crate::xiangqi::limit::{Limit, Reason};
 use crate::xiangqi::notation::Notation;
-use crate::xiangqi::report::{ProbeJson, Probed, move_limit_warning};
-use crate::{Error, Generator, Outcome, Position, Tablebase};
+use crate::xiangqi::report::{ProbeJson, Probed};
+use crate::{Error, Generator, Metric, Outcome, Position, Rules, Tablebase};
 
 /// What is asked of each position.
 #[derive(clap::Args)]
@@ -23,6 +25,10 @@ pub struct Question {
     metric: MetricArg,
     #[command(flatten)]
     notation: NotationArg,
+    #[command(flatten)]
+    rules: RulesArg,
+    #[command(flatten)]
+    limit: LimitArg,
 }
 
 pub struct Prober<'a> {
@@ -39,7 +45,12 @@ impl<'a> Prober<'a> {
         if let Some(memory) = args.budget.get().memory {
             Tablebase::set_cache_limit(cache_within(memory));
         }
-        Ok(Self { tablebase: common.tables()?, args, writes_pgn: false, is_batch: false })
+        Ok(Self {
+            tablebase: common.tables(&args.rules)?,
+            args,
+            writes_pgn: false,
+            is_batch: false,
+        })
     }
 
     pub fn notation(&self) -> Notation {
@@ -51,21 +62,31 @@ impl<'a> Prober<'a> {
         if self.is_batch {
             budget.memory = budget.memory.map(|memory| memory - cache_within(memory));
         }
-        let generator = Generator::new(self.tablebase.path()).metric(self.args.metric.get());
+        let generator = Generator::new(self.tablebase.path())
+            .rules(self.tablebase.rules())
+            .metric(self.args.metric.get());
         generator.needed_only(true).budget(budget)
     }
 
-    fn look_up(&self, position: &Position) -> Result<Probed, Error> {
-        Probed::look_up(
-            &self.tablebase,
-            position,
-            self.args.metric.get(),
-            self.args.line || self.writes_pgn,
-        )
+    fn look_up(&self, position: &Position, clock: u32) -> Result<Probed, Error> {
+        let limit = self.args.limit.get().map(|plies| Limit { plies, clock });
+        let with_line = self.args.line || self.writes_pgn;
+        Probed::look_up(&self.tablebase, position, self.args.metric.get(), limit, with_line)
     }
 
-    pub fn probe(&self, position: &Position) -> Result<Probed, Failure> {
-        let error = match self.look_up(position) {
+    /// Answers a position that has had `clock` plies without a capture.
+    pub fn probe(&self, position: &Position, clock: u32) -> Result<Probed, Failure> {
+        let probed = self.probe_or_build(position, clock)?;
+        let lacks_dtc = probed.limited.as_ref().is_some_and(|it| it.reason() == Reason::NoDtc);
+        if lacks_dtc && self.args.generate && !self.tablebase.path().is_file() {
+            super::generate::build(self.generator().metric(Metric::Dtc), &[position.material()])?;
+            return Ok(self.look_up(position, clock)?);
+        }
+        Ok(probed)
+    }
+
+    fn probe_or_build(&self, position: &Position, clock: u32) -> Result<Probed, Failure> {
+        let error = match self.look_up(position, clock) {
             Err(error) => error,
             Ok(probed) => return Ok(probed),
         };
@@ -74,15 +95,14 @@ impl<'a> Prober<'a> {
             Err(error.into())
         } else if self.args.generate {
             super::generate::build(self.generator(), &[position.material()])?;
-            Ok(self.look_up(position)?)
+            Ok(self.look_up(position, clock)?)
         } else {
             Err(format!("{} (or add --generate)", error.with_remedy()).into())
         }
     }
 
     pub fn json(&self, probed: &Probed) -> ProbeJson {
-        let line = probed.line().filter(|_| self.args.line);
-        ProbeJson::new(&probed.position, &probed.answer, line.as_deref(), self.args.notation.get())
+        ProbeJson::of(probed, self.args.line, self.args.notation.get())
     }
 
     /// Whether the loser can repeat straight after the winner's best move.
@@ -100,6 +120,19 @@ impl<'a> Prober<'a> {
             probed.answer.outcome().plies().filter(|&plies| plies >= MOVE_LIMIT)?;
             self.tablebase.line(&probed.position, probed.metric).ok()
         })?;
-        move_limit_warning(&probed.position, &line)
+        Some(probed.warning(&line)? + "; --limit says whether it is")
+    }
+
+    /// How to get the tables that would settle an unknown verdict.
+    pub fn advice(&self, probed: &Probed) -> Option<String> {
+        let rules = match probed.limited.as_ref()?.reason() {
+            Reason::NoDtc => self.tablebase.rules(),
+            Reason::Traps => Rules::NoFouls,
+            _ => return None,
+        };
+        let tables = Some(self.tablebase.path()).filter(|path| !path.is_file());
+        let material = probed.position.material().canonical();
+        let build = Build { material, metric: Metric::Dtc, rules, tables: Some(tables?) };
+        Some(format!("one more table would tell more: {}", build.advice()))
     }
 }

@@ -14,7 +14,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::args;
-use super::args::{BudgetArgs, FingerprintArg};
+use super::args::{BudgetArgs, FingerprintArg, RulesArg};
 use super::common::{Common, Failure, Status};
 use super::output::{print, print_json, remark};
 use crate::remedy::first_table;
@@ -36,6 +36,8 @@ pub struct Args {
     fingerprint: FingerprintArg,
     #[command(flatten)]
     budget: BudgetArgs,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 /// A table's columns in their order. What is not there is null.
@@ -67,7 +69,7 @@ fn digest(
     material: Material,
     content: Content,
 ) -> Result<Option<(u64, String)>, Error> {
-    let path = store::path(tables.path(), material.canonical(), content);
+    let path = store::path(tables.path(), material.canonical(), content, tables.rules());
     if !path.exists() {
         return Ok(None);
     }
@@ -164,7 +166,7 @@ fn chosen(tables: &Tablebase, args: &Args) -> Result<Vec<Material>, Failure> {
         materials = tables.materials()?;
     }
     if materials.is_empty() {
-        let advice = first_table(tables.path(), Metric::Dtm);
+        let advice = first_table(tables, Metric::Dtm);
         return Err(format!("{} has no tables: {advice}", tables.path().display()).into());
     }
     // A missing table is reported before hours go into the others.
@@ -176,13 +178,13 @@ fn chosen(tables: &Tablebase, args: &Args) -> Result<Vec<Material>, Failure> {
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
-    let tables = args.budget.limit(Tablebase::open(common.dir()?)?);
+    let tables = args.budget.limit(common.tables(&args.rules)?);
     let materials = chosen(&tables, &args)?;
     let threads = args.threads.or(thread::available_parallelism().ok()).map_or(1, usize::from);
     let threads = threads.min(materials.len());
     let share = tables.memory_limit() / threads as u64;
     let reader = Reader {
-        with_share: args.budget.limit(Tablebase::open(tables.path())?).memory(share),
+        with_share: args.budget.limit(common.tables(&args.rules)?).memory(share),
         with_all: tables,
         memory: RwLock::new(()),
     };

@@ -1,14 +1,15 @@
 //! `canju serve`.
 
-use super::common::{Common, Status};
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
 use serde::Serialize;
 
+use super::args::RulesArg;
+use super::common::{Common, Status};
 use crate::json::to_json;
 use crate::remedy::first_table;
-use crate::{Metric, Tablebase, serve};
+use crate::{Metric, serve};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,6 +19,8 @@ pub struct Args {
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, default_value = "127.0.0.1", value_name = "ADDRESS", value_parser = parse_host)]
     host: IpAddr,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 fn parse_host(text: &str) -> Result<IpAddr, &'static str> {
@@ -35,7 +38,7 @@ struct ServeJson {
 
 pub fn run(common: &Common, args: Args) -> Status {
     let dir = common.dir()?;
-    let tablebase = Tablebase::open(&dir)?;
+    let tablebase = common.tables(&args.rules)?;
     let tables = tablebase.materials()?.len();
     let wanted = SocketAddr::new(args.host, args.port);
     let listener = TcpListener::bind(wanted).map_err(|error| {
@@ -49,7 +52,7 @@ pub fn run(common: &Common, args: Args) -> Status {
             io::stderr(),
             "{} has no tables: {}",
             dir.display(),
-            first_table(&dir, Metric::Dtm)
+            first_table(&tablebase, Metric::Dtm)
         ),
         _ => writeln!(io::stderr(), "Tables in {}: {tables}. Stop with Ctrl-C.", dir.display()),
     };

@@ -7,7 +7,7 @@ use crate::json::to_json;
 use crate::store::{self, Content};
 use crate::xiangqi::generate::Under;
 use crate::xiangqi::work::Budget;
-use crate::{Job, Material, Metric};
+use crate::{Job, Material, Metric, Rules};
 
 /// On a cluster each job holds a Snakemake process too, which takes about 100 MB.
 const SNAKEMAKE_MB: u64 = 192;
@@ -16,6 +16,7 @@ const MOST_THREADS: u64 = 64;
 pub struct Workflow<'a> {
     pub dir: &'a Path,
     pub metric: Metric,
+    pub rules: Rules,
     pub under: Under,
     pub budget: &'a Budget,
 }
@@ -37,7 +38,7 @@ impl Workflow<'_> {
     /// The names of a table's results and distances, as Python strings.
     fn files(&self, material: Material) -> [String; 2] {
         [Content::Results, Content::Distances(self.metric)].map(|content| {
-            format!("\"{}\"", store::path(Path::new(""), material, content).display())
+            format!("\"{}\"", store::path(Path::new(""), material, content, self.rules).display())
         })
     }
 
@@ -76,6 +77,9 @@ impl Workflow<'_> {
         let memory = self.budget.memory.unwrap_or(job.memory_on(threads as usize) / 4 * 5);
 
         let mut command = format!("{{CANJU:q}} generate {material} --metric {}", self.metric);
+        if self.rules != Rules::Axf1 {
+            command += &format!(" --rules {}", self.rules);
+        }
         if self.under == Under::Needed {
             command += " --needed-only";
         }

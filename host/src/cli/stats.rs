@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
-use super::args::{self, BudgetArgs, FingerprintArg, MetricArg};
+use super::args::{self, BudgetArgs, FingerprintArg, MetricArg, RulesArg};
 use super::common::{Common, Status};
 use super::output::print;
+use crate::Color;
 use crate::json::to_json;
 use crate::xiangqi::report::{Figures, StatsJson, stats_text};
-use crate::{Color, Tablebase};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,11 +20,13 @@ pub struct Args {
     fingerprint: FingerprintArg,
     #[command(flatten)]
     budget: BudgetArgs,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
     let materials = args::materials(&args.materials)?;
-    let tablebase = args.budget.limit(Tablebase::open(common.dir()?)?);
+    let tablebase = args.budget.limit(common.tables(&args.rules)?);
     let metric = args.metric.get();
     for (at, material) in materials.into_iter().enumerate() {
         let [red, black] = Color::ALL.map(|winner| tablebase.wins(material, metric, winner));

@@ -6,15 +6,16 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::args::BudgetArgs;
+use super::args::{BudgetArgs, RulesArg};
 use super::common::{Common, Failure, Status};
 use super::output::{print_if_read, remark};
 use crate::bearoff;
+use crate::error::qualifier;
 use crate::json::{strings, to_json};
 use crate::store::{self};
 use crate::xiangqi::generate::Under;
 use crate::xiangqi::notation::parse_materials;
-use crate::{Error, Material, Tablebase, Verified};
+use crate::{Error, Material, Rules, Tablebase, Verified};
 
 const RESULTS_ONLY: &str = "checked, not proved: the results agree with their moves and hide no win \
     among the draws, but it takes distances to show that each win can be forced";
@@ -33,6 +34,8 @@ pub struct Args {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<std::num::NonZeroUsize>,
+    #[command(flatten)]
+    rules: RulesArg,
 }
 
 pub fn run(common: &Common, args: &Args) -> Status {
@@ -53,7 +56,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
         if args.targets.is_empty() {
             report.folder(&common.dir()?)?;
         } else if !materials.is_empty() {
-            report.tables(&common.dir()?, &materials)?;
+            report.tables(&common.dir()?, args.rules.get(), &materials)?;
         }
         paths.iter().try_for_each(|path| report.path(path))?;
         Ok(if report.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -76,6 +79,8 @@ fn with_smaller(tables: &Tablebase, named: &[Material]) -> Result<Vec<Material>,
 struct VerifyJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     material: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -118,8 +123,8 @@ impl Report<'_> {
             return self.folder(path);
         }
         path.metadata().map_err(Error::io("read", path))?;
-        if let Some((material, _)) = store::table_named(path) {
-            return self.tables(store::folder_of(path), &[material]);
+        if let Some((material, _, rules)) = store::table_named(path) {
+            return self.tables(store::folder_of(path), rules, &[material]);
         }
         if bearoff::is_bearoff_file(path) {
             return self.bearoff(path);
@@ -135,22 +140,34 @@ impl Report<'_> {
         let entries = dir.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
         let entries = entries.map_err(Error::io("list", dir))?;
         // Distances whose results are gone count too, so that the loss is reported.
-        let materials: Vec<_> =
-            entries.iter().filter_map(|e| Some(store::table_named(&e.path())?.0)).collect();
+        let named = entries.iter().filter_map(|entry| store::table_named(&entry.path()));
+        let rules = self.args.rules.get();
+        let (own, others): (Vec<_>, Vec<_>) = named.partition(|&(.., own)| own == rules);
+        if let Some((.., other)) = others.first() {
+            remark(format_args!(
+                "note: the folder's {other} tables are proved with --rules {other}"
+            ));
+        }
+        let materials: Vec<_> = own.into_iter().map(|(material, ..)| material).collect();
         let bearoffs = bearoff::Tables::files_in(dir)?;
         if materials.is_empty() && bearoffs.is_empty() {
-            return Err(format!("there are no tables in {}", dir.display()).into());
+            return Err(format!(
+                "there are no tables{} in {}",
+                qualifier(None, rules),
+                dir.display()
+            )
+            .into());
         }
-        self.tables(dir, &materials)?;
+        self.tables(dir, rules, &materials)?;
         bearoffs.iter().try_for_each(|path| self.bearoff(path))
     }
 
     /// Checks a pack's catalogue and checksums, and then proves each table in it.
     fn pack(&mut self, path: &Path) -> Done {
-        if let Err(error) = store::PackFile::open(path).and_then(|pack| pack.check()) {
-            return self.fail(VerifyJson::on_path(path), &error.with_remedy());
+        match store::PackFile::open(path).and_then(|pack| pack.check().map(|()| pack)) {
+            Ok(pack) => self.tables(path, pack.rules(), &pack.materials())?,
+            Err(error) => return self.fail(VerifyJson::on_path(path), &error.with_remedy()),
         }
-        self.tables(path, &Tablebase::open(path)?.materials()?)?;
         bearoff::Table::all_in(path)?.into_iter().try_for_each(|table| self.race(path, Ok(table)))
     }
 
@@ -171,8 +188,8 @@ impl Report<'_> {
     }
 
     /// Proves some tables of a folder or pack and, without `--only`, those under them.
-    fn tables(&mut self, path: &Path, named: &[Material]) -> Done {
-        let tables = self.args.budget.limit(Tablebase::open(path)?);
+    fn tables(&mut self, path: &Path, rules: Rules, named: &[Material]) -> Done {
+        let tables = self.args.budget.limit(Tablebase::open_under(path, rules)?);
         let mut order = match self.args.only {
             true => named.iter().map(|material| material.canonical()).collect(),
             false => with_smaller(&tables, named)?,
@@ -181,8 +198,11 @@ impl Report<'_> {
         order.dedup();
         let mut failed = BTreeSet::new();
         for material in order {
-            let mut about =
-                VerifyJson { material: Some(material.to_string()), ..Default::default() };
+            let mut about = VerifyJson {
+                material: Some(material.to_string()),
+                rules: Some(rules.to_string()),
+                ..Default::default()
+            };
             let needed = Under::Needed.one_capture(material);
             let error = match material
                 .successors()
@@ -191,7 +211,7 @@ impl Report<'_> {
                 Some(smaller) => format!("{material} cannot be proved until {smaller} is"),
                 None => match tables.verify(material) {
                     Ok(verified) => {
-                        self.table(about, &verified)?;
+                        self.table(about, &verified, rules)?;
                         continue;
                     }
                     Err(error) => {
@@ -208,7 +228,7 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn table(&self, mut about: VerifyJson, verified: &Verified) -> Done {
+    fn table(&self, mut about: VerifyJson, verified: &Verified, rules: Rules) -> Done {
         let metrics = strings(verified.metrics());
         let verdict = match verified.is_proved() {
             true => format!("proved (wdl, {})", metrics.join(", ")),
@@ -216,7 +236,7 @@ impl Report<'_> {
         };
         about.proved = Some(verified.is_proved());
         about.metrics = Some(metrics);
-        self.pass(about, &format!("{}: {verdict}", verified.material()))
+        self.pass(about, &format!("{}{}: {verdict}", verified.material(), qualifier(None, rules)))
     }
 
     /// Reports something that passed: `about` for scripts, and `verdict` for people.

@@ -139,11 +139,11 @@ impl Fallback {
     }
 
     /// Starts a search. The GUI gets exactly one final move for it, even if the engine dies.
-    pub fn go(&mut self, game: &Game, quiet_plies: u32, request: &Request, gui: Dialect) {
+    pub fn go(&mut self, game: &Game, request: &Request, gui: Dialect) {
         let Some(lines) = self.lines.take() else { return };
         // Whatever it has said since its last search is not about this position.
         lines.try_iter().take(1024).for_each(drop);
-        for command in request.commands(game, quiet_plies, &self.dialect) {
+        for command in request.commands(game, &self.dialect) {
             self.send(&command);
         }
         let engine = self.dialect;

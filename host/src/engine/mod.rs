@@ -5,15 +5,17 @@ mod dialect;
 mod fallback;
 mod request;
 
-use std::io::{self};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use canju_core::xiangqi::probe::MOVE_LIMIT;
 use dialect::{Dialect, Protocol, Score, gui_has_gone, say};
 use fallback::Fallback;
 use request::{Request, read_moves};
 
+use crate::xiangqi::limit::Limit;
 use crate::xiangqi::notation::{Lines, Ranks, parse_game_with};
-use crate::{Error, Game, Move, Tablebase};
+use crate::{Error, Game, Move, Rules, Tablebase};
 
 /// What UCI writes for an empty string. Some GUIs drop an option that has no default at all.
 const EMPTY: &str = "<empty>";
@@ -35,6 +37,7 @@ struct Held {
 struct Engine {
     gui: Dialect,
     default_dir: PathBuf,
+    rules: Rules,
     folders: Vec<Tablebase>,
     default_program: Option<PathBuf>,
     program: Option<PathBuf>,
@@ -44,18 +47,19 @@ struct Engine {
     hash: Option<u32>,
     /// `None` after a `position` that could not be read, lest an earlier one be answered.
     game: Option<Game>,
-    /// The FEN's count of plies without a capture, which only the other engine uses.
-    quiet_plies: u32,
+    /// The plies without a capture that draw a game.
+    move_limit: Option<u32>,
     banned: Vec<Move>,
     held: Option<Held>,
 }
 
 /// Speaks on standard input and output until `quit` or the end of the input.
-pub fn run(dir: &Path, program: Option<PathBuf>) -> Result<(), Error> {
+pub fn run(dir: &Path, rules: Rules, program: Option<PathBuf>) -> Result<(), Error> {
     let mut engine = Engine {
         gui: Dialect::new(Protocol::Uci),
         default_dir: dir.to_owned(),
-        folders: vec![Tablebase::open(dir)?],
+        rules,
+        folders: vec![Tablebase::open_under(dir, rules)?],
         default_program: program.clone(),
         program,
         fallback: None,
@@ -63,7 +67,7 @@ pub fn run(dir: &Path, program: Option<PathBuf>) -> Result<(), Error> {
         threads: None,
         hash: None,
         game: Some(Game::new(Game::opening())),
-        quiet_plies: 0,
+        move_limit: Some(MOVE_LIMIT),
         banned: Vec::new(),
         held: None,
     };
@@ -151,6 +155,7 @@ impl Engine {
             ("TablePath", "egtbpaths", text(Some(&self.default_dir))),
             ("FallbackEngine", "fallbackengine", text(self.default_program.as_deref())),
             ("MultiPV", "multipv", "spin default 1 min 1 max 128".into()),
+            ("MoveLimit", "movelimit", format!("spin default {MOVE_LIMIT} min 0 max 10000")),
             ("Threads", "threads", "spin default 1 min 1 max 1024".into()),
             ("Hash", "hashsize", "spin default 16 min 1 max 1048576".into()),
             ("Ponder", "", "check default false".into()),
@@ -189,12 +194,13 @@ impl Engine {
                 }
             }
             ("multipv", Some(count)) => self.multi_pv = count,
+            ("movelimit", _) if number.is_some() || value == "0" => self.move_limit = number,
             ("threads", Some(_)) => self.threads = number,
             ("hash" | "hashsize", Some(_)) => self.hash = number,
             ("ranks", _) if value == "0-9" => self.gui.ranks = Ranks::FromZero,
             ("ranks", _) if value == "1-10" => self.gui.ranks = Ranks::FromOne,
             ("uci_variant", _) if value.eq_ignore_ascii_case("xiangqi") => {}
-            ("multipv" | "ranks" | "uci_variant", _) => {
+            ("multipv" | "movelimit" | "ranks" | "uci_variant", _) => {
                 self.tell(format_args!("{name} cannot be {value:.40}"))
             }
             ("usemillisec", _) => {
@@ -213,7 +219,7 @@ impl Engine {
             if !dir.exists() {
                 self.tell(format_args!("the folder {} does not exist", dir.display()));
             }
-            Tablebase::open(dir).map_err(|error| self.tell(error)).ok()
+            Tablebase::open_under(dir, self.rules).map_err(|error| self.tell(error)).ok()
         };
         self.folders = dirs.into_iter().filter_map(open).collect();
     }
@@ -227,8 +233,6 @@ impl Engine {
         self.banned.clear();
         self.game =
             parse_game_with(text, self.gui.chosen_ranks()).map_err(|error| self.tell(error)).ok();
-        let fields = text.split_whitespace().take_while(|&word| word != "moves");
-        self.quiet_plies = fields.filter_map(|field| field.parse().ok()).next().unwrap_or(0);
     }
 
     /// Brings the last search to its end, so that each `go` gets one final move, in order.
@@ -237,6 +241,10 @@ impl Engine {
             say(self.gui.best_move(held.best));
         }
         self.fallback.take_if(|fallback| !fallback.settle(now));
+    }
+
+    fn limit(&self, game: &Game) -> Option<Limit> {
+        self.move_limit.map(|plies| Limit { plies, clock: game.clock() })
     }
 
     fn go(&mut self, text: &str) {
@@ -250,7 +258,7 @@ impl Engine {
                 say(format!("info depth 0 {}", self.gui.score(Score::Mate(0))));
             }
             Some(_) if request.allowed.is_empty() => self.tell("no answer: no move is allowed"),
-            Some(game) => match answer::look_up(&self.folders, game) {
+            Some(game) => match answer::look_up(&self.folders, game, self.limit(game)) {
                 Ok(found) => best = found.report(game, &request.allowed, self.multi_pv, &self.gui),
                 Err(error) => {
                     if self.hand_over(&request, error) {
@@ -293,7 +301,7 @@ impl Engine {
         fallback.set(&["MultiPV"], self.multi_pv);
         self.threads.into_iter().for_each(|count| fallback.set(&["Threads"], count));
         self.hash.into_iter().for_each(|size| fallback.set(&["Hash", "hashsize"], size));
-        fallback.go(game, self.quiet_plies, request, self.gui);
+        fallback.go(game, request, self.gui);
         true
     }
 }

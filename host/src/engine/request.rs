@@ -102,8 +102,8 @@ impl Request {
     }
 
     /// The commands that ask another engine for this search.
-    pub fn commands(&self, game: &Game, quiet_plies: u32, engine: &Dialect) -> Vec<String> {
-        let mut position = format!("position fen {} - - {quiet_plies} 1", game.start());
+    pub fn commands(&self, game: &Game, engine: &Dialect) -> Vec<String> {
+        let mut position = format!("position fen {} - - {} 1", game.start(), game.first_clock());
         if !game.moves().is_empty() {
             position += &format!(" moves {}", engine.write_moves(game.moves()));
         }

@@ -10,7 +10,7 @@ use super::wins::write_with_wins;
 use super::write::{self, Failure};
 use crate::store::{CheckedFile, DistanceTable, Partial, Place};
 use crate::xiangqi::generate::Under;
-use crate::{Color, Error, Kind, Material, Metric, Piece, Tablebase};
+use crate::{Color, Error, Kind, Material, Metric, Piece, Rules, Tablebase};
 
 /// Whether a table is there with these distances, and so is every table that a game from it reaches.
 pub(crate) fn is_whole(tables: &Tablebase, material: Material, metric: Metric) -> bool {
@@ -55,6 +55,7 @@ impl Files {
 /// A pack in the making, which never outgrows its budget.
 pub(crate) struct Packer<'a> {
     metric: Metric,
+    rules: Rules,
     wins: bool,
     budget: u64,
     offered: BTreeMap<Material, Files>,
@@ -68,9 +69,9 @@ pub(crate) struct Packer<'a> {
 
 impl<'a> Packer<'a> {
     /// With `wins`, the wins' distances are worked out and stored too.
-    pub fn new(metric: Metric, wins: bool, budget: u64) -> Self {
+    pub fn new(metric: Metric, rules: Rules, wins: bool, budget: u64) -> Self {
         let (offered, taken, bearoff) = Default::default();
-        Self { metric, wins, budget, offered, taken, bearoff, bytes: 0, scratch: None }
+        Self { metric, rules, wins, budget, offered, taken, bearoff, bytes: 0, scratch: None }
     }
 
     /// The path for a file that is needed until the pack has been written.
@@ -180,6 +181,6 @@ impl<'a> Packer<'a> {
             items.into_iter().zip(self.offered[&material].both())
         });
         let bearoff = (0..).map(Item::Bearoff).zip(self.bearoff.iter().copied());
-        write::write(out, tables.chain(bearoff).collect(), self.metric, self.wins)
+        write::write(out, tables.chain(bearoff).collect(), self.metric, self.rules, self.wins)
     }
 }

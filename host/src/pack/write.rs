@@ -5,8 +5,8 @@ use std::io::Write;
 use canju_core::file::PAGE_SIZE;
 use canju_core::pack::{Catalogue, Item, Member};
 
-use crate::Metric;
 use crate::store::CheckedFile;
+use crate::{Metric, Rules};
 
 /// An [`Error`](crate::Error) of a table, or an `io::Error` of the output.
 pub(super) type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -21,6 +21,7 @@ pub(super) fn write(
     out: &mut dyn Write,
     mut files: Vec<(Item, &CheckedFile)>,
     metric: Metric,
+    rules: Rules,
     wins: bool,
 ) -> Result<(), Failure> {
     files.sort_by_key(|(item, _)| item.key());
@@ -31,7 +32,7 @@ pub(super) fn write(
         members.push(Member::new(*item, next, file.header()));
         next = next.checked_add(file.header().pages).ok_or("a pack holds at most 2 TiB")?;
     }
-    Catalogue::write(&members, metric, wins, &mut pages, crc32fast::hash);
+    Catalogue::write(&members, metric, rules, wins, &mut pages, crc32fast::hash);
     out.write_all(pages.as_flattened())?;
 
     const BATCH: u32 = 256;

@@ -79,6 +79,12 @@ impl Parameters {
         self.get(name).is_some_and(is_yes)
     }
 
+    pub(super) fn plies(&self, name: &str) -> Result<Option<u32>, Refusal> {
+        let refusal = || Refusal::bad_request(format!("{name} must be a number of plies, from 1"));
+        let read = |text: &str| text.parse().ok().filter(|&plies| plies > 0).ok_or_else(refusal);
+        self.get(name).map(read).transpose()
+    }
+
     pub(super) fn metric(&self, name: &str) -> Result<Metric, Refusal> {
         match self.get(name).map(str::to_ascii_lowercase).as_deref() {
             None | Some("dtm") => Ok(Metric::Dtm),

@@ -11,8 +11,9 @@ use super::reply::{self, Refusal, Response};
 use super::request::Parameters;
 use super::{chessdb, view};
 use crate::Tablebase;
-use crate::xiangqi::notation::{Notation, parse_position};
-use crate::xiangqi::report::ProbeJson;
+use crate::xiangqi::limit::Limit;
+use crate::xiangqi::notation::{Notation, parse_game};
+use crate::xiangqi::report::{ProbeJson, Probed};
 
 type Handler = fn(&Tablebase, &Parameters) -> Result<Response, Refusal>;
 
@@ -47,11 +48,12 @@ fn route(path: &str) -> Option<Route> {
 
 /// What `canju probe --json` prints.
 fn probe(tablebase: &Tablebase, parameters: &Parameters) -> Result<Response, Refusal> {
-    let position = parse_position(parameters.require("fen")?)?;
+    let game = parse_game(parameters.require("fen")?)?;
     let metric = parameters.metric("metric")?;
-    let answer = tablebase.probe(&position, metric)?;
-    let line = parameters.is_set("line").then(|| tablebase.line(&position, metric)).transpose()?;
-    Ok(reply::json(&ProbeJson::new(&position, &answer, line.as_deref(), Notation::Iccs)))
+    let limit = parameters.plies("limit")?.map(|plies| Limit { plies, clock: game.clock() });
+    let with_line = parameters.is_set("line");
+    let probed = Probed::look_up(tablebase, game.position(), metric, limit, with_line)?;
+    Ok(reply::json(&ProbeJson::of(&probed, with_line, Notation::Iccs)))
 }
 
 pub(super) struct Server {

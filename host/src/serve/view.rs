@@ -11,8 +11,8 @@ use super::trouble::Trouble;
 use crate::remedy::Build;
 use crate::xiangqi::notation::{Notation, parse_game, parse_material};
 use crate::{
-    Answer, Color, Foul, Game, Kind, Move, Outcome, Piece, Position, Repetition, Square, Tablebase,
-    Wins,
+    Answer, Color, Foul, Game, Kind, Move, Outcome, Piece, Position, Repetition, Rules, Square,
+    Tablebase, Wins,
 };
 
 fn side(color: Color) -> &'static str {
@@ -41,8 +41,8 @@ fn with_outcome(mut object: Value, outcome: Outcome) -> Value {
 }
 
 /// Who loses by the repetition and, for a chase, the piece that is chased. Both may be null.
-fn repetition_json(repetition: Repetition) -> Value {
-    let loser = repetition.winner().map(|winner| !winner);
+fn repetition_json(repetition: Repetition, rules: Rules) -> Value {
+    let loser = rules.winner(&repetition).map(|winner| !winner);
     let chased = match loser.and_then(|loser| repetition.foul(loser)) {
         Some(Foul::Chase(piece, _)) => Some(piece.letter().to_string()),
         _ => None,
@@ -72,9 +72,9 @@ fn illegality(text: &str) -> Option<Value> {
 
 /// The move that the table plays. A draw has no best move to follow, and repeating the first
 /// drawing move that comes to hand could be a foul.
-fn reply_to(game: &Game, answer: &Answer) -> Option<Move> {
+fn reply_to(game: &Game, answer: &Answer, rules: Rules) -> Option<Move> {
     let fouls = |mv| {
-        let winner = game.repetition_after(&[mv]).and_then(|cycle| cycle.winner());
+        let winner = game.repetition_after(&[mv]).and_then(|cycle| rules.winner(&cycle));
         winner == Some(!game.position().turn())
     };
     let drawing = answer.moves().iter().take_while(|ranked| ranked.outcome == Outcome::Draw);
@@ -98,7 +98,7 @@ pub(super) fn position(
         "material": position.material().to_string(),
         "metric": metric.to_string(),
         "check": position.in_check().then(|| position.king(position.turn()).to_string()),
-        "repetition": game.repetition().map(repetition_json),
+        "repetition": game.repetition().map(|cycle| repetition_json(cycle, tablebase.rules())),
         "line": [],
     });
     let valued = tablebase.probe(position, metric).and_then(|answer| {
@@ -108,7 +108,7 @@ pub(super) fn position(
             object
         });
         view["moves"] = ranked.collect();
-        view["reply"] = reply_to(&game, &answer).map(|mv| mv.to_string()).into();
+        view["reply"] = reply_to(&game, &answer, tablebase.rules()).map(|mv| mv.to_string()).into();
         view = with_outcome(view.take(), answer.outcome());
         view["line"] = named_line(*position, &tablebase.line(position, metric)?);
         Ok(())

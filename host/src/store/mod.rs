@@ -23,19 +23,24 @@ pub(crate) use read::OpenTable;
 pub use read::{DistanceTable, ResultsTable};
 pub use summary::Summary;
 
-use crate::Material;
+use crate::{Material, Rules};
 
-/// The file in which a folder keeps a table, such as `KRCKR.wdl`.
-pub fn path(dir: &Path, material: Material, content: Content) -> PathBuf {
-    dir.join(format!("{material}.{}", content.extension()))
+/// The file in which a folder keeps a table, such as `KRCKR.wdl` or `KRCKR.no-fouls.wdl`.
+pub fn path(dir: &Path, material: Material, content: Content, rules: Rules) -> PathBuf {
+    let extension = content.extension();
+    dir.join(match rules {
+        Rules::Axf1 => format!("{material}.{extension}"),
+        _ => format!("{material}.{rules}.{extension}"),
+    })
 }
 
 /// The table that a file is named as: the reverse of [`path`].
-pub(crate) fn table_named(file: &Path) -> Option<(Material, Content)> {
-    let material = file.file_stem()?.to_str()?.parse::<Material>().ok()?.canonical();
-    let is_its_name = |&content: &Content| {
-        file.file_name() == Some(path(Path::new(""), material, content).as_os_str())
-    };
-    let content = Content::ALL.into_iter().find(is_its_name)?;
-    (!material.is_dead_draw()).then_some((material, content))
+pub(crate) fn table_named(file: &Path) -> Option<(Material, Content, Rules)> {
+    let name = file.file_name()?.to_str()?;
+    let material = name.split('.').next()?.parse::<Material>().ok()?.canonical();
+    let mut kinds = Rules::ALL.iter().flat_map(|&rules| Content::ALL.map(|it| (it, rules)));
+    let (content, rules) = kinds.find(|&(content, rules)| {
+        path(Path::new(""), material, content, rules) == Path::new(name)
+    })?;
+    (!material.is_dead_draw()).then_some((material, content, rules))
 }

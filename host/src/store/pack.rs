@@ -9,7 +9,7 @@ use canju_core::pack::{Catalogue, Item, Member, starts_pack};
 use canju_core::xiangqi::table::Content;
 
 use super::file::{CheckedFile, Place};
-use crate::{Error, Material};
+use crate::{Error, Material, Rules};
 
 /// Whether this is a plain file that starts as a pack does. [`PackFile::open`] checks more.
 pub(crate) fn is_pack(path: &Path) -> bool {
@@ -57,6 +57,10 @@ impl PackFile {
 
     pub fn path(&self) -> &Path {
         self.file.path()
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.catalogue.rules()
     }
 
     fn place(&self, member: &Member) -> Place {

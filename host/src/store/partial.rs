@@ -111,7 +111,8 @@ pub(crate) fn sweep(dir: &Path) {
             }
             // A lease comes before its file and goes after it.
             Some(PARTIAL) if is_leased_name(&name) => {
-                if path.with_extension(LEASE).try_exists().is_ok_and(|exists| !exists) {
+                let is_orphan = path.with_extension(LEASE).try_exists().is_ok_and(|exists| !exists);
+                if is_orphan {
                     remove(&path);
                 }
             }

@@ -10,7 +10,7 @@ use canju_core::xiangqi::table::{Content, Holds, Part, Section, Table};
 
 use super::Summary;
 use super::file::{CheckedFile, Place, ReadFailure};
-use crate::{Color, Error, Material};
+use crate::{Color, Error, Material, Rules};
 
 /// An open file of results or distances. Its sections are loaded as they are needed.
 pub(crate) struct OpenTable {
@@ -20,9 +20,14 @@ pub(crate) struct OpenTable {
 }
 
 impl OpenTable {
-    pub fn open(place: Place, material: Material, content: Content) -> Result<Self, Error> {
+    pub fn open(
+        place: Place,
+        material: Material,
+        content: Content,
+        rules: Rules,
+    ) -> Result<Self, Error> {
         let file = CheckedFile::open(place)?;
-        let table = Table::open(&mut file.stream(), material, content);
+        let table = Table::open_under(&mut file.stream(), material, content, rules);
         let table = table.map_err(|failure| file.blame(failure))?;
         Ok(Self { file, table, sections: Default::default() })
     }

@@ -2,7 +2,7 @@
 
 use canju_core::xiangqi::MoveError;
 
-use crate::{Move, Position, Repetition};
+use crate::{Move, Position, Repetition, Rulebook};
 
 /// A starting position and legal moves from it: what the repetition rule needs to know.
 ///
@@ -102,6 +102,11 @@ impl Game {
     /// The verdict on the moves since the last position previously occurred; `None` if it is new.
     pub fn repetition(&self) -> Option<Repetition> {
         self.repetition_after(&[])
+    }
+
+    /// As [`repetition`](Self::repetition), by any rule book.
+    pub fn repetition_under(&self, book: Rulebook) -> Option<Repetition> {
+        Repetition::find_under(&self.start, self.moves.iter().copied(), book)
     }
 
     /// What [`repetition`](Self::repetition) would be after these further legal moves.

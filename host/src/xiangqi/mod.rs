@@ -7,6 +7,7 @@ mod budget;
 mod game;
 #[doc(hidden)]
 pub mod generate;
+pub mod limit;
 pub mod notation;
 pub mod records;
 #[doc(hidden)]
@@ -22,7 +23,7 @@ pub use canju_core::xiangqi::plain::Counts;
 pub use canju_core::xiangqi::probe::{Answer, RankedMove};
 pub use canju_core::xiangqi::{
     Color, Foul, Kind, Material, Metric, Move, MoveError, Outcome, Piece, Position, Repetition,
-    Square, Wdl,
+    Rulebook, Rules, Square, Wdl,
 };
 pub use game::Game;
 pub use generate::{Generator, Job, Progress};

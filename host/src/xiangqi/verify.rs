@@ -81,6 +81,7 @@ impl Tablebase {
                     dir: self.path().to_owned(),
                     position: position.map(Box::new),
                     reason: flaw.to_string(),
+                    rules: self.rules(),
                 });
             }
             Verdict::RepeatedGuide => "it has two guides for one position".to_owned(),

@@ -3,6 +3,7 @@
 //! It shares the moves and the definition of a chase with the product, and nothing else: it has
 //! no index, no symmetry and no un-moves, and it looks at every position in every iteration.
 
+mod clock;
 mod graph;
 mod trap;
 
@@ -10,6 +11,7 @@ use std::collections::HashMap;
 
 use canju::{Color, Material, Metric, Outcome, Position};
 
+pub use clock::ClockOracle;
 use graph::Graph;
 
 /// Which parts of the repetition rule to apply. Leaving some out makes wrong tables on purpose.
@@ -28,6 +30,7 @@ pub enum Rule {
 /// Solves materials on demand, and remembers them.
 pub struct Oracle {
     metric: Metric,
+    rule: Rule,
     solved: HashMap<Material, Solution>,
 }
 
@@ -58,19 +61,24 @@ impl Solution {
 impl Oracle {
     /// An oracle that has solved nothing yet.
     pub fn new(metric: Metric) -> Self {
-        Self { metric, solved: HashMap::new() }
+        Self::under(metric, Rule::Full)
+    }
+
+    /// An oracle that solves every material by the same part of the rule.
+    pub fn under(metric: Metric, rule: Rule) -> Self {
+        Self { metric, rule, solved: HashMap::new() }
     }
 
     /// Solves every position of a material, with the colours as given.
     pub fn table(&mut self, material: Material) -> &Solution {
         if !self.solved.contains_key(&material) {
-            let solution = self.table_by(material, Rule::Full);
+            let solution = self.table_by(material, self.rule);
             self.solved.insert(material, solution);
         }
         &self.solved[&material]
     }
 
-    /// Solves a material by part of the rule, and the smaller ones by all of it.
+    /// Solves a material by part of the rule, and the smaller ones by the oracle's own.
     pub fn table_by(&mut self, material: Material, rule: Rule) -> Solution {
         let mut positions = Vec::new();
         crate::plain::for_each_position(material, |p| positions.push(graph::pack(&p)));
@@ -80,7 +88,7 @@ impl Oracle {
     /// Solves what one position can become without a capture. Pawns never go back, so that can
     /// be a small part of its table.
     pub fn reachable(&mut self, root: &Position) -> Solution {
-        self.solve(root.material(), vec![graph::pack(root)], Rule::Full)
+        self.solve(root.material(), vec![graph::pack(root)], self.rule)
     }
 
     /// The value of a position, for which its whole material is solved.

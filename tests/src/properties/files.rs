@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use canju::store::{self, Content};
-use canju::{Generator, Material, Metric, Outcome, Position, Tablebase};
+use canju::{Generator, Material, Metric, Outcome, Position, Rules, Tablebase};
 use canju_core::file::{Cache, Extent, PAGE_SIZE, Sector};
 use canju_core::xiangqi::table::{Holds, Query, Section, Table};
 use tempfile::TempDir;
@@ -112,7 +112,7 @@ pub const TABLE_FILES: Property = Property {
         let Some(content) = contents.find(|&c| Table::open(pages, material, c).is_ok()) else {
             return false;
         };
-        fs::write(store::path(dir.path(), material, content), &file).unwrap();
+        fs::write(store::path(dir.path(), material, content, Rules::Axf1), &file).unwrap();
         let tables = Tablebase::open(dir.path()).unwrap();
         let proved = tables.verify(material).is_ok();
         assert!(tables.stats(material, Metric::Dtm).is_ok() || !proved);

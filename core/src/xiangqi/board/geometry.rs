@@ -10,8 +10,8 @@ const fn red_may_stand(kind: Kind, square: Square) -> bool {
     match kind {
         Kind::King => palace,
         Kind::Advisor => palace && (file + rank) % 2 == 1,
-        Kind::Elephant => rank <= 4 && rank % 2 == 0 && (file + rank) % 4 == 2,
-        Kind::Pawn => rank >= 5 || (rank >= 3 && file % 2 == 0),
+        Kind::Elephant => rank <= 4 && rank.is_multiple_of(2) && (file + rank) % 4 == 2,
+        Kind::Pawn => rank >= 5 || (rank >= 3 && file.is_multiple_of(2)),
         _ => true,
     }
 }

@@ -56,9 +56,10 @@ impl OpenSection {
         part: Part,
     ) -> Result<Option<Self>, Stop> {
         let mut open = None;
+        let rules = host.rules();
         host.alone("decode: head", 0, &mut |desk, _| {
             read(desk, file, |pages| {
-                let table = Table::open(pages, file.material, file.content)?;
+                let table = Table::open_under(pages, file.material, file.content, rules)?;
                 if part.holds != Holds::Wins || table.has(part) {
                     let mut section = Section::EMPTY;
                     section.load(pages, &table, part)?;
@@ -120,6 +121,7 @@ pub fn write_file(
     sink: &mut dyn FnMut(&[u8]) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     const PIECE_PAGES: usize = PIECE_BYTES / PAGE_SIZE;
+    let rules = host.rules();
     host.alone("write a file", Room::size::<Page>(PIECE_PAGES), &mut |desk, room| {
         let mut sections = heapless::Vec::<(Part, u32), { Part::COUNT }>::new();
         for part in parts(material, content) {
@@ -134,7 +136,7 @@ pub fn write_file(
         }
 
         // On the shelves, a page has its payload's CRC in the place of its checksum.
-        let mut draft = Draft::new(content.first_page(material, &sections), crc32);
+        let mut draft = Draft::new(content.first_page(material, rules, &sections), crc32);
         for &(part, _) in &sections {
             section::pages(part).inbox(0, 0).for_each(desk, |page| {
                 draft.add(u32_at(page, PAYLOAD));

@@ -5,8 +5,8 @@
 
 use core::cmp::Reverse;
 
-use crate::xiangqi::probe::{Answer, RankedMove};
-use crate::xiangqi::{Move, Moves, Outcome, Position, Repetition, Wdl};
+use crate::xiangqi::probe::RankedMove;
+use crate::xiangqi::{Move, Moves, Outcome, Position, Repetition, Rules, Wdl};
 
 /// The occurrence of a position at which arbiters and GUIs give their verdict.
 const FINAL: usize = 3;
@@ -32,11 +32,12 @@ struct History<'a> {
     start: Position,
     moves: &'a [Move],
     position: Position,
+    rules: Rules,
 }
 
 impl<'a> History<'a> {
-    fn new(start: &Position, moves: &'a [Move]) -> Self {
-        let mut history = Self { start: *start, moves, position: *start };
+    fn new(start: &Position, moves: &'a [Move], rules: Rules) -> Self {
+        let mut history = Self { start: *start, moves, position: *start, rules };
         for (ply, &mv) in moves.iter().enumerate() {
             let next = history.position.after(mv);
             if history.position.is_capture(mv) {
@@ -50,7 +51,7 @@ impl<'a> History<'a> {
     /// The verdict for the side now to move if these moves complete a cycle, and whether it is final.
     fn verdict(&self, further: &[Move]) -> Option<(Wdl, bool)> {
         let cycle = Repetition::find(&self.start, self.moves.iter().chain(further).copied())?;
-        let verdict = match cycle.winner() {
+        let verdict = match self.rules.winner(&cycle) {
             None => Wdl::Draw,
             Some(winner) if winner == self.position.turn() => Wdl::Win,
             Some(_) => Wdl::Loss,
@@ -78,16 +79,17 @@ impl<'a> History<'a> {
     }
 }
 
-/// The moves of the position that `moves` lead to, best first; `answer` is that position's. The
-/// order is the table's except where the history gives a reason to differ.
+/// The moves of the position that `moves` lead to, best first; `ranked` are that position's. Their
+/// order is kept except where the history gives a reason to differ.
 pub fn choices(
     start: &Position,
     moves: &[Move],
-    answer: &Answer,
+    ranked: &[RankedMove],
+    rules: Rules,
 ) -> heapless::Vec<Choice, { Moves::CAPACITY }> {
-    let history = History::new(start, moves);
+    let history = History::new(start, moves, rules);
     let mut choices: heapless::Vec<_, { Moves::CAPACITY }> =
-        answer.moves().iter().map(|ranked| history.weigh(ranked)).enumerate().collect();
+        ranked.iter().map(|ranked| history.weigh(ranked)).enumerate().collect();
     choices.sort_unstable_by_key(|&(place, choice)| {
         (Reverse(choice.outcome.wdl()), choice.fouls, !choice.rescues, place)
     });

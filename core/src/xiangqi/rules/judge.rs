@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use crate::xiangqi::{Color, Move, Piece, Position, Square};
+use crate::xiangqi::{Color, Move, Piece, Position, Rulebook, Square, Squares};
 
 /// What a side does wrong throughout a cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,21 +43,31 @@ pub struct Repetition {
 }
 
 impl Repetition {
-    /// Judges the position that legal `moves` lead to from `start`; `None` if it is new.
+    /// Judges the position that legal `moves` lead to from `start`, by `axf-1`; `None` if it is new.
     pub fn find<I>(start: &Position, moves: I) -> Option<Self>
+    where
+        I: IntoIterator<Item = Move, IntoIter: Clone>,
+    {
+        Self::find_under(start, moves, Rulebook::Axf1)
+    }
+
+    /// As [`find`](Self::find), by any rule book. The WXF's cycle starts at the position's first
+    /// occurrence.
+    pub fn find_under<I>(start: &Position, moves: I, book: Rulebook) -> Option<Self>
     where
         I: IntoIterator<Item = Move, IntoIter: Clone>,
     {
         let moves = moves.into_iter();
         let last = moves.clone().fold(*start, |position, mv| position.after(mv));
-        let mut previous = None;
+        let mut cycle_start = None;
         let mut occurrences = 1;
         for (ply, (position, _)) in replay(*start, moves.clone()).enumerate() {
             if position == last {
-                (previous, occurrences) = (Some(ply), occurrences + 1);
+                cycle_start = cycle_start.filter(|_| book == Rulebook::Wxf).or(Some(ply));
+                occurrences += 1;
             }
         }
-        let cycle = Cycle { position: last, moves: moves.skip(previous?) };
+        let cycle = Cycle { position: last, moves: moves.skip(cycle_start?), book };
         let fouls = Color::ALL.map(|color| cycle.foul(color));
         Some(Self { plies: cycle.moves.count(), occurrences, fouls })
     }
@@ -99,29 +109,58 @@ fn replay(
 struct Cycle<I> {
     position: Position,
     moves: I,
+    book: Rulebook,
+}
+
+/// Which moves count as chasing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Chasing {
+    AnyThreat,
+    NewAttack,
 }
 
 impl<I: Iterator<Item = Move> + Clone> Cycle<I> {
     fn foul(&self, color: Color) -> Option<Foul> {
-        let mut own = replay(self.position, self.moves.clone()).filter(|(p, _)| p.turn() == color);
-        if own.all(|(position, mv)| position.after(mv).in_check()) {
+        if self.moves_of(color).all(|(position, mv)| position.after(mv).in_check()) {
             return Some(Foul::Check);
         }
+        // For the WXF, parries that happen to leave a piece unprotected are no chase.
+        let is_parrying = self.book == Rulebook::Wxf && self.attacks_with_every_move(!color);
+        self.chase(color, if is_parrying { Chasing::NewAttack } else { Chasing::AnyThreat })
+    }
+
+    fn moves_of(&self, color: Color) -> impl Iterator<Item = (Position, Move)> {
+        replay(self.position, self.moves.clone()).filter(move |(at, _)| at.turn() == color)
+    }
+
+    /// Whether each of a side's moves chases some piece by a new attack.
+    fn attacks_with_every_move(&self, color: Color) -> bool {
+        self.moves_of(color).all(|(position, mv)| {
+            let mut chased = position.chased_under(mv, position.side(!color), self.book);
+            chased.any(|target| position.attacks_anew(mv, target, self.book))
+        })
+    }
+
+    fn chase(&self, color: Color, chasing: Chasing) -> Option<Foul> {
         let mut targets = self.position.pieces_on(self.position.side(!color));
-        let (square, piece) = targets.find(|&(square, _)| self.chases_for_ever(color, square))?;
+        let (square, piece) =
+            targets.find(|&(square, _)| self.chases_for_ever(color, square, chasing))?;
         Some(Foul::Chase(piece, square))
     }
 
     /// Two like pieces can change places in one lap, so the chase is followed until its own
     /// piece is back on its square.
-    fn chases_for_ever(&self, chaser: Color, first: Square) -> bool {
+    fn chases_for_ever(&self, chaser: Color, first: Square, chasing: Chasing) -> bool {
+        let book = self.book;
         let mut target = first;
         for _lap in 0..Square::COUNT {
             for (position, mv) in replay(self.position, self.moves.clone()) {
                 let kept_up = if position.turn() == chaser {
-                    position.chases(mv, target)
+                    !position.chased_under(mv, Squares::of(target), book).is_empty()
+                        && (chasing == Chasing::AnyThreat
+                            || position.attacks_anew(mv, target, book))
                 } else {
-                    position.answers(mv, target)
+                    position.answers_under(mv, target, book)
                 };
                 if !kept_up {
                     return false;

@@ -3,5 +3,7 @@
 mod chase;
 pub mod choice;
 mod judge;
+mod sets;
 
 pub use judge::{Foul, Repetition};
+pub use sets::{Rulebook, Rules};

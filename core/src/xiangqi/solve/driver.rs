@@ -25,7 +25,7 @@ pub enum Step {
     Done,
 }
 
-/// Builds one table, a step at a time. The tables under it must be finished.
+/// Builds one table, a step at a time, by its host's [rules](Host::rules). The tables under it must be finished.
 ///
 /// The solver itself never changes: between steps the [`Host`]'s shelves are the whole state. A
 /// copy of them is a checkpoint, and empty shelves are the start.
@@ -65,7 +65,7 @@ impl<'a> Solver<'a> {
     pub fn step(&self, host: &mut dyn Host) -> Result<Step, Stop> {
         let mut progress = Progress::read(host)?;
         let Some(winner) = self.winner(progress) else { return Ok(Step::Done) };
-        let run = Run { blocks: self.blocks, winner, metric: self.metric };
+        let run = Run { blocks: self.blocks, winner, metric: self.metric, rules: host.rules() };
 
         let mut goes_on = true;
         if progress.iteration == Iteration::NONE {

@@ -1,12 +1,11 @@
 //! The memory that solving a table takes.
 
 use super::memory::{room_for_graphs, room_for_sets, room_for_values};
-use super::run::has_fouls;
 use crate::xiangqi::index::Layout;
 use crate::xiangqi::work::{Blocks, Grid, GridReader, Needs};
-use crate::xiangqi::{Color, Square, codec};
+use crate::xiangqi::{Color, Rules, Square, codec};
 
-/// What solving a table takes. The shares of a row are from the tables in docs/results.
+/// What solving a table takes, under any rules. The shares of a row are from the tables in docs/results.
 pub fn needs(layout: &Layout) -> Needs {
     let blocks = Blocks::new(layout);
     let material = layout.material();
@@ -18,7 +17,7 @@ pub fn needs(layout: &Layout) -> Needs {
     };
     let smaller_rows = smaller_rows(Color::Red).max(smaller_rows(Color::Black));
 
-    let (planes, lists, graph) = match has_fouls(material) {
+    let (planes, lists, graph) = match Rules::Axf1.has_fouls(material) {
         true => (3, 18, room_for_graphs(layout)),
         false => (2, 4, 0),
     };

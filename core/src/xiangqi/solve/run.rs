@@ -2,7 +2,7 @@
 
 use crate::xiangqi::index::Layout;
 use crate::xiangqi::work::Blocks;
-use crate::xiangqi::{Color, Material, Metric};
+use crate::xiangqi::{Color, Metric, Rules};
 
 /// What all passes of a run know. Whatever changes is on the shelves.
 #[derive(Clone, Copy)]
@@ -10,6 +10,7 @@ pub struct Run<'a> {
     pub blocks: Blocks<'a>,
     pub winner: Color,
     pub metric: Metric,
+    pub rules: Rules,
 }
 
 impl<'a> Run<'a> {
@@ -21,12 +22,8 @@ impl<'a> Run<'a> {
         !self.winner
     }
 
+    /// Whether traps are looked for.
     pub fn has_fouls(&self) -> bool {
-        has_fouls(self.layout().material())
+        self.rules.has_fouls(self.layout().material())
     }
-}
-
-/// Whether traps are looked for. A side with no attacker cannot check, and never needs to chase.
-pub fn has_fouls(material: Material) -> bool {
-    Color::ALL.into_iter().all(|color| material.has_attacker(color))
 }

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::xiangqi::limit::{LimitedAnswer, Verdict};
 use crate::xiangqi::probe::{self, Tables};
 use crate::xiangqi::{Metric, Move, Moves, Outcome, Position, Wdl};
 
@@ -72,22 +73,58 @@ pub fn mark<T: Tables>(
             debug_assert!(inserted.is_ok());
         }
     }
-    let Some(&(before, _)) = keeping.first() else {
+    if keeping.is_empty() {
         return Err(tables.contradiction(position, metric));
-    };
+    }
     let after = probe::outcome_of_move(tables, position, played, metric)?;
+    Ok(mark_among(&keeping, played, after))
+}
+
+/// As [`mark`], where a move that the limit draws counts as a draw. The position's verdict must not
+/// be unknown.
+pub fn mark_within(limited: &LimitedAnswer, played: Move) -> Option<Marked> {
+    let result = match limited.verdict() {
+        Verdict::Drawn => Wdl::Draw,
+        _ => limited.answer().outcome().wdl(),
+    };
+    let moves = || limited.moves_as_they_end().map(|ranked| (ranked.outcome, ranked.mv));
+    let mut keeping: heapless::Vec<_, { Moves::CAPACITY }> =
+        moves().filter(|(outcome, _)| outcome.wdl() == result).enumerate().collect();
+    keeping.sort_unstable_by_key(|&(place, (outcome, _))| (outcome.plies(), place));
+    let keeping: heapless::Vec<_, { Moves::CAPACITY }> =
+        keeping.iter().map(|&(_, it)| it).collect();
+    let (after, _) = moves().find(|&(_, mv)| mv == played).filter(|_| result != Wdl::Loss)?;
+    let marked = mark_among(&keeping, played, after)?;
+
+    // Where it is the limit that makes a mark, that must not rest on an unknown verdict.
+    let is_unknown = |mv| limited.moves().any(|it| it.0.mv == mv && it.1 == Verdict::Unknown);
+    let is_doubtful = limited.answer().outcome().wdl() == Wdl::Loss
+        && match marked.mark {
+            Mark::Only => moves().any(|(_, mv)| is_unknown(mv)),
+            _ => is_unknown(played),
+        };
+    let better = marked.better.iter().copied().filter(|&mv| !is_unknown(mv));
+    let better: heapless::Vec<_, _> = better.collect();
+    let has_grounds = marked.mark == Mark::Only || !better.is_empty();
+    (has_grounds && !is_doubtful).then_some(Marked { better, ..marked })
+}
+
+/// `keeping` are the moves that keep a win or a draw, best first, and `after` is the played move's
+/// value.
+fn mark_among(keeping: &[(Outcome, Move)], played: Move, after: Outcome) -> Option<Marked> {
+    let &(before, _) = keeping.first()?;
     let equals = keeping.iter().filter(|&&(outcome, _)| outcome == before).count();
-    let (mark, better) = if after.wdl() < result {
+    let (mark, better) = if after.wdl() < before.wdl() {
         (Mark::Blunder, keeping.len())
     } else if keeping.len() == 1 {
         (Mark::Only, 0)
     } else if after != before {
         (Mark::Slow, keeping.partition_point(|(outcome, _)| outcome.plies() < after.plies()))
-    } else if result == Wdl::Win && equals > 1 {
+    } else if before.wdl() == Wdl::Win && equals > 1 {
         (Mark::Dual, equals)
     } else {
-        return Ok(None);
+        return None;
     };
     let better = keeping[..better].iter().map(|&(_, mv)| mv).filter(|&mv| mv != played).collect();
-    Ok(Some(Marked { mark, before, after, better }))
+    Some(Marked { mark, before, after, better })
 }

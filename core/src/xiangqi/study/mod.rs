@@ -6,5 +6,5 @@ pub mod fortress;
 mod mark;
 mod traits;
 
-pub use mark::{Mark, Marked, mark};
+pub use mark::{Mark, Marked, mark, mark_within};
 pub use traits::{Place, has_unique_move, is_quiet, is_zugzwang};

@@ -38,12 +38,9 @@ use core::fmt::Write;
 pub use section::Section;
 
 use super::index::{Layout, Orientation};
-use super::{Color, Material, Metric, Position};
+use super::{Color, Material, Metric, Position, Rules};
 use crate::file::page::{put, u32_at};
 use crate::file::{Damage, Features, Game, Header, Page, Pages, ReadError};
-
-/// The number of the rule set: perpetual check and chase lose, and no move count draws.
-const RULES: u8 = 1;
 
 /// The entries that a header's list of sections has room for, and the bytes of each.
 const ENTRIES: usize = 32;
@@ -80,7 +77,7 @@ impl Content {
         }
     }
 
-    fn header(self, material: Material) -> Header {
+    fn header(self, material: Material, rules: Rules) -> Header {
         let mut name = heapless::String::<32>::new();
         // No material has more than 32 pieces.
         let _ = write!(name, "{material}");
@@ -90,7 +87,7 @@ impl Content {
             Self::Distances(Metric::Dtc) => (2, 2, Features::GUIDES),
         };
         let mut header = Header::new(Game::XIANGQI, kind, &name);
-        (header.rules, header.metric) = (RULES, metric);
+        (header.rules, header.metric) = (rules.number(), metric);
         header.features = features | Features::CODED_CELLS;
         header
     }
@@ -98,8 +95,8 @@ impl Content {
     /// The first page, not yet sealed, of a file of these sections: each one's part and its length
     /// in pages, in the order in which they follow.
     #[doc(hidden)]
-    pub fn first_page(self, material: Material, sections: &[(Part, u32)]) -> Page {
-        let mut header = self.header(material);
+    pub fn first_page(self, material: Material, rules: Rules, sections: &[(Part, u32)]) -> Page {
+        let mut header = self.header(material, rules);
         let mut start = 1;
         header.pages = sections.iter().fold(1, |sum, (_, pages)| sum + pages);
         let mut page = header.to_page();
@@ -212,17 +209,30 @@ pub struct Table {
 }
 
 impl Table {
-    /// Reads a file's header, which must be that of this material and content.
+    /// Reads a file's header, which must be that of this material and content under `axf-1`.
     pub fn open<P: Pages>(
         pages: &mut P,
         material: Material,
         content: Content,
     ) -> Result<Self, ReadError<P::Error>> {
+        Self::open_under(pages, material, content, Rules::Axf1)
+    }
+
+    /// As [`open`](Self::open), for a table of any rule set.
+    pub fn open_under<P: Pages>(
+        pages: &mut P,
+        material: Material,
+        content: Content,
+        rules: Rules,
+    ) -> Result<Self, ReadError<P::Error>> {
         let first = pages.page(0)?;
         let header = Header::parse(first)?;
-        let mut expected = content.header(material);
+        let mut expected = content.header(material, rules);
         (expected.pages, expected.seal) = (header.pages, header.seal);
         expected.features = header.features;
+        if header.game == expected.game && header.rules != expected.rules {
+            return Err(Damage::OtherRules.into());
+        }
         let layout = Layout::new(material).ok().filter(|_| header == expected);
         let mut table = Self { layout: layout.ok_or(Damage::Mismatch)?, spans: Default::default() };
         for entry in first[Header::BODY..][..ENTRIES * ENTRY].chunks_exact(ENTRY) {

@@ -12,7 +12,7 @@ use crate::xiangqi::index::Layout;
 use crate::xiangqi::index::Orientation;
 use crate::xiangqi::table::Content;
 use crate::xiangqi::work::{Blocks, Host, Needs, Stop, TableFile};
-use crate::xiangqi::{Color, Metric, Position};
+use crate::xiangqi::{Color, Metric, Position, Rules};
 
 /// The positions of a graph that a task keeps in its room.
 const GRAPH_NODES: usize = 1 << 14;
@@ -37,7 +37,7 @@ pub enum Verdict {
     WrongSummary(Color),
 }
 
-/// Proves one table from the rules, taking the tables under it to be right.
+/// Proves one table from its host's [rules](Host::rules), taking the tables under it to be right.
 ///
 /// It reads the files through [`Desk::page`](crate::xiangqi::work::Desk::page): the table's own,
 /// and those that up to two captures lead to. Only [`victims`](crate::xiangqi::Material::victims)
@@ -78,7 +78,8 @@ impl<'a> Verifier<'a> {
 
     /// What [`run`](Self::run) takes of its host.
     pub fn needs(&self) -> Needs {
-        needs::estimate(self.blocks, self.metric, self.has_fouls().then_some(self.graph_nodes))
+        let may_have_fouls = Rules::Axf1.has_fouls(self.blocks.layout().material());
+        needs::estimate(self.blocks, self.metric, may_have_fouls.then_some(self.graph_nodes))
     }
 
     /// Goes over the whole table. The verdict does not depend on the host's threads or memory.
@@ -89,11 +90,6 @@ impl<'a> Verifier<'a> {
         let verdict = self.prove_both_sides(host);
         shelves::clear_all(host);
         verdict
-    }
-
-    /// Whether the repetition rule applies: whether both sides have an attacker.
-    fn has_fouls(&self) -> bool {
-        Color::ALL.iter().all(|&color| self.blocks.layout().material().has_attacker(color))
     }
 
     fn prove_both_sides(&self, host: &mut dyn Host) -> Result<Verdict, Stop> {
@@ -115,7 +111,7 @@ impl<'a> Verifier<'a> {
     fn prove_wins(&self, host: &mut dyn Host, winner: Color) -> Result<Verdict, Stop> {
         let Self { blocks, metric, graph_nodes } = *self;
         let material = blocks.layout().material();
-        let has_fouls = self.has_fouls();
+        let has_fouls = host.rules().has_fouls(material);
         let mut findings = Findings::default();
 
         let escapes = smaller::escapes(host, material, metric, winner)?;

@@ -5,6 +5,7 @@ use core::cell::RefCell;
 use super::strings::Strings;
 use super::{Desk, Host, Key, LoneTask, Needs, SLOTS, Shelf, Stop, TableFile, Tally, Task};
 use crate::file::{Damage, Header, Page, page};
+use crate::xiangqi::Rules;
 
 /// The alignment of a task's room.
 const ALIGN: usize = 64;
@@ -19,6 +20,7 @@ const MARGIN: u64 = 256 << 10;
 pub struct Arena<'a> {
     room: &'a mut [u8],
     desk: ArenaDesk<'a>,
+    rules: Rules,
 }
 
 struct ArenaDesk<'a> {
@@ -59,7 +61,14 @@ impl<'a> Arena<'a> {
         let room = take(needs.room)?;
         let open = Strings::new(take(open_bytes(needs))?);
         let shelves = RefCell::new(Strings::new(memory));
-        Ok(Self { room, desk: ArenaDesk { shelves, open, files, checked: None } })
+        let desk = ArenaDesk { shelves, open, files, checked: None };
+        Ok(Self { room, desk, rules: Rules::Axf1 })
+    }
+
+    /// Sets the [rules](Host::rules) of its tables. The default is `axf-1`.
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
     }
 
     /// A desk with no slot open, and `room` bytes.
@@ -70,6 +79,10 @@ impl<'a> Arena<'a> {
 }
 
 impl Host for Arena<'_> {
+    fn rules(&self) -> Rules {
+        self.rules
+    }
+
     fn pass(
         &mut self,
         _name: &'static str,

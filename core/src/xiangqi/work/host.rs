@@ -3,8 +3,8 @@
 use core::fmt;
 
 use crate::file::{Damage, Page};
-use crate::xiangqi::Material;
 use crate::xiangqi::table::Content;
+use crate::xiangqi::{Material, Rules};
 
 /// How many strings of bytes a [`Desk`] can hold open at once.
 pub const SLOTS: usize = 256;
@@ -169,6 +169,11 @@ pub trait Host {
 
     /// Forgets all that lies on a shelf.
     fn clear(&mut self, shelf: Shelf);
+
+    /// The rules of all its tables: those that it reads, and the one that is solved or proved.
+    fn rules(&self) -> Rules {
+        Rules::Axf1
+    }
 }
 
 /// One task's access to the shelves, and to the files of finished tables.

@@ -3,16 +3,17 @@
 //! A checkpoint is a stamp, a copy of the shelves, and a checksum of both. It is scratch work: only
 //! a build with the same stamp can use it, and any other starts the table afresh.
 
-use super::folder::checkpoint_path;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use canju_core::xiangqi::work::Needs;
 
+use super::folder::checkpoint_path;
+use super::settings::Settings;
 use crate::store::write_atomically;
 use crate::xiangqi::work::Workshop;
-use crate::{Error, Material, Metric};
+use crate::{Error, Material};
 
 /// Raise this when what lies on the shelves, or this file, changes its meaning.
 const REVISION: u32 = 2;
@@ -47,8 +48,8 @@ impl<W: Write> Write for Summed<W> {
 }
 
 impl Checkpoint {
-    pub fn new(dir: &Path, material: Material, metric: Metric, needs: Needs) -> Self {
-        let path = checkpoint_path(dir, material, metric);
+    pub(super) fn new(settings: &Settings<'_>, material: Material, needs: Needs) -> Self {
+        let path = checkpoint_path(settings, material);
         let name = path.file_name().unwrap_or_default().display();
         let version = env!("CARGO_PKG_VERSION");
         // The shelves hold numbers as the machine does. The needs change with most changes to them.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::settings::Settings;
 use crate::store::{self, CheckedFile, Content, Lock};
-use crate::{Error, Material, Metric, Tablebase};
+use crate::{Error, Material};
 
 const CHECKPOINT: &str = "checkpoint";
 const CLAIM: &str = "lock";
@@ -22,31 +22,43 @@ pub enum State {
 
 /// Opens one of a table's files. One that cannot be opened although it has not decayed is an error,
 /// not a gap: it may be the work of a newer version.
-pub fn glance(dir: &Path, material: Material, content: Content) -> Result<State, Error> {
+pub fn glance(
+    settings: &Settings<'_>,
+    material: Material,
+    content: Content,
+) -> Result<State, Error> {
     // One for all tables would keep each of them open, in memory that no budget has counted.
-    match Tablebase::open(dir)?.file(material, content) {
+    match settings.tables()?.file(material, content) {
         Ok(_) => Ok(State::There),
         Err(Error::MissingTable { .. }) => Ok(State::Missing),
-        Err(error) => has_decayed(dir, material, content).then_some(State::Decayed).ok_or(error),
+        Err(error) => {
+            has_decayed(settings, material, content).then_some(State::Decayed).ok_or(error)
+        }
     }
 }
 
 /// As [`glance`], and checks every page.
-pub fn inspect(dir: &Path, material: Material, content: Content) -> Result<State, Error> {
-    if has_decayed(dir, material, content) {
+pub fn inspect(
+    settings: &Settings<'_>,
+    material: Material,
+    content: Content,
+) -> Result<State, Error> {
+    if has_decayed(settings, material, content) {
         Ok(State::Decayed)
     } else {
-        glance(dir, material, content)
+        glance(settings, material, content)
     }
 }
 
-fn has_decayed(dir: &Path, material: Material, content: Content) -> bool {
-    CheckedFile::has_decayed(&store::path(dir, material, content))
+fn has_decayed(settings: &Settings<'_>, material: Material, content: Content) -> bool {
+    CheckedFile::has_decayed(&settings.path(material, content))
 }
 
 /// Where a table's checkpoint is kept.
-pub fn checkpoint_path(dir: &Path, material: Material, metric: Metric) -> PathBuf {
-    store::path(dir, material, Content::Distances(metric))
+pub fn checkpoint_path(settings: &Settings<'_>, material: Material) -> PathBuf {
+    let metric = settings.metric;
+    settings
+        .path(material, Content::Distances(metric))
         .with_extension(format!("{metric}.{CHECKPOINT}"))
 }
 
@@ -66,7 +78,7 @@ pub fn claim(
 ) -> Result<Lock, Error> {
     let dir = &settings.dir;
     fs::create_dir_all(dir).map_err(Error::io("create the folder", dir))?;
-    let path = claim_path(&store::path(dir, material, Content::Distances(settings.metric)));
+    let path = claim_path(&settings.path(material, Content::Distances(settings.metric)));
     let mut on_waiting = Some(on_waiting);
     // It looks again and again, since a wait for the lock itself could not be cancelled.
     loop {

@@ -24,12 +24,12 @@ pub(crate) use scope::{Scope, Under};
 use settings::Settings;
 
 use crate::xiangqi::work::{Budget, Limits};
-use crate::{Error, Material, Metric, store};
+use crate::{Error, Material, Metric, Rules, store};
 
 /// Builds tables into a folder.
 ///
-/// Files appear whole or not at all, and their bytes depend on nothing but the material and the
-/// metric. An interrupted run carries on where it was, and processes may share a folder.
+/// Files appear whole or not at all, and their bytes depend on nothing but the material, the
+/// metric and the rules. An interrupted run carries on where it was, and processes may share a folder.
 ///
 /// ```
 /// # let dir = tempfile::tempdir()?;
@@ -52,6 +52,7 @@ impl<'a> Generator<'a> {
         let settings = Settings {
             dir: dir.as_ref().to_owned(),
             metric: Metric::Dtm,
+            rules: Rules::Axf1,
             scope: Scope::EVERYTHING,
             rebuild: false,
             threads: 0,
@@ -65,6 +66,12 @@ impl<'a> Generator<'a> {
     /// Sets what the distances count.
     pub fn metric(mut self, metric: Metric) -> Self {
         self.settings.metric = metric;
+        self
+    }
+
+    /// Sets the rules that the tables are solved by. The default is `axf-1`.
+    pub fn rules(mut self, rules: Rules) -> Self {
+        self.settings.rules = rules;
         self
     }
 

@@ -1,7 +1,5 @@
 //! What must be built, in what order, and what it takes.
 
-use std::path::Path;
-
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::Solver;
 
@@ -43,10 +41,10 @@ pub struct Job {
 fn has_files(
     settings: &Settings<'_>,
     material: Material,
-    look: fn(&Path, Material, Content) -> Result<State, Error>,
+    look: fn(&Settings<'_>, Material, Content) -> Result<State, Error>,
 ) -> Result<bool, Error> {
     let contents = [Content::Results, Content::Distances(settings.metric)];
-    let [results, distances] = contents.map(|content| look(&settings.dir, material, content));
+    let [results, distances] = contents.map(|content| look(settings, material, content));
     Ok([results?, distances?] == [State::There; 2])
 }
 

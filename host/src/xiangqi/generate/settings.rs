@@ -5,16 +5,29 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::scope::Scope;
-use crate::Metric;
+use crate::store::{self, Content};
 use crate::xiangqi::work::Budget;
+use crate::{Error, Material, Metric, Rules, Tablebase};
 
 pub(super) struct Settings<'a> {
     pub dir: PathBuf,
     pub metric: Metric,
+    pub rules: Rules,
     pub scope: Scope,
     pub rebuild: bool,
     pub threads: usize,
     pub budget: Budget,
     pub checkpoint_every: Duration,
     pub cancelled: Option<&'a AtomicBool>,
+}
+
+impl Settings<'_> {
+    /// Where one of a table's files goes.
+    pub fn path(&self, material: Material, content: Content) -> PathBuf {
+        store::path(&self.dir, material, content, self.rules)
+    }
+
+    pub fn tables(&self) -> Result<Tablebase, Error> {
+        Tablebase::open_under(&self.dir, self.rules)
+    }
 }

@@ -15,7 +15,7 @@ use super::settings::Settings;
 use super::{Job, Progress};
 use crate::store::{self, Content};
 use crate::xiangqi::work::{Grant, Workshop};
-use crate::{Color, Error, Material, Tablebase};
+use crate::{Color, Error, Material};
 
 /// A guess at how much of a table is done. Red is the stronger side, and its run the longer; and
 /// most of a run's work lies in its first few dozen plies.
@@ -30,14 +30,14 @@ pub fn build(
     grant: &Grant,
     meter: &Meter<'_>,
 ) -> Result<(), Error> {
-    let Settings { dir, metric, .. } = settings;
+    let metric = &settings.metric;
     let material = job.material();
     let mut gauge = meter.gauge(job);
     gauge.advance(0.0);
     let _claim = folder::claim(settings, material, || gauge.tell(Progress::Waiting { material }))?;
     let layout = Layout::new(material)?;
     let solver = Solver::new(&layout, *metric);
-    let checkpoint = Checkpoint::new(dir, material, *metric, solver.needs());
+    let checkpoint = Checkpoint::new(settings, material, solver.needs());
     // Another process may have built it meanwhile.
     let mut to_write = Vec::new();
     // The distances come last: whoever finds them may count on the results.
@@ -46,14 +46,14 @@ pub fn build(
             to_write.push(content);
             continue;
         }
-        let state = folder::inspect(dir, material, content)?;
+        let state = folder::inspect(settings, material, content)?;
         if state == State::Decayed {
             gauge.tell(Progress::Mending { material, metric: content.metric() });
         }
         to_write.extend((state != State::There).then_some(content));
     }
     if !to_write.is_empty() {
-        let tables = Tablebase::open(dir)?;
+        let tables = settings.tables()?;
         let mut workshop = Workshop::within(&tables, Some(material), job.estimate(), grant);
         workshop.cancel_on(settings.cancelled);
         resume(&solver, &mut workshop, &checkpoint, material, &gauge)?;
@@ -71,7 +71,7 @@ pub fn build(
         }
 
         for content in to_write {
-            write_file(&mut workshop, dir, material, content)?;
+            write_file(&mut workshop, &settings.path(material, content), material, content)?;
         }
     }
     checkpoint.remove();
@@ -102,12 +102,12 @@ fn resume(
 /// Streams one of a solved table's files into its folder.
 fn write_file(
     workshop: &mut Workshop<'_>,
-    dir: &Path,
+    path: &Path,
     material: Material,
     content: Content,
 ) -> Result<(), Error> {
     let mut stopped = None;
-    let written = store::write_atomically(&store::path(dir, material, content), |file| {
+    let written = store::write_atomically(path, |file| {
         let mut out = BufWriter::with_capacity(64 << 10, file);
         let output = workshop.write_file(TableFile { material, content }, &mut out);
         output.unwrap_or_else(|error| Err(io::Error::other(stopped.insert(error).to_string())))?;

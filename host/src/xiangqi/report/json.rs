@@ -4,8 +4,9 @@ use canju_core::xiangqi::probe::Ending;
 use serde::Serialize;
 
 use super::line::write_line;
-use super::probe::move_limit_warning;
+use super::probe::{Probed, move_limit_warning};
 use crate::json::strings;
+use crate::xiangqi::limit::{Limit, Reason};
 use crate::xiangqi::notation::Notation;
 use crate::{Answer, Move, Outcome, Position, RankedMove};
 
@@ -26,6 +27,24 @@ pub struct ProbeJson {
     warning: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     line_text: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<LimitJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    needs_repetition_rule: Option<bool>,
+}
+
+#[derive(Serialize)]
+pub(super) struct LimitJson {
+    plies: u32,
+    clock: u32,
+    verdict: String,
+    reason: String,
+}
+
+impl LimitJson {
+    pub fn new(Limit { plies, clock }: Limit, reason: Reason) -> Self {
+        Self { plies, clock, verdict: reason.verdict().to_string(), reason: reason.to_string() }
+    }
 }
 
 #[derive(Serialize)]
@@ -49,6 +68,8 @@ struct MoveJson {
     repeats: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<String>,
 }
 
 impl ProbeJson {
@@ -66,6 +87,7 @@ impl ProbeJson {
             outcome: ranked.outcome.into(),
             repeats: ranked.repeats,
             text: has_texts.then(|| position.write_move(ranked.mv, notation).to_string()),
+            limit: None,
         };
         let winning_line = line.filter(|_| answer.outcome() != Outcome::Draw);
         Self {
@@ -79,6 +101,21 @@ impl ProbeJson {
             warning: line.and_then(|line| move_limit_warning(position, line)),
             line_text: (line.filter(|_| has_texts))
                 .map(|line| strings(write_line(position, line, notation))),
+            limit: None,
+            needs_repetition_rule: None,
         }
+    }
+
+    /// All that was looked up, with the line only if `with_line`.
+    pub(crate) fn of(probed: &Probed, with_line: bool, notation: Notation) -> Self {
+        let line = probed.line().filter(|_| with_line);
+        let mut json = Self::new(&probed.position, &probed.answer, line.as_deref(), notation);
+        json.warning = line.and_then(|line| probed.warning(&line));
+        json.limit = probed.limited.as_ref().map(|it| LimitJson::new(it.limit(), it.reason()));
+        json.needs_repetition_rule = probed.needs_repetition_rule;
+        for (object, (_, verdict)) in json.moves.iter_mut().zip(probed.ranked()) {
+            object.limit = verdict.map(|verdict| verdict.to_string());
+        }
+        json
     }
 }

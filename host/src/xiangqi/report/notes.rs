@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::json::OutcomeJson;
+use super::json::{LimitJson, OutcomeJson};
 use super::line::plies;
+use super::probe::limit_clause;
 use crate::json::strings;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::{OWN_REMARK, Record};
@@ -43,6 +44,8 @@ struct EntersJson {
     fen: String,
     #[serde(flatten)]
     outcome: OutcomeJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<LimitJson>,
 }
 
 #[derive(Serialize)]
@@ -96,6 +99,7 @@ impl<'a> Annotated<'a> {
                 ply: node.ply(),
                 fen: node.position().to_string(),
                 outcome: outcome.into(),
+                limit: annotation.limit.map(|(limit, reason)| LimitJson::new(limit, reason)),
             }
         };
         AnnotationJson {
@@ -133,7 +137,10 @@ impl<'a> Annotated<'a> {
         let node = &self.record.nodes()[place];
         let turn = node.position().turn();
         let distance = outcome.plies().map_or(String::new(), |it| format!(" in {}", plies(it)));
-        let truth = named(turn, outcome.wdl()) + &distance;
+        let mut truth = named(turn, outcome.wdl()) + &distance;
+        if let Some((limit, reason)) = self.annotation.limit.filter(|_| outcome != Outcome::Draw) {
+            truth += &format!(", which {}", limit_clause(limit, reason));
+        }
         let sentence = match self.annotation.wrong_result {
             Some(stated) => format!(
                 "the stated result is wrong: it is not {}, but {truth}",

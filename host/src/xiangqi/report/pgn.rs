@@ -1,7 +1,7 @@
 //! The best line as PGN.
 
 use super::line::numbered;
-use super::probe::{Probed, ending_sentence, move_limit_warning};
+use super::probe::{Probed, ending_sentence};
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::{format_tag, pgn_move, result_tag};
 use crate::{Color, Wdl};
@@ -12,14 +12,15 @@ pub(crate) fn pgn(probed: &Probed, notation: Notation) -> String {
     let line = probed.line().unwrap_or_default();
     let for_red = |winner| if winner == Color::Red { Wdl::Win } else { Wdl::Loss };
     let result = result_tag(Some(probed.winner().map_or(Wdl::Draw, for_red)));
+    let clock = probed.limited.as_ref().map_or(0, |limited| limited.limit().clock);
     let format = format_tag(notation);
     let mut text = format!(
         "[Game \"Chinese Chess\"]\n[Event \"{}, best play by {}\"]\n[Red \"canju\"]\n\
-         [Black \"canju\"]\n[Result \"{result}\"]\n[FEN \"{start} - - 0 1\"]\n\
+         [Black \"canju\"]\n[Result \"{result}\"]\n[FEN \"{start} - - {clock} 1\"]\n\
          [Format \"{format}\"]\n\n{{{}}}\n",
         start.material(),
         probed.metric,
-        probed.verdict()
+        [vec![probed.verdict()], probed.remarks()].concat().join(" ")
     );
     let mut position = *start;
     let moves = line.iter().map(|&mv| {
@@ -31,7 +32,7 @@ pub(crate) fn pgn(probed: &Probed, notation: Notation) -> String {
         text += &numbered(start, moves).join("\n");
         text += &format!("\n{{{}}}\n", ending_sentence(start, &line, !winner));
     }
-    if let Some(warning) = move_limit_warning(start, &line) {
+    if let Some(warning) = probed.warning(&line) {
         text += &format!("{{Warning: {warning}.}}\n");
     }
     text + result + "\n\n"

@@ -4,6 +4,7 @@ use canju_core::xiangqi::probe::{Ending, MOVE_LIMIT, Step, run_past_move_limit};
 
 use super::board::board;
 use super::line::{numbered, plies, write_line};
+use crate::xiangqi::limit::{Limit, LimitedAnswer, Reason, USUAL_EFFORT, Verdict, steps_within};
 use crate::xiangqi::notation::Notation;
 use crate::{Answer, Color, Error, Metric, Move, Outcome, Position, RankedMove, Tablebase};
 
@@ -11,10 +12,20 @@ use crate::{Answer, Color, Error, Metric, Move, Outcome, Position, RankedMove, T
 pub(crate) fn move_limit_warning(start: &Position, line: &[Move]) -> Option<String> {
     run_past_move_limit(start, line).map(|run| {
         format!(
-            "the winning line runs {run} plies without a capture; the tables know no move limit, \
-             and a game played with one of {MOVE_LIMIT} plies may be drawn first"
+            "the winning line runs {run} plies without a capture, so a game under the usual move \
+             limit of {MOVE_LIMIT} plies may be drawn first"
         )
     })
+}
+
+/// What becomes of a win under a limit, as a clause that the win is the subject of.
+pub(crate) fn limit_clause(limit: Limit, reason: Reason) -> String {
+    let fate = match reason.verdict() {
+        Verdict::Holds => "holds under",
+        Verdict::Drawn => "is drawn by",
+        _ => "may or may not hold under",
+    };
+    format!("{fate} a limit of {} with {} gone: {reason}", plies(limit.plies), limit.clock)
 }
 
 pub(super) fn ending_sentence(start: &Position, line: &[Move], loser: Color) -> String {
@@ -33,8 +44,11 @@ pub(super) fn ending_sentence(start: &Position, line: &[Move], loser: Color) -> 
 pub(crate) struct Probed {
     pub position: Position,
     pub metric: Metric,
+    /// Under a limit, its moves are in that order.
     pub answer: Answer,
     pub steps: Option<Vec<Step>>,
+    pub limited: Option<LimitedAnswer>,
+    pub needs_repetition_rule: Option<bool>,
 }
 
 impl Probed {
@@ -42,11 +56,51 @@ impl Probed {
         tables: &Tablebase,
         position: &Position,
         metric: Metric,
+        limit: Option<Limit>,
         with_line: bool,
     ) -> Result<Self, Error> {
-        let answer = tables.probe(position, metric)?;
-        let steps = with_line.then(|| tables.steps(position, metric)).transpose()?;
-        Ok(Self { position: *position, metric, answer, steps })
+        let mut answer = tables.probe(position, metric)?;
+        let (mut limited, mut steps) = (None, None);
+        if let Some(limit) = limit {
+            let mut referee = tables.referee(position, metric, limit.plies, USUAL_EFFORT)?;
+            let needed = |error: Error| error.needed_for(position.material(), metric);
+            let found = limited.insert(referee.answer(position, limit).map_err(needed)?);
+            answer = found.answer().clone();
+            if with_line {
+                steps = steps_within(&mut referee, position, found).map_err(needed)?;
+            }
+        }
+        if with_line && steps.is_none() {
+            steps = Some(tables.steps(position, metric)?);
+        }
+        let needs_repetition_rule = tables.needs_repetition_rule(position)?;
+        Ok(Self { position: *position, metric, answer, steps, limited, needs_repetition_rule })
+    }
+
+    /// What the limit and the repetition rule mean for the win, a sentence each.
+    pub fn remarks(&self) -> Vec<String> {
+        let limited = self.limited.as_ref().filter(|_| self.winner().is_some());
+        let limit = limited.map(|it| format!("The win {}.", limit_clause(it.limit(), it.reason())));
+        let rule = self.needs_repetition_rule.map(|is_needed| match is_needed {
+            true => "The win needs the repetition rule: without it the position is a draw.",
+            false => "The win does not need the repetition rule.",
+        });
+        limit.into_iter().chain(rule.map(str::to_owned)).collect()
+    }
+
+    /// The warning about a long line, unless a limit has been given.
+    pub fn warning(&self, line: &[Move]) -> Option<String> {
+        move_limit_warning(&self.position, line).filter(|_| self.limited.is_none())
+    }
+
+    /// The moves, each with its verdict if it wins or loses under a limit.
+    pub fn ranked(&self) -> Vec<(RankedMove, Option<Verdict>)> {
+        match &self.limited {
+            None => self.answer.moves().iter().map(|&ranked| (ranked, None)).collect(),
+            Some(limited) => (limited.moves())
+                .map(|(it, verdict)| (it, (it.outcome != Outcome::Draw).then_some(verdict)))
+                .collect(),
+        }
     }
 
     pub fn line(&self) -> Option<Vec<Move>> {
@@ -86,7 +140,13 @@ impl Probed {
         let texts = write_line(&self.position, &moves, notation);
         let texts: Vec<String> = texts.iter().map(ToString::to_string).collect();
         let moves = if texts.is_empty() { "-".to_owned() } else { texts.join(" ") };
-        format!("{:<44} {:<4} {distance:>3}  {moves}", self.position.to_string(), outcome.wdl())
+        let verdict =
+            self.limited.as_ref().map_or(String::new(), |it| format!("{:<7}  ", it.verdict()));
+        format!(
+            "{:<44} {:<4} {distance:>3}  {verdict}{moves}",
+            self.position.to_string(),
+            outcome.wdl()
+        )
     }
 
     /// The board, the result, every move and the line. `trap_ahead` says that the loser can
@@ -101,6 +161,7 @@ impl Probed {
             position.turn(),
             console::style(self.verdict()).bold()
         );
+        text.extend(self.remarks().into_iter().map(|remark| remark + "\n"));
         if !self.answer.moves().is_empty() {
             text += &format!("\nMoves, best first (distances in plies):\n{}", self.moves(notation));
         }
@@ -128,18 +189,20 @@ impl Probed {
 
     /// The moves, with those of equal value in one row.
     fn moves(&self, notation: Notation) -> String {
-        let equal =
-            |a: &RankedMove, b: &RankedMove| (a.outcome, a.repeats) == (b.outcome, b.repeats);
+        let value =
+            |&(ranked, verdict): &(RankedMove, _)| (ranked.outcome, ranked.repeats, verdict);
+        let width = if self.limited.is_some() { 23 } else { 14 };
         let per_row = if notation == Notation::Chinese { 6 } else { 10 };
         let mut text = String::new();
-        for group in self.answer.moves().chunk_by(equal) {
-            let RankedMove { outcome, repeats, .. } = group[0];
+        for group in self.ranked().chunk_by(|a, b| value(a) == value(b)) {
+            let (outcome, repeats, verdict) = value(&group[0]);
             let mut value = outcome.wdl().to_string();
             value.extend(outcome.plies().map(|plies| format!(" in {plies}")));
             value.extend(repeats.then_some(" *"));
+            value.extend(verdict.map(|verdict| format!(", {verdict}")));
             for row in group.chunks(per_row) {
-                text += &format!("  {:<14}", std::mem::take(&mut value));
-                for ranked in row {
+                text += &format!("  {:<width$}", std::mem::take(&mut value));
+                for (ranked, _) in row {
                     text += &format!(" {}", self.position.write_move(ranked.mv, notation));
                 }
                 text.push('\n');

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Color, Foul, Repetition};
+use crate::{Color, Foul, Game, Repetition, Rulebook};
 
 fn conduct(color: Color, foul: Option<Foul>) -> String {
     match foul {
@@ -15,7 +15,7 @@ fn conduct(color: Color, foul: Option<Foul>) -> String {
 }
 
 /// Who fouled and how, in a sentence.
-pub(crate) fn verdict_reason(repetition: Option<Repetition>) -> String {
+fn verdict_reason(repetition: Option<Repetition>) -> String {
     let Some(cycle) = repetition else {
         return "the last position has not occurred before".to_owned();
     };
@@ -34,6 +34,44 @@ pub(crate) fn verdict_reason(repetition: Option<Repetition>) -> String {
     }
 }
 
+/// The other rule book and its verdict, if that has another winner.
+fn dissent(game: &Game, book: Rulebook, own: Option<Repetition>) -> Option<(Rulebook, Repetition)> {
+    let winner = own?.winner();
+    let other = if book == Rulebook::Wxf { Rulebook::Axf1 } else { Rulebook::Wxf };
+    Some((other, game.repetition_under(other).filter(|cycle| cycle.winner() != winner)?))
+}
+
+/// What `judge` prints for people.
+pub(crate) fn verdict_text(game: &Game, book: Rulebook) -> String {
+    let repetition = game.repetition_under(book);
+    let reason = verdict_reason(repetition);
+    let Some(cycle) = repetition else { return format!("No repetition: {reason}.\n") };
+    let mut text = format!(
+        "{}: {reason}.\nThe position has occurred {} times; this is the verdict if the last {} \
+         plies go on for ever.\n",
+        cycle.winner().map_or("Draw".to_owned(), |winner| format!("{winner} wins")),
+        cycle.occurrences(),
+        cycle.plies()
+    );
+    if let Some((other, cycle)) = dissent(game, book, repetition) {
+        text += &format!(
+            "The rule books differ here. Under {other}, {}: {}.\n",
+            cycle.winner().map_or("it is a draw".to_owned(), |winner| format!("{winner} wins")),
+            verdict_reason(Some(cycle))
+        );
+    }
+    text
+}
+
+fn result(repetition: Option<Repetition>) -> &'static str {
+    match repetition.map(|cycle| cycle.winner()) {
+        None => "none",
+        Some(None) => "draw",
+        Some(Some(Color::Red)) => "red",
+        Some(Some(Color::Black)) => "black",
+    }
+}
+
 /// What `judge --json` prints.
 #[derive(Serialize)]
 pub(crate) struct VerdictJson {
@@ -42,6 +80,16 @@ pub(crate) struct VerdictJson {
     fouls: FoulsJson,
     cycle_plies: Option<usize>,
     occurrences: usize,
+    rules: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    differs: Option<DissentJson>,
+}
+
+#[derive(Serialize)]
+struct DissentJson {
+    rules: String,
+    result: &'static str,
+    reason: String,
 }
 
 #[derive(Serialize)]
@@ -58,7 +106,8 @@ enum FoulJson {
 }
 
 impl VerdictJson {
-    pub fn new(repetition: Option<Repetition>) -> Self {
+    pub fn new(game: &Game, book: Rulebook) -> Self {
+        let repetition = game.repetition_under(book);
         let foul = |color| {
             Some(match repetition?.foul(color)? {
                 Foul::Chase(piece, square) => {
@@ -68,16 +117,17 @@ impl VerdictJson {
             })
         };
         Self {
-            result: match repetition.map(|cycle| cycle.winner()) {
-                None => "none",
-                Some(None) => "draw",
-                Some(Some(Color::Red)) => "red",
-                Some(Some(Color::Black)) => "black",
-            },
+            result: result(repetition),
             reason: verdict_reason(repetition),
             fouls: FoulsJson { red: foul(Color::Red), black: foul(Color::Black) },
             cycle_plies: repetition.map(|cycle| cycle.plies()),
             occurrences: repetition.map_or(1, |cycle| cycle.occurrences()),
+            rules: book.to_string(),
+            differs: dissent(game, book, repetition).map(|(other, cycle)| DissentJson {
+                rules: other.to_string(),
+                result: result(Some(cycle)),
+                reason: verdict_reason(Some(cycle)),
+            }),
         }
     }
 }

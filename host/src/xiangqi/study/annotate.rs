@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use canju_core::xiangqi::study::{Mark, mark};
+use canju_core::xiangqi::study::{Mark, Marked, mark, mark_within};
 
 use crate::xiangqi::generate::Cost;
-use crate::xiangqi::records::Record;
+use crate::xiangqi::limit::{Limit, Reason, Verdict};
+use crate::xiangqi::records::{Node, Record};
 use crate::{Error, Material, Metric, Move, Outcome, Position, Tablebase, Wdl};
 
 /// A move that has earned a mark.
@@ -36,6 +37,8 @@ pub struct Annotation {
     pub notes: Vec<Note>,
     /// The first node of the main line that the tables have, and its value for the side to move.
     pub enters: Option<(usize, Outcome)>,
+    /// Under a move limit: its plies and its clock at that node, and what becomes of that value.
+    pub limit: Option<(Limit, Reason)>,
     /// The result that the record states for the side to move, if the tables have its start and
     /// give another.
     pub wrong_result: Option<Wdl>,
@@ -81,12 +84,52 @@ impl Tablebase {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn annotate(&self, record: &Record, metric: Metric) -> Result<Annotation, Error> {
+        self.annotate_by(record, metric, None)
+    }
+
+    /// As [`annotate`](Self::annotate), where so many plies without a capture draw the game. A move
+    /// that lets a win slip past the limit is then a blunder.
+    pub fn annotate_within(
+        &self,
+        record: &Record,
+        metric: Metric,
+        plies: u32,
+    ) -> Result<Annotation, Error> {
+        self.annotate_by(record, metric, Some(plies))
+    }
+
+    fn mark(
+        &self,
+        node: &Node,
+        mv: Move,
+        metric: Metric,
+        limit: Option<u32>,
+    ) -> Result<Option<Marked>, Error> {
+        let position = node.position();
+        if let Some(plies) = limit.filter(|_| !position.material().is_dead_draw()) {
+            let limited =
+                self.probe_within(position, metric, Limit { plies, clock: node.clock() })?;
+            match limited.reason() {
+                Reason::Reached => return Ok(None),
+                reason if reason.verdict() == Verdict::Unknown => {}
+                _ => return Ok(mark_within(&limited, mv)),
+            }
+        }
+        mark(&mut self.tables(), position, mv, metric)
+    }
+
+    pub(crate) fn annotate_by(
+        &self,
+        record: &Record,
+        metric: Metric,
+        limit: Option<u32>,
+    ) -> Result<Annotation, Error> {
         let mut found = Annotation::default();
         for (place, node) in record.nodes().iter().enumerate() {
             if let Some((parent, mv)) = node.arrival() {
-                let position = *record.nodes()[parent].position();
-                let marked =
-                    found.ask(&position, || mark(&mut self.tables(), &position, mv, metric))?;
+                let parent = &record.nodes()[parent];
+                let position = *parent.position();
+                let marked = found.ask(&position, || self.mark(parent, mv, metric, limit))?;
                 found.notes.extend(marked.flatten().map(|marked| Note {
                     node: place,
                     position,
@@ -105,9 +148,21 @@ impl Tablebase {
                 found.ask(position, || self.wdl(position))?;
             }
         }
+        if let Some(((place, _), plies)) = found.enters.zip(limit) {
+            let node = &record.nodes()[place];
+            let limit = Limit { plies, clock: node.clock() };
+            let limited =
+                found.ask(node.position(), || self.probe_within(node.position(), metric, limit))?;
+            found.limit = limited.map(|limited| (limit, limited.reason()));
+        }
         if let Some((0, outcome)) = found.enters {
+            let is_possible = |result| match found.limit.map(|(_, reason)| reason.verdict()) {
+                Some(Verdict::Drawn) => result == Wdl::Draw,
+                Some(Verdict::Unknown) => result == Wdl::Draw || result == outcome.wdl(),
+                _ => result == outcome.wdl(),
+            };
             let stated = record.stated_result(record.start().turn());
-            found.wrong_result = stated.filter(|&stated| stated != outcome.wdl());
+            found.wrong_result = stated.filter(|&stated| !is_possible(stated));
         }
         found.missing.retain(|&material| Cost::positions_of(material).is_some());
         Ok(found)

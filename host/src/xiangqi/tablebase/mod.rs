@@ -5,7 +5,7 @@ mod source;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use canju_core::xiangqi::probe::{self, Tables};
 use canju_core::xiangqi::table::{Holds, Query};
@@ -14,7 +14,7 @@ use source::Source;
 
 use super::budget::Budget;
 use crate::store::{CheckedFile, Content, DistanceTable, OpenTable, ResultsTable};
-use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Wdl};
+use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Rules, Wdl};
 
 /// The xiangqi tables in one folder, or in one file made by `canju pack`.
 ///
@@ -40,22 +40,72 @@ pub struct Tablebase {
     source: Source,
     open: Registry,
     budget: Budget,
+    rules: Rules,
+    /// The `no-fouls` tables of the same folder, once they have been asked for.
+    without_fouls: OnceLock<Box<Self>>,
 }
 
 impl fmt::Debug for Tablebase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tablebase").field("path", &self.path()).finish_non_exhaustive()
+        f.debug_struct("Tablebase")
+            .field("path", &self.path())
+            .field("rules", &self.rules)
+            .finish_non_exhaustive()
     }
 }
 
 impl Tablebase {
-    /// The tables in a pack, or in a folder, which need not exist yet. No table is read.
+    /// The `axf-1` tables in a pack, or in a folder, which need not exist yet. No table is read.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self {
-            source: Source::open(dir.as_ref())?,
-            open: Registry::new(),
-            budget: Budget::default(),
-        })
+        Self::open_under(dir, Rules::Axf1)
+    }
+
+    /// As [`open`](Self::open), for the tables of any rule set. A folder can hold several, and a
+    /// pack only one.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// use canju::{Generator, Metric, Rules, Tablebase};
+    ///
+    /// let material = "KNK".parse()?;
+    /// Generator::new(&dir).rules(Rules::NoFouls).run(&[material])?;
+    /// assert!(Tablebase::open_under(&dir, Rules::NoFouls)?.has(material, Metric::Dtm));
+    /// assert!(!Tablebase::open(&dir)?.has(material, Metric::Dtm));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn open_under(dir: impl AsRef<Path>, rules: Rules) -> Result<Self, Error> {
+        Ok(Self::of(Source::open(dir.as_ref())?, rules))
+    }
+
+    fn of(source: Source, rules: Rules) -> Self {
+        let (budget, without_fouls) = Default::default();
+        Self { source, open: Registry::new(), budget, rules, without_fouls }
+    }
+
+    /// The rules that its tables are solved by.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub(crate) fn without_fouls(&self) -> &Self {
+        match self.rules {
+            Rules::NoFouls => self,
+            _ => self
+                .without_fouls
+                .get_or_init(|| Self::of(self.source.clone(), Rules::NoFouls).into()),
+        }
+    }
+
+    /// Whether a won or lost position would be drawn if every repetition were. It is `None` for a
+    /// draw, and unless the folder has the position's table under both `axf-1` and `no-fouls`.
+    pub fn needs_repetition_rule(&self, position: &Position) -> Result<Option<bool>, Error> {
+        if self.rules == Rules::NoFouls || self.wdl(position)? == Wdl::Draw {
+            return Ok(None);
+        }
+        match self.without_fouls().wdl(position) {
+            Err(Error::MissingTable { .. } | Error::OtherRules { .. }) => Ok(None),
+            result => Ok(Some(result? == Wdl::Draw)),
+        }
     }
 
     /// Sets the most bytes of pages that the whole process keeps, for all its tables of either game.
@@ -154,7 +204,7 @@ impl Tablebase {
     /// The materials that have a file of results, in the stored colour order: fewest pieces first,
     /// and then by name.
     pub fn materials(&self) -> Result<Vec<Material>, Error> {
-        let mut materials = self.source.materials()?;
+        let mut materials = self.source.materials(self.rules)?;
         materials.sort_by_cached_key(|material| (material.men(), material.to_string()));
         Ok(materials)
     }
@@ -162,8 +212,9 @@ impl Tablebase {
     /// Whether this material, in either colour order, has files of results and of these distances.
     /// They are not read. A material with no attacker needs none, so it always has them.
     pub fn has(&self, material: Material, metric: Metric) -> bool {
-        let found =
-            |content| matches!(self.source.find(material.canonical(), content), Ok(Some(_)));
+        let found = |content| {
+            matches!(self.source.find(material.canonical(), content, self.rules), Ok(Some(_)))
+        };
         material.is_dead_draw() || found(Content::Results) && found(Content::Distances(metric))
     }
 
@@ -198,16 +249,21 @@ impl Tablebase {
 
     #[cold]
     fn open_table(&self, material: Material, content: Content) -> Result<&Arc<OpenTable>, Error> {
-        let Some(place) = self.source.find(material, content)? else {
+        let Some(place) = self.source.find(material, content, self.rules)? else {
             let dir = self.path().to_owned();
             return Err(Error::MissingTable {
                 material,
                 metric: content.metric(),
                 dir,
                 needed_for: None,
+                rules: self.rules,
             });
         };
-        Ok(self.open.insert(material, content, OpenTable::open(place, material, content)?))
+        Ok(self.open.insert(
+            material,
+            content,
+            OpenTable::open(place, material, content, self.rules)?,
+        ))
     }
 }
 

@@ -2,23 +2,24 @@
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::store::{self, Content, PackFile, Place, is_pack};
-use crate::{Error, Material};
+use crate::{Error, Material, Rules};
 
 /// A collection of table files. Opening it reads none of them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Source {
     /// A folder, which need not exist yet.
     Folder(PathBuf),
     /// A pack, whose catalogue has been read.
-    Pack(Box<PackFile>),
+    Pack(Arc<PackFile>),
 }
 
 impl Source {
     pub fn open(path: &Path) -> Result<Self, Error> {
         if is_pack(path) {
-            return Ok(Self::Pack(Box::new(PackFile::open(path)?)));
+            return Ok(Self::Pack(Arc::new(PackFile::open(path)?)));
         } else if path.exists() && !path.is_dir() {
             let reason = "it is neither a folder nor a pack";
             return Err(Error::io("open", path)(io::Error::new(ErrorKind::NotADirectory, reason)));
@@ -33,11 +34,27 @@ impl Source {
         }
     }
 
+    /// Refuses a pack of other rules.
+    fn check(&self, wanted: Rules) -> Result<(), Error> {
+        match self {
+            Self::Pack(pack) if pack.rules() != wanted => {
+                Err(Error::OtherRules { path: pack.path().to_owned(), held: pack.rules(), wanted })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Where a table is, if it is there now.
-    pub fn find(&self, material: Material, content: Content) -> Result<Option<Place>, Error> {
+    pub fn find(
+        &self,
+        material: Material,
+        content: Content,
+        rules: Rules,
+    ) -> Result<Option<Place>, Error> {
+        self.check(rules)?;
         match self {
             Self::Folder(dir) => {
-                let path = store::path(dir, material, content);
+                let path = store::path(dir, material, content, rules);
                 let exists = path.try_exists().map_err(Error::io("read", &path))?;
                 Ok(exists.then(|| Place::file(path)))
             }
@@ -46,7 +63,8 @@ impl Source {
     }
 
     /// The materials that have results, in any order.
-    pub fn materials(&self) -> Result<Vec<Material>, Error> {
+    pub fn materials(&self, rules: Rules) -> Result<Vec<Material>, Error> {
+        self.check(rules)?;
         match self {
             Self::Folder(dir) => {
                 let entries = match dir.read_dir() {
@@ -54,7 +72,7 @@ impl Source {
                     entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>),
                 };
                 let material = |path: PathBuf| match store::table_named(&path)? {
-                    (material, Content::Results) => Some(material),
+                    (material, Content::Results, own) if own == rules => Some(material),
                     _ => None,
                 };
                 let entries = entries.map_err(Error::io("list", dir))?;

@@ -16,7 +16,7 @@ use super::estimate::Division;
 use super::profile::Profile;
 use super::shelves::{Fault, Shelves, Tools};
 use super::{Budget, Estimate, Grant, Limits, lock};
-use crate::{Error, Material, Tablebase, machine};
+use crate::{Error, Material, Rules, Tablebase, machine};
 use pass::Pass;
 
 /// The [`Host`] of work on one table. It runs passes on the current rayon pool.
@@ -193,6 +193,10 @@ impl Tablebase {
 }
 
 impl Host for Workshop<'_> {
+    fn rules(&self) -> Rules {
+        self.shared.tables.rules()
+    }
+
     fn pass(
         &mut self,
         name: &'static str,

@@ -22,7 +22,7 @@ pub fn derive_wins(
     winner: Color,
     into: Shelf,
 ) -> Result<(), Stop> {
-    let run = Run { blocks, winner, metric };
+    let run = Run { blocks, winner, metric, rules: host.rules() };
     let captures = Captures::load(host, &run, winner, derive_wins)?;
     decode_all_losses(host, &run, STORED_LOSSES)?;
     run.pass_in(memory::room_for_sheets(&blocks), host, "derive wins", winner, &|visit| {
