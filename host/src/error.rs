@@ -3,8 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use indicatif::BinaryBytes;
-
+use crate::units::BinaryBytes;
 use crate::{Material, Metric, Rules};
 
 /// What follows a table's material in a sentence, to say which of its tables is meant.

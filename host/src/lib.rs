@@ -22,12 +22,15 @@ mod json;
 mod machine;
 #[cfg(feature = "cli")]
 mod pack;
+#[doc(hidden)]
+pub mod page;
 mod remedy;
 #[cfg(feature = "serve")]
 mod serve;
 mod shell;
 #[doc(hidden)]
 pub mod store;
+mod units;
 pub mod xiangqi;
 
 pub use error::Error;

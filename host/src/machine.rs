@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+#[cfg(any(unix, windows))]
+use fs4::available_space;
 use sysinfo::System;
 
 /// The bytes of memory that this process can take now, or `None` if the system does not say.
@@ -24,7 +26,12 @@ pub(crate) fn installed_memory() -> Option<u64> {
 pub(crate) fn free_disk(path: &Path) -> Option<u64> {
     let path = std::path::absolute(path).ok()?;
     let nearest = path.ancestors().find(|folder| folder.exists())?;
-    fs4::available_space(nearest).ok()
+    available_space(nearest).ok()
+}
+
+#[cfg(not(any(unix, windows)))]
+fn available_space(_: &Path) -> std::io::Result<u64> {
+    Err(std::io::ErrorKind::Unsupported.into())
 }
 
 /// Returns freed memory to the system. Of the usual allocators, only glibc's may keep it for good.

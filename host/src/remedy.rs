@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use indicatif::BinaryBytes;
-
 use crate::shell::quoted_path;
 use crate::store::{self, Content};
+use crate::units::BinaryBytes;
 use crate::xiangqi::generate::{Cost, Under};
 use crate::{Error, Material, Metric, Rules, Tablebase, bearoff};
 

@@ -18,8 +18,13 @@ pub struct Server {
 impl Server {
     /// Serves the tables in `dir`.
     pub fn start(dir: &Path) -> Self {
+        Self::start_with(dir, &[])
+    }
+
+    /// The same, with more flags.
+    pub fn start_with(dir: &Path, flags: &[&str]) -> Self {
         let mut command = crate::tables::command(dir);
-        command.args(["serve", "--port", "0", "--json"]);
+        command.args(["serve", "--port", "0", "--json"]).args(flags);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();

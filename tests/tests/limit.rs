@@ -193,9 +193,19 @@ fn probe_and_the_server_read_the_clock_from_the_fen_and_the_moves() {
 #[test]
 fn a_missing_table_makes_the_verdict_unknown_and_never_a_draw() {
     let dir = private(&["KRKAABB"], Metric::Dtm);
-    let probe = |more: &[&str]| run(&dir, &[&["probe", "--json", "--limit", "20", "3k1a3/9/5a2b/9/6b2/9/9/9/9/5K1R1 w"], more].concat()).ok();
+    let probe = |more: &[&str]| {
+        run(
+            &dir,
+            &[&["probe", "--json", "--limit", "20", "3k1a3/9/5a2b/9/6b2/9/9/9/9/5K1R1 w"], more]
+                .concat(),
+        )
+        .ok()
+    };
     let ran = probe(&[]);
-    assert!(ran.objects()[0]["limit"]["verdict"] == "unknown" && ran.err.contains("--metric dtc"), "{ran:?}");
+    assert!(
+        ran.objects()[0]["limit"]["verdict"] == "unknown" && ran.err.contains("--metric dtc"),
+        "{ran:?}"
+    );
     assert_eq!(probe(&["--generate"]).objects()[0]["limit"]["verdict"], "drawn");
 }
 

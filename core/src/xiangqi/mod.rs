@@ -23,5 +23,5 @@ pub use board::{
 };
 #[doc(hidden)]
 pub use rules::choice;
-pub use rules::{Foul, Repetition, Rulebook, Rules};
+pub use rules::{Foul, Repetition, Rulebook, Rules, Status};
 pub use value::{Metric, Outcome, Wdl};

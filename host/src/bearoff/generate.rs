@@ -126,7 +126,7 @@ impl Generator {
         let needed = self.memory();
         match (needed > 1 << 28).then(installed_memory).flatten() {
             Some(installed) if needed > installed => {
-                let [needed, installed] = [needed, installed].map(indicatif::HumanBytes);
+                let [needed, installed] = [needed, installed].map(crate::units::HumanBytes);
                 refuse(&format!(
                     "it is too large: it needs {needed} of memory, and there is {installed}"
                 ))

@@ -4,7 +4,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use canju_core::bearoff::{ProbeError, chances};
-use indicatif::BinaryBytes;
 
 use super::command::generate_command;
 use super::{
@@ -13,6 +12,7 @@ use super::{
 };
 use crate::Error;
 use crate::shell::quoted_path;
+use crate::units::BinaryBytes;
 
 /// The pips of an average roll.
 const PIPS_PER_ROLL: f64 = 49.0 / 6.0;

@@ -5,8 +5,9 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
 use serde::Serialize;
 
-use super::args::RulesArg;
+use super::args::{BudgetArgs, RulesArg};
 use super::common::{Common, Status};
+use super::selection::{USUAL_MAX_POSITIONS, parse_count};
 use crate::json::to_json;
 use crate::remedy::first_table;
 use crate::{Metric, serve};
@@ -19,6 +20,14 @@ pub struct Args {
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, default_value = "127.0.0.1", value_name = "ADDRESS", value_parser = parse_host)]
     host: IpAddr,
+    /// Let the board page have missing tables built
+    #[arg(long)]
+    generate: bool,
+    /// With --generate, build no table of more positions than this [default: 300M]
+    #[arg(long, value_name = "N", value_parser = parse_count, requires = "generate")]
+    max_positions: Option<u64>,
+    #[command(flatten)]
+    budget: BudgetArgs,
     #[command(flatten)]
     rules: RulesArg,
 }
@@ -40,6 +49,11 @@ pub fn run(common: &Common, args: Args) -> Status {
     let dir = common.dir()?;
     let tablebase = common.tables(&args.rules)?;
     let tables = tablebase.materials()?.len();
+    if args.generate && dir.is_file() {
+        return Err("a pack cannot be added to: give --generate a folder with --dir".into());
+    }
+    let max_positions = args.max_positions.unwrap_or(USUAL_MAX_POSITIONS);
+    let builder = args.generate.then(|| serve::Builder::new(max_positions, args.budget.get()));
     let wanted = SocketAddr::new(args.host, args.port);
     let listener = TcpListener::bind(wanted).map_err(|error| {
         format!("cannot listen on {wanted}: {error}; choose another with --port or --host")
@@ -48,7 +62,7 @@ pub fn run(common: &Common, args: Args) -> Status {
 
     // Serving goes on whether or not anyone reads these lines.
     let _ = match tables {
-        0 => writeln!(
+        0 if !args.generate => writeln!(
             io::stderr(),
             "{} has no tables: {}",
             dir.display(),
@@ -61,5 +75,5 @@ pub fn run(common: &Common, args: Args) -> Status {
     } else {
         writeln!(io::stdout(), "Board page:  {url}\nchessdb API: {url}chessdb.php")
     };
-    match serve::run(listener, tablebase)? {}
+    match serve::run(listener, tablebase, builder)? {}
 }

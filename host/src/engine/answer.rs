@@ -2,28 +2,20 @@
 
 use std::time::Instant;
 
-use canju_core::xiangqi::choice::{Choice, choices};
-use canju_core::xiangqi::limit::Referee;
+use canju_core::xiangqi::choice::Choice;
 
 use super::dialect::{Dialect, Protocol, Score, say};
-use crate::xiangqi::limit::{Limit, LimitedAnswer, Notebook, Verdict, steps_within};
+use crate::xiangqi::advice::Advice;
+use crate::xiangqi::limit::Verdict;
 use crate::xiangqi::report::limit_clause;
-use crate::{Answer, Error, Game, Metric, Move, Outcome, Tablebase};
+use crate::{Error, Game, Metric, Move, Outcome, Tablebase};
 
 /// With distances to conversion a win has no known mate, and scores this less its plies.
 const CONVERSION: i64 = 20_000;
 
-/// How many of the loser's positions a search under the move limit may look into. A GUI's clock is
-/// running, so it is less than a probe's.
-const EFFORT: u32 = 2_000;
-
 /// A position that one of the folders holds.
 pub struct Found<'a> {
-    tablebase: &'a Tablebase,
-    metric: Metric,
-    answer: Answer,
-    /// The answer under the move limit, if that is near enough to matter.
-    limited: Option<(Referee<Notebook<'a>>, LimitedAnswer)>,
+    advice: Advice<'a>,
     started: Instant,
 }
 
@@ -32,18 +24,14 @@ pub struct Found<'a> {
 pub fn look_up<'a>(
     folders: &'a [Tablebase],
     game: &Game,
-    limit: Option<Limit>,
+    limit: Option<u32>,
 ) -> Result<Found<'a>, Option<Error>> {
     let started = Instant::now();
     let mut failure = None;
     for metric in [Metric::Dtm, Metric::Dtc] {
         for tablebase in folders {
-            let found = tablebase.probe(game.position(), metric).and_then(|answer| {
-                let found = Found { tablebase, metric, answer, limited: None, started };
-                limit.into_iter().try_fold(found, |found, limit| found.under(game, limit))
-            });
-            match found {
-                Ok(found) => return Ok(found),
+            match Advice::new(tablebase, game, metric, limit) {
+                Ok(advice) => return Ok(Found { advice, started }),
                 Err(error @ Error::MissingTable { .. }) => failure = failure.or(Some(error)),
                 Err(error) => failure = Some(error),
             }
@@ -53,18 +41,8 @@ pub fn look_up<'a>(
 }
 
 impl Found<'_> {
-    fn under(self, game: &Game, limit: Limit) -> Result<Self, Error> {
-        let position = game.position();
-        if limit.is_far_off(self.answer.outcome(), self.metric) {
-            return Ok(self);
-        }
-        let mut referee = self.tablebase.referee(position, self.metric, limit.plies, EFFORT)?;
-        let limited = referee.answer(position, limit)?;
-        Ok(Self { limited: Some((referee, limited)), ..self })
-    }
-
     fn score(&self, choice: &Choice) -> Score {
-        let to_mate = self.metric == Metric::Dtm || choice.overruled;
+        let to_mate = self.advice.metric == Metric::Dtm || choice.overruled;
         match choice.outcome {
             Outcome::Draw => Score::Points(0),
             Outcome::Win(plies) if to_mate => Score::Mate(plies.into()),
@@ -76,44 +54,22 @@ impl Found<'_> {
     }
 
     /// The move and the best line after it, where the smaller tables are there to give one.
-    fn variation(&mut self, game: &Game, choice: &Choice) -> Vec<Move> {
-        let next = game.position().after(choice.mv);
-        let within_limit = |(referee, limited): &mut (Referee<_>, LimitedAnswer)| {
-            let limit = limited.limit().after(game.position(), choice.mv);
-            let answer = referee.answer(&next, limit).ok()?;
-            let steps = steps_within(referee, &next, &answer).ok()??;
-            Some(steps.iter().map(|step| step.mv).collect())
-        };
-        let rest = if choice.overruled || choice.outcome == Outcome::Draw {
-            None
-        } else {
-            let line = self.limited.as_mut().and_then(within_limit);
-            line.or_else(|| self.tablebase.line(&next, self.metric).ok())
-        };
-        [choice.mv].into_iter().chain(rest.into_iter().flatten()).collect()
+    fn variation(&mut self, choice: &Choice) -> Vec<Move> {
+        let rest = self.advice.line_after(choice).unwrap_or_default();
+        [choice.mv].into_iter().chain(rest.iter().map(|step| step.mv)).collect()
     }
 
     /// Tells the GUI of the best `count` among the allowed moves, and returns the first.
-    pub fn report(
-        mut self,
-        game: &Game,
-        allowed: &[Move],
-        count: u32,
-        gui: &Dialect,
-    ) -> Option<Move> {
-        let mut ranked = self.answer.moves().to_vec();
-        if let Some((_, limited)) = &self.limited {
-            ranked = limited.moves_as_they_end().collect();
-            if limited.verdict() != Verdict::Holds {
-                let clause = limit_clause(limited.limit(), limited.reason());
-                say(gui.message(format_args!("the win {clause}")));
-            }
+    pub fn report(mut self, allowed: &[Move], count: u32, gui: &Dialect) -> Option<Move> {
+        if let Some(limited) = self.advice.limited().filter(|it| it.verdict() != Verdict::Holds) {
+            let clause = limit_clause(limited.limit(), limited.reason());
+            say(gui.message(format_args!("the win {clause}")));
         }
-        let mut choices = choices(game.start(), game.moves(), &ranked, self.tablebase.rules());
+        let mut choices = self.advice.choices.clone();
+        let nodes = choices.len();
         choices.retain(|choice| allowed.contains(&choice.mv));
-        let nodes = ranked.len();
         for (number, choice) in (1..=count).zip(&choices) {
-            let line = self.variation(game, choice);
+            let line = self.variation(choice);
             let depth = line.len();
             let time = self.started.elapsed();
             let nps = (nodes as u128 * 1_000_000).div_ceil(time.as_micros().max(1));

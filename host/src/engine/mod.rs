@@ -13,7 +13,6 @@ use dialect::{Dialect, Protocol, Score, gui_has_gone, say};
 use fallback::Fallback;
 use request::{Request, read_moves};
 
-use crate::xiangqi::limit::Limit;
 use crate::xiangqi::notation::{Lines, Ranks, parse_game_with};
 use crate::{Error, Game, Move, Rules, Tablebase};
 
@@ -243,10 +242,6 @@ impl Engine {
         self.fallback.take_if(|fallback| !fallback.settle(now));
     }
 
-    fn limit(&self, game: &Game) -> Option<Limit> {
-        self.move_limit.map(|plies| Limit { plies, clock: game.clock() })
-    }
-
     fn go(&mut self, text: &str) {
         self.settle(false);
         let mut request = Request::parse(text, self.game.as_ref(), &self.gui, |e| self.tell(e));
@@ -258,8 +253,8 @@ impl Engine {
                 say(format!("info depth 0 {}", self.gui.score(Score::Mate(0))));
             }
             Some(_) if request.allowed.is_empty() => self.tell("no answer: no move is allowed"),
-            Some(game) => match answer::look_up(&self.folders, game, self.limit(game)) {
-                Ok(found) => best = found.report(game, &request.allowed, self.multi_pv, &self.gui),
+            Some(game) => match answer::look_up(&self.folders, game, self.move_limit) {
+                Ok(found) => best = found.report(&request.allowed, self.multi_pv, &self.gui),
                 Err(error) => {
                     if self.hand_over(&request, error) {
                         return;

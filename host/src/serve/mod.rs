@@ -1,31 +1,39 @@
 //! The HTTP server: chessdb's API, the JSON route and the board page.
 //!
 //! One thread does all the I/O. Whatever reads the tables runs on a pool with a thread for each
-//! core, so a slow probe never holds up a socket. Nothing here writes, generates or takes a path.
+//! core, so a slow probe never holds up a socket. No request takes a path, and only the
+//! [`Builder`] writes.
 
+mod builder;
 mod chessdb;
 mod chessdb_reply;
 mod connections;
+mod for_page;
 mod reply;
 mod request;
 mod routes;
+mod site;
 mod trouble;
-mod view;
 
 use std::convert::Infallible;
 use std::num::NonZero;
 use std::sync::Arc;
 use std::{io, net, thread};
 
+pub(crate) use builder::Builder;
 use routes::Server;
 use tokio::{runtime, task};
 
 use crate::Tablebase;
 
 /// Serves until the process ends.
-pub(crate) fn run(listener: net::TcpListener, tablebase: Tablebase) -> io::Result<Infallible> {
+pub(crate) fn run(
+    listener: net::TcpListener,
+    tablebase: Tablebase,
+    builder: Option<Builder>,
+) -> io::Result<Infallible> {
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    let server = Arc::new(Server::new(tablebase, cores));
+    let server = Arc::new(Server::new(tablebase, builder, cores));
     let runtime =
         runtime::Builder::new_current_thread().enable_all().max_blocking_threads(cores).build()?;
     listener.set_nonblocking(true)?;

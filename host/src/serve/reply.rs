@@ -7,7 +7,6 @@ use hyper::StatusCode;
 use hyper::body::Bytes;
 use hyper::header::{self, HeaderValue};
 use serde::Serialize;
-use serde_json::Value;
 
 use crate::Material;
 use crate::json::to_json;
@@ -16,7 +15,7 @@ use crate::xiangqi::notation::ParseError;
 pub(super) type Response = hyper::Response<Full<Bytes>>;
 
 /// The page loads only its own files, and the browser refuses to parse any string as markup.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
 
 fn response(content_type: &'static str, body: Bytes) -> Response {
@@ -53,14 +52,11 @@ pub(super) struct Refusal {
     /// The table that is not there.
     #[serde(skip_serializing_if = "Option::is_none")]
     missing: Option<String>,
-    /// What only the board page reads.
-    #[serde(flatten)]
-    for_page: Option<Box<Value>>,
 }
 
 impl Refusal {
     pub(super) fn new(status: StatusCode, reason: impl Display) -> Self {
-        Self { status, error: reason.to_string(), missing: None, for_page: None }
+        Self { status, error: reason.to_string(), missing: None }
     }
 
     pub(super) fn bad_request(reason: impl Display) -> Self {
@@ -69,12 +65,6 @@ impl Refusal {
 
     pub(super) fn missing(table: Material, reason: impl Display) -> Self {
         Self { missing: Some(table.to_string()), ..Self::new(StatusCode::NOT_FOUND, reason) }
-    }
-
-    /// Adds a field for the board page.
-    pub(super) fn and(mut self, field: &str, value: impl Into<Value>) -> Self {
-        self.for_page.get_or_insert_default()[field] = value.into();
-        self
     }
 }
 

@@ -1,9 +1,10 @@
 //! A request's parameters, from its URL and its body.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use http_body_util::{BodyExt, LengthLimitError, Limited};
-use hyper::body::{Body, Incoming};
+use hyper::body::{Body, Bytes, Incoming};
 use hyper::http::request::Parts;
 use hyper::http::uri::Authority;
 use hyper::{Request, StatusCode};
@@ -13,11 +14,15 @@ use crate::Metric;
 
 /// The most that a request's head may take, and its body too.
 pub(super) const MAX_BYTES: usize = 64 << 10;
+/// The most of a file of games that the page may send.
+const MAX_FILE_BYTES: usize = 16 << 20;
 /// The time in which a request's head must arrive, and then its body.
 pub(super) const RECEIVE_TIME: Duration = Duration::from_secs(10);
 
 pub(super) struct Parameters {
-    pairs: Vec<(String, String)>,
+    values: HashMap<String, String>,
+    file: Bytes,
+    is_from_own_page: bool,
     is_from_operator: bool,
 }
 
@@ -37,14 +42,25 @@ fn is_from_operator(head: &Parts) -> bool {
 }
 
 impl Parameters {
-    /// Reads the query string, and then the body as a form.
-    pub(super) async fn read(request: Request<Incoming>) -> Result<Self, Refusal> {
-        let too_large = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "the body is over 64 KiB");
+    /// Reads the query string, and then the body: as a form, or else as a file.
+    pub(super) async fn read(
+        request: Request<Incoming>,
+        takes_a_file: bool,
+    ) -> Result<Self, Refusal> {
         let (head, body) = request.into_parts();
-        if body.size_hint().lower() > MAX_BYTES as u64 {
+        // A browser lets no other site's page send this header without the server's leave.
+        let is_from_own_page = head.headers.contains_key("x-canju-page");
+        let (most, reason) = match takes_a_file && is_from_own_page {
+            true => {
+                (MAX_FILE_BYTES, "the file is over 16 MiB: split it up, or use `canju annotate`")
+            }
+            false => (MAX_BYTES, "the body is over 64 KiB"),
+        };
+        let too_large = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, reason);
+        if body.size_hint().lower() > most as u64 {
             return Err(too_large());
         }
-        let body = tokio::time::timeout(RECEIVE_TIME, Limited::new(body, MAX_BYTES).collect())
+        let body = tokio::time::timeout(RECEIVE_TIME, Limited::new(body, most).collect())
             .await
             .map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?
             .map_err(|error| match error.is::<LengthLimitError>() {
@@ -53,8 +69,21 @@ impl Parameters {
             })?
             .to_bytes();
         let query = form_urlencoded::parse(head.uri.query().unwrap_or("").as_bytes());
-        let pairs = query.into_owned().chain(form_urlencoded::parse(&body).into_owned()).collect();
-        Ok(Self { pairs, is_from_operator: is_from_operator(&head) })
+        let (form, file) = if takes_a_file { (Bytes::new(), body) } else { (body, Bytes::new()) };
+        let values = query.into_owned().chain(form_urlencoded::parse(&form).into_owned()).collect();
+        Ok(Self { values, file, is_from_own_page, is_from_operator: is_from_operator(&head) })
+    }
+
+    pub(super) fn all(&self) -> &HashMap<String, String> {
+        &self.values
+    }
+
+    pub(super) fn file(&self) -> &[u8] {
+        &self.file
+    }
+
+    pub(super) fn is_from_own_page(&self) -> bool {
+        self.is_from_own_page
     }
 
     /// Whether the reply may name this machine's paths.
@@ -64,8 +93,7 @@ impl Parameters {
 
     /// The last value given for a name, as in PHP. An empty value counts as none.
     pub(super) fn get(&self, name: &str) -> Option<&str> {
-        let (_, value) = self.pairs.iter().rfind(|(key, _)| key == name)?;
-        (!value.is_empty()).then_some(value)
+        self.values.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 
     pub(super) fn require(&self, name: &str) -> Result<&str, Refusal> {

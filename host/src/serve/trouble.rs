@@ -21,7 +21,7 @@ pub(super) enum Trouble {
     Unreadable,
 }
 
-fn log(error: &Error) {
+pub(super) fn log(error: &Error) {
     let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
     if logged.len() < MAX_LOGGED && logged.insert(error.to_string()) {
         let _ = writeln!(io::stderr(), "error: {}", error.with_remedy());

@@ -7,17 +7,19 @@
 //! go on their file's *racks* and stay while it is open, so readers can simply borrow them. Once
 //! the racks have had their share of the limit, pages go to [`Recent`], which evicts.
 
+mod place;
 mod recent;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use canju_core::file::{Damage, Header, PAGE_SIZE, Page, Pages, ReadError, page, writer};
+pub use place::Place;
 use recent::{Key, Recent};
 
-use super::handles::{Handle, read_at};
+use super::handles::Handle;
 use crate::Error;
 
 /// The pages that are read and kept together: one page of the operating system.
@@ -41,62 +43,6 @@ fn most_racked() -> usize {
 type Block = [Page; BLOCK];
 type Rack = [OnceLock<Box<Block>>; RACK];
 pub(super) type ReadFailure = ReadError<io::Error>;
-
-/// Where a file's bytes are.
-#[derive(Clone, Debug)]
-pub struct Place {
-    path: PathBuf,
-    /// The sector at which it starts, if it is one of several in a pack.
-    within: Option<u32>,
-}
-
-impl Place {
-    /// A file of its own.
-    pub fn file(path: PathBuf) -> Self {
-        Self { path, within: None }
-    }
-
-    /// The file that starts at this sector of a pack.
-    pub fn packed(path: PathBuf, sector: u32) -> Self {
-        Self { path, within: Some(sector) }
-    }
-
-    fn offset(&self, page: u32) -> u64 {
-        (u64::from(self.within.unwrap_or(0)) + u64::from(page)) * PAGE_SIZE as u64
-    }
-
-    fn blame(&self, failure: ReadFailure) -> Error {
-        let path = self.path.clone();
-        match failure {
-            ReadError::Storage(source) => Error::Io { action: "read", path, source },
-            ReadError::Damaged(damage) => Error::Damaged { path, reason: damage.to_string() },
-        }
-    }
-
-    fn read(&self, handle: &Handle, first: u32, into: &mut [Page]) -> Result<(), ReadFailure> {
-        let file = handle.file(&self.path).map_err(ReadError::Storage)?;
-        read_at(&file, self.offset(first), into.as_flattened_mut()).map_err(|error| {
-            let cut = error.kind() == io::ErrorKind::UnexpectedEof;
-            if cut { Damage::Truncated.into() } else { ReadError::Storage(error) }
-        })
-    }
-
-    fn header(&self, handle: &Handle) -> Result<(Page, Header), ReadFailure> {
-        let mut first = [[0; PAGE_SIZE]];
-        self.read(handle, 0, &mut first)?;
-        let header = Header::parse(&first[0])?;
-        let metadata = handle.file(&self.path).and_then(|file| file.metadata());
-        let length = metadata.map_err(ReadError::Storage)?.len();
-        let end = self.offset(header.pages);
-        if length < end {
-            Err(Damage::Truncated.into())
-        } else if length > end && self.within.is_none() {
-            Err(Damage::Malformed("length").into())
-        } else {
-            Ok((first[0], header))
-        }
-    }
-}
 
 /// An open file of any game, which many threads can read.
 #[derive(Debug)]
@@ -143,7 +89,11 @@ impl CheckedFile {
 
     /// The file's path, or that of the pack that it is in.
     pub fn path(&self) -> &Path {
-        &self.place.path
+        self.place.path()
+    }
+
+    pub(super) fn place(&self) -> &Place {
+        &self.place
     }
 
     /// The error that names this file for a failure to read it.

@@ -8,6 +8,7 @@ mod pack;
 mod partial;
 mod read;
 mod summary;
+mod vault;
 
 use std::path::{Path, PathBuf};
 
@@ -22,6 +23,8 @@ pub(crate) use partial::{Partial, sweep};
 pub(crate) use read::OpenTable;
 pub use read::{DistanceTable, ResultsTable};
 pub use summary::Summary;
+pub use vault::Vault;
+pub(crate) use vault::{name, tables_in};
 
 use crate::{Material, Rules};
 

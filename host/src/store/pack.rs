@@ -31,7 +31,11 @@ pub(crate) struct PackFile {
 impl PackFile {
     /// Checks the pack's length and reads its catalogue.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let file = CheckedFile::open(Place::file(path.to_owned()))?;
+        Self::open_at(Place::file(path.to_owned()))
+    }
+
+    pub fn open_at(place: Place) -> Result<Self, Error> {
+        let file = CheckedFile::open(place)?;
         let read = || {
             let pages = &mut file.pages();
             let catalogue = Catalogue::parse(pages.page(0)?)?;
@@ -64,7 +68,7 @@ impl PackFile {
     }
 
     fn place(&self, member: &Member) -> Place {
-        Place::packed(self.path().to_owned(), member.sectors().start)
+        self.file.place().member(member.sectors().start)
     }
 
     /// Where a xiangqi table is, if the pack has it.
@@ -76,6 +80,17 @@ impl PackFile {
         };
         let found = self.members.binary_search_by_key(&item.key(), |(item, _)| item.key());
         Some(self.place(&self.members[found.ok()?].1))
+    }
+
+    /// Each xiangqi table's file, with its sectors.
+    pub fn tables(&self) -> impl Iterator<Item = (Material, Content, std::ops::Range<u32>)> {
+        self.members.iter().filter_map(|(item, member)| match *item {
+            Item::Results(material) => Some((material, Content::Results, member.sectors())),
+            Item::Distances(material) => {
+                Some((material, Content::Distances(self.catalogue.metric()), member.sectors()))
+            }
+            _ => None,
+        })
     }
 
     /// Where the bearoff tables are.

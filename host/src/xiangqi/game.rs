@@ -91,6 +91,14 @@ impl Game {
         &self.position
     }
 
+    /// The game without its last move, and that move.
+    pub(crate) fn before_last_move(&self) -> Option<(Self, Move)> {
+        let (&last, earlier) = self.moves.split_last()?;
+        let mut game = Self::new(self.start).with_clock(self.first_clock);
+        earlier.iter().try_for_each(|&mv| game.play(mv)).ok()?;
+        Some((game, last))
+    }
+
     /// The starting position, then the position after each move.
     pub fn positions(&self) -> impl Iterator<Item = Position> + '_ {
         let mut moves = self.moves.iter();

@@ -2,6 +2,7 @@
 //!
 //! Everything here is at the crate's root too.
 
+pub(crate) mod advice;
 mod analysis;
 mod budget;
 mod game;

@@ -5,11 +5,9 @@
 
 use core::cmp::Reverse;
 
+use super::status::FINAL;
 use crate::xiangqi::probe::RankedMove;
 use crate::xiangqi::{Move, Moves, Outcome, Position, Repetition, Rules, Wdl};
-
-/// The occurrence of a position at which arbiters and GUIs give their verdict.
-const FINAL: usize = 3;
 
 /// A move and what it is worth in this game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +19,7 @@ pub struct Choice {
     /// Whether the rule has overridden the table.
     pub overruled: bool,
     /// Whether it goes round a cycle that the mover would lose.
-    fouls: bool,
+    pub fouls: bool,
     /// Whether it ends the game by a verdict better than the table's. That only breaks ties,
     /// since nobody may be there to enforce it.
     rescues: bool,

@@ -4,6 +4,8 @@ mod chase;
 pub mod choice;
 mod judge;
 mod sets;
+mod status;
 
 pub use judge::{Foul, Repetition};
 pub use sets::{Rulebook, Rules};
+pub use status::Status;

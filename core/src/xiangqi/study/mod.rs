@@ -3,6 +3,8 @@
 
 #[doc(hidden)]
 pub mod fortress;
+#[doc(hidden)]
+pub mod grade;
 mod mark;
 mod traits;
 

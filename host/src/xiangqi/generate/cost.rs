@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::Solver;
-use indicatif::{BinaryBytes, HumanCount, HumanDuration};
 
 use super::scope;
+use crate::units::{BinaryBytes, HumanCount, HumanDuration};
 use crate::xiangqi::work::Estimate;
 use crate::{Material, Metric};
 
@@ -26,7 +26,7 @@ pub(crate) struct Cost {
 
 /// A rough size of a table's files. How well a table compresses depends on its results, so this
 /// is the middle of a wide range.
-pub(super) fn disk(positions: u64) -> u64 {
+pub(crate) fn disk(positions: u64) -> u64 {
     4096 + positions / 16
 }
 

@@ -16,10 +16,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{fmt, io};
 
-pub(crate) use cost::Cost;
+pub(crate) use cost::{Cost, disk};
 pub use plan::Job;
 use progress::Observer;
 pub use progress::Progress;
+pub(crate) use progress::fraction;
 pub(crate) use scope::{Scope, Under};
 use settings::Settings;
 

@@ -10,19 +10,12 @@ use canju_core::xiangqi::work::TableFile;
 
 use super::checkpoint::{Checkpoint, Found};
 use super::folder::{self, State};
-use super::progress::{Gauge, Meter};
+use super::progress::{Gauge, Meter, fraction};
 use super::settings::Settings;
 use super::{Job, Progress};
 use crate::store::{self, Content};
 use crate::xiangqi::work::{Grant, Workshop};
 use crate::{Color, Error, Material};
-
-/// A guess at how much of a table is done. Red is the stronger side, and its run the longer; and
-/// most of a run's work lies in its first few dozen plies.
-fn fraction(winner: Color, plies: u32) -> f64 {
-    let run = 0.15 + 0.85 * f64::from(plies) / f64::from(plies + 25);
-    if winner == Color::Red { 0.8 * run } else { 0.8 + 0.15 * run }
-}
 
 pub fn build(
     settings: &Settings<'_>,

@@ -1,9 +1,9 @@
 //! A table's statistics, for scripts and for people.
 
-use indicatif::HumanCount;
 use serde::Serialize;
 
 use super::line::plies;
+use crate::units::HumanCount;
 use crate::{Color, Counts, Material, Metric, Position, Wins};
 
 /// The most rows of a histogram. Longer tables put several distances in a row.

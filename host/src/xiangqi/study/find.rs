@@ -81,7 +81,7 @@ impl Tablebase {
         if search.plies.is_some() {
             needs = needs.max(Solver::new(layout, search.metric).needs());
         }
-        let mut workshop = self.workshop(layout.material(), needs)?;
+        let mut host = self.host(layout.material(), needs)?;
         let mut sample = search.count.map(|count| Sample::new(count, search.seed));
 
         let turns = Color::ALL.into_iter().filter(|&turn| search.turn.is_none_or(|it| it == turn));
@@ -101,11 +101,11 @@ impl Tablebase {
                 Ok(())
             };
             let mut failure = None;
-            let swept = sweep.run(&mut workshop, blocks, &mut |rows| {
+            let swept = sweep.run(&mut *host, blocks, &mut |rows| {
                 failure = step(rows).err();
                 if failure.is_some() { Err(Stop::Host) } else { Ok(()) }
             });
-            swept.map_err(|stop| failure.unwrap_or_else(|| needed(workshop.error(stop))))?;
+            swept.map_err(|stop| failure.unwrap_or_else(|| needed(host.error(stop))))?;
         }
         sample.map_or(Ok(()), |sample| sink(&sample.into_items()))
     }

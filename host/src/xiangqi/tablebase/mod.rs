@@ -13,7 +13,7 @@ use registry::Registry;
 use source::Source;
 
 use super::budget::Budget;
-use crate::store::{CheckedFile, Content, DistanceTable, OpenTable, ResultsTable};
+use crate::store::{CheckedFile, Content, DistanceTable, OpenTable, ResultsTable, Vault};
 use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Rules, Wdl};
 
 /// The xiangqi tables in one folder, or in one file made by `canju pack`.
@@ -75,6 +75,12 @@ impl Tablebase {
     /// ```
     pub fn open_under(dir: impl AsRef<Path>, rules: Rules) -> Result<Self, Error> {
         Ok(Self::of(Source::open(dir.as_ref())?, rules))
+    }
+
+    /// The `axf-1` tables in a vault.
+    #[doc(hidden)]
+    pub fn in_vault(vault: Arc<dyn Vault>) -> Self {
+        Self::of(Source::Vault(vault), Rules::Axf1)
     }
 
     fn of(source: Source, rules: Rules) -> Self {

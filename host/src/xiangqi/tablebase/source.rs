@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::store::{self, Content, PackFile, Place, is_pack};
+use crate::store::{self, Content, PackFile, Place, Vault, is_pack};
 use crate::{Error, Material, Rules};
 
 /// A collection of table files. Opening it reads none of them.
@@ -14,6 +14,7 @@ pub(super) enum Source {
     Folder(PathBuf),
     /// A pack, whose catalogue has been read.
     Pack(Arc<PackFile>),
+    Vault(Arc<dyn Vault>),
 }
 
 impl Source {
@@ -31,6 +32,7 @@ impl Source {
         match self {
             Self::Folder(dir) => dir,
             Self::Pack(pack) => pack.path(),
+            Self::Vault(_) => Path::new(""),
         }
     }
 
@@ -59,26 +61,33 @@ impl Source {
                 Ok(exists.then(|| Place::file(path)))
             }
             Self::Pack(pack) => Ok(pack.find(material, content)),
+            Self::Vault(vault) => {
+                let name = store::name(material, content, rules);
+                Ok(vault.length(&name).map(|_| Place::in_vault(vault.clone(), &name)))
+            }
         }
     }
 
     /// The materials that have results, in any order.
     pub fn materials(&self, rules: Rules) -> Result<Vec<Material>, Error> {
         self.check(rules)?;
+        let material = |path: PathBuf| match store::table_named(&path)? {
+            (material, Content::Results, own) if own == rules => Some(material),
+            _ => None,
+        };
         match self {
             Self::Folder(dir) => {
                 let entries = match dir.read_dir() {
                     Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
                     entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>),
                 };
-                let material = |path: PathBuf| match store::table_named(&path)? {
-                    (material, Content::Results, own) if own == rules => Some(material),
-                    _ => None,
-                };
                 let entries = entries.map_err(Error::io("list", dir))?;
                 Ok(entries.iter().filter_map(|entry| material(entry.path())).collect())
             }
             Self::Pack(pack) => Ok(pack.materials()),
+            Self::Vault(vault) => {
+                Ok(vault.names().into_iter().filter_map(|name| material(name.into())).collect())
+            }
         }
     }
 }

@@ -8,17 +8,48 @@ mod estimate;
 mod grant;
 mod limits;
 mod pages;
+mod plain_host;
 mod profile;
 mod shelves;
 mod workshop;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use canju_core::xiangqi::work::{Host, Needs, Stop};
+
 pub use super::budget::Budget;
 pub(crate) use estimate::Estimate;
 pub(crate) use grant::Grant;
 pub(crate) use limits::Limits;
+pub(crate) use plain_host::PlainHost;
 pub use workshop::Workshop;
+
+use crate::{Error, Material, Tablebase};
+
+/// A host that can say why its work ended early.
+pub(crate) trait Explaining: Host {
+    fn error(&self, stop: Stop) -> Error;
+}
+
+impl Explaining for Workshop<'_> {
+    fn error(&self, stop: Stop) -> Error {
+        Workshop::error(self, stop)
+    }
+}
+
+impl Tablebase {
+    /// The best host that this system has for work on a whole table.
+    pub(crate) fn host(
+        &self,
+        material: Material,
+        needs: Needs,
+    ) -> Result<Box<dyn Explaining + '_>, Error> {
+        if cfg!(target_family = "wasm") {
+            return Ok(Box::new(PlainHost::new(self)));
+        }
+        Ok(Box::new(self.workshop(material, needs)?))
+    }
+}
 
 /// Locks a mutex, even after a task has panicked: that panic is on its way to the caller.
 #[inline]

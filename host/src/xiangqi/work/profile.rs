@@ -6,11 +6,11 @@ use std::io::Write as _;
 use std::time::{Duration, Instant};
 
 use canju_core::xiangqi::work::Shelf;
-use indicatif::BinaryBytes;
 
 use super::estimate::Division;
 use super::shelves::{Census, Shelves, Traffic};
 use crate::Material;
+use crate::units::BinaryBytes;
 
 /// A room is kept for this many passes after the last one that used half of it.
 const ROOM_LIFE: u64 = 200;

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use canju_core::xiangqi::codec;
 use canju_core::xiangqi::work::{Host, LoneTask, Needs, Shelf, Stop, TableFile, Tally, Task};
-use indicatif::BinaryBytes;
 
 use super::desk::{Bench, Shared};
 use super::estimate::Division;
 use super::profile::Profile;
 use super::shelves::{Fault, Shelves, Tools};
 use super::{Budget, Estimate, Grant, Limits, lock};
+use crate::units::BinaryBytes;
 use crate::{Error, Material, Rules, Tablebase, machine};
 use pass::Pass;
 

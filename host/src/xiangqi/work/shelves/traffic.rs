@@ -3,9 +3,8 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use indicatif::BinaryBytes;
-
 use super::index::Packed;
+use crate::units::BinaryBytes;
 
 /// The bytes that went one way between the two forms.
 #[derive(Clone, Copy, Default)]

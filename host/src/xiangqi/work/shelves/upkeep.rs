@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 
 use canju_core::xiangqi::work::Shelf;
-use indicatif::BinaryBytes;
 
 use super::eviction::Victim;
 use super::heap::Heap;
 use super::index::Having;
 use super::{Fault, Shelves, Tools};
+use crate::units::BinaryBytes;
 
 /// The log may grow by this many segments, and by a quarter, before it is searched for waste again.
 const LOG_SLACK: usize = 16;

@@ -3,14 +3,34 @@
 import { svg } from "./dom.js";
 import { FILES, isRed } from "./fen.js";
 
+/** @import { Notation, Pieces, Result } from "./types.js" */
+
+/** @typedef {{ square: string, result?: Result, plies?: number | null }} Target A square that the selected piece can go to. */
+
+/**
+ * @typedef {object} Picture
+ * @property {Pieces} pieces
+ * @property {boolean} flipped
+ * @property {boolean} letters
+ * @property {Notation} notation
+ * @property {string | null} selected
+ * @property {string | undefined} last The last move.
+ * @property {string[]} alarms The squares to point out.
+ * @property {Target[]} targets
+ */
+
 const STEP = 100;
 const MARGIN = 70;
 const GLYPHS = Object.fromEntries([..."KABRNCPkabrncp"].map((key, i) => [key, "帥仕相俥傌炮兵將士象車馬砲卒"[i]]));
+/** @type {Record<string, string>} */
 const WESTERN = { B: "E", N: "H" };
 
+/** @param {number} index */
 const at = (index) => MARGIN + index * STEP;
+/** @param {number[]} point */
 const shift = ([x, y]) => `translate(${x}px, ${y}px)`;
 
+/** @param {string} letter @param {boolean} letters */
 export function drawPiece(letter, letters) {
   const capital = letter.toUpperCase();
   return svg(
@@ -48,11 +68,16 @@ export class Board {
   #root;
   #layer = svg("g");
   #hint = svg("g");
+  /** @type {Map<string | null, SVGElement>} */
   #pieces = new Map();
   #flipped = false;
+  /** @type {string | null} */
   #held = null;
 
-  /** `choose(square)` hears of a click, and of both ends of a drag. */
+  /**
+   * @param {SVGSVGElement} root
+   * @param {(square: string | null, how?: { dragged: boolean }) => void} choose hears of a click, and of both ends of a drag.
+   */
   constructor(root, choose) {
     this.#root = root;
     root.append(drawGrid(), this.#layer, this.#hint);
@@ -77,36 +102,42 @@ export class Board {
     root.addEventListener("pointerup", (event) => {
       const [from, to] = [this.#held, this.#squareUnder(event)];
       this.#held = null;
-      if (!this.#pieces.has(from)) return;
-      this.#pieces.get(from).style.transform = shift(this.#centre(from));
+      const piece = this.#pieces.get(from);
+      if (!from || !piece) return;
+      piece.style.transform = shift(this.#centre(from));
       if (to !== from) choose(to, { dragged: true });
     });
   }
 
+  /** @param {MouseEvent} event */
   #pointer({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.#root.getScreenCTM().inverse());
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.#root.getScreenCTM()?.inverse());
     return [x, y];
   }
 
+  /** @param {MouseEvent} event */
   #squareUnder(event) {
     const [column, row] = this.#pointer(event).map((value) => Math.round((value - MARGIN) / STEP));
     const [file, rank] = this.#flipped ? [8 - column, row] : [column, 9 - row];
     return FILES[file] && rank >= 0 && rank <= 9 ? FILES[file] + Math.abs(rank) : null;
   }
 
+  /** @param {string} square */
   #centre(square) {
     const [file, rank] = [FILES.indexOf(square[0]), Number(square[1])];
     return this.#flipped ? [at(8 - file), at(rank)] : [at(file), at(9 - rank)];
   }
 
+  /** @param {SVGElement} element @param {string} square */
   #place(element, square) {
     element.style.transform = shift(this.#centre(square));
     element.dataset.square = square;
     return element;
   }
 
-  /** ICCS names files and ranks; the other notations count files from each player's right. */
+  /** ICCS names files and ranks; the other notations count files from each player's right. @param {Notation} notation */
   #coordinates(notation) {
+    /** @type {(x: number, y: number, text: string | number) => SVGElement} */
     const label = (x, y, text) => svg("text", { class: "coordinate", x, y }, String(text));
     const [top, bottom] = [16, at(9) + 55];
     const [red, black] = this.#flipped ? [top, bottom] : [bottom, top];
@@ -119,6 +150,7 @@ export class Board {
     return [...files, ...ranks.map((rank) => label(15, this.#centre(`a${rank}`)[1], rank))];
   }
 
+  /** @param {Target} target @param {boolean} occupied */
   #target({ square, result, plies }, occupied) {
     const text = result === "draw" ? "=" : (plies ?? "");
     const [x, y] = occupied ? [26, -26] : [0, 0];
@@ -127,7 +159,8 @@ export class Board {
     return this.#place(target, square);
   }
 
-  draw({ pieces, flipped, letters, notation, selected, last, alarms = [], targets = [] }) {
+  /** @param {Picture} picture */
+  draw({ pieces, flipped, letters, notation, selected, last, alarms, targets }) {
     this.#flipped = flipped;
     this.#pieces = new Map();
     for (const [square, letter] of pieces) {
@@ -136,6 +169,7 @@ export class Board {
       piece.classList.toggle("alarm", alarms.includes(square));
       this.#pieces.set(square, piece);
     }
+    /** @type {(square: string, r: number) => SVGElement} */
     const trace = (square, r) => this.#place(svg("circle", { class: "trace", r }), square);
     this.#layer.replaceChildren(
       ...this.#coordinates(notation),
@@ -145,7 +179,7 @@ export class Board {
     );
   }
 
-  /** Shows an arrow for a move, or none. */
+  /** Shows an arrow for a move, or none. @param {string} [move] */
   point(move) {
     this.#hint.replaceChildren();
     if (!move) return;
@@ -156,7 +190,7 @@ export class Board {
     this.#hint.append(svg("path", { class: "arrow", d, transform: `translate(${x} ${y}) rotate(${angle})` }));
   }
 
-  /** Slides the piece that has just been drawn at the end of a move. */
+  /** Slides the piece that has just been drawn at the end of a move. @param {string} move */
   slide(move) {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     const frames = [move.slice(0, 2), move.slice(2)].map((square) => ({ transform: shift(this.#centre(square)) }));
