@@ -8,7 +8,7 @@ const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 
 /// The program's code, its first stack, and its lists of tables.
-pub const PROGRAM: u64 = 9 * MIB;
+pub const PROGRAM: u64 = 11 * MIB;
 /// A thread's stack, pages read ahead, buffers for packing, and small strings that it holds open.
 const THREAD: u64 = MIB;
 /// A key's record, with its share of the index and of the allocator's slack.
