@@ -9,7 +9,7 @@ const MARKUP = "<img src=x onerror=window.ran=1><b>粗体</b>";
 const STUDY = `[Event "${MARKUP}"]
 [FEN "${WON}"]
 
-1. e1e0 {${MARKUP}} (1. f7d6 {the way} d9d8) 1... d9d8 *
+1. e1e0 {${MARKUP}} (1. f7d6 {the way} d9d8) 1... c5a7 *
 
 [Event "second"]
 [FEN "3k5/9/9/9/9/5n2R/9/9/9/5K3 b"]

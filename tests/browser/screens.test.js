@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { click, DESKTOP, mode, PHONE, paste, picture, WON, withBothBackEnds } from "./harness.js";
 
-const STUDY = `[Event "马擒单象"]\n[FEN "${WON}"]\n\n1. e1e0 {太慢了} (1. f7d6 {正着} d9d8) 1... d9d8 *\n`;
+const STUDY = `[Event "马擒单象"]\n[FEN "${WON}"]\n\n1. e1e0 {太慢了} (1. f7d6 {正着} d9d8) 1... c5a7 *\n`;
 
 withBothBackEnds((open, backEnd) => {
   for (const [size, options] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {

@@ -71,8 +71,10 @@ fn a_missing_table_is_named_but_neither_built_nor_located() {
     let [probe, chessdb, page, longest] = routes(WON, "KNKB").map(|target| server.get(&target));
     assert_eq!((probe.status, &probe.json()["missing"]), (404, &"KNKB".into()));
     assert_eq!(chessdb.body, "unknown\0");
-    assert_eq!(page.json()["command"], "canju generate KNKB");
-    assert!(page.json()["result"].is_null() && longest.status == 404);
+    for reply in [page.json(), longest.json()] {
+        assert_eq!(reply["trouble"]["command"], "canju generate KNKB");
+        assert!(reply["result"].is_null());
+    }
     for reply in [probe, chessdb, page, longest] {
         assert!(!reply.body.contains("private-folder"), "{}", reply.body);
     }

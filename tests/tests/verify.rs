@@ -230,7 +230,8 @@ fn results_alone_are_checked_but_not_called_proved() {
     let mut forgery = Forgery::read(dir.path(), "KRKN", Metric::Dtm);
     fs::remove_file(dir.path().join("KRKN.dtm")).unwrap();
     let (status, lines, _) = verify(dir.path(), &["KRKN"]);
-    let expected = json!({"material": "KRKN", "proved": false, "metrics": [], "ok": true});
+    let expected =
+        json!({"material": "KRKN", "rules": "axf-1", "proved": false, "metrics": [], "ok": true});
     assert_eq!((status, lines.last()), (0, Some(&expected)));
     let output = tables::command(dir.path()).arg("verify").output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("KRKN: checked, not proved"));
