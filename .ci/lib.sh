@@ -44,3 +44,11 @@ some_tests() {
     rm "$log"
     return $status
 }
+
+# python_tools: puts maturin, the linters and pytest on the path, in an environment of their own.
+python_tools() {
+    local tools=$CANJU_TOOLS/python
+    [[ -d $tools ]] || python3 -m venv "$tools"
+    "$tools/bin/pip" install --quiet --disable-pip-version-check -r host/python/requirements-dev.txt
+    PATH=$tools/bin:$PATH
+}

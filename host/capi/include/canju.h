@@ -60,6 +60,30 @@
 // An open set of tables. Any number of threads may probe it at once.
 typedef struct CanjuTables CanjuTables;
 
+// A move that has been played.
+typedef struct CanjuPlayed {
+  // The square that the piece left, as an index into the board.
+  uint8_t from;
+  // The square that it reached.
+  uint8_t to;
+} CanjuPlayed;
+
+// A game so far. It may start anywhere up to the position after its last capture.
+typedef struct CanjuGame {
+  // The board before the first of the moves.
+  const char *board;
+  // The side that was to move there.
+  int turn;
+  // The plies that had then passed without a capture.
+  uint32_t clock;
+  // The moves since, which may be null if there are none.
+  const struct CanjuPlayed *moves;
+  // Their number.
+  uint32_t count;
+  // The plies without a capture that draw the game, or 0 for no limit.
+  uint32_t limit;
+} CanjuGame;
+
 // A legal move and what it is worth.
 typedef struct CanjuMove {
   // The square that the piece leaves, as an index into the board.
@@ -85,6 +109,14 @@ typedef struct CanjuRoot {
   struct CanjuMove moves[CANJU_MAX_MOVES];
 } CanjuRoot;
 
+// A piece on its square.
+typedef struct CanjuPiece {
+  // Its FEN letter: "KABRNCP" for Red and "kabrncp" for Black.
+  char letter;
+  // Its square, as an index into a board.
+  uint8_t square;
+} CanjuPiece;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -92,14 +124,25 @@ extern "C" {
 // The library's version, such as "0.1.0".
 const char *canju_version(void);
 
-// Opens the tables at `path`, which is UTF-8 on Windows. Each file is opened when first needed.
+// Opens the folder or the pack at `path`, which is UTF-8 on Windows. Each file is opened when first needed.
 //
 // Returns `CANJU_OK` and sets `*tables`, or returns an error and sets it to null. A path that
 // does not exist is `CANJU_ERROR_IO`.
 //
 // # Safety
 // `path` ends in a NUL, and `tables` can be written.
-int canju_open(const char *path, struct CanjuTables **tables);
+int canju_open(const char *path,
+               struct CanjuTables **tables);
+
+// As `canju_open`, for `count` folders or packs. Each table is taken from the first that has it.
+//
+// # Safety
+// `paths` has `count` elements, each of which ends in a NUL, and `tables` can be written.
+int canju_open_all(const char *const *paths, uint32_t count, struct CanjuTables **tables);
+
+// Sets the most bytes that the whole process keeps of its tables: by default 1 GiB, or 128 MiB on
+// a 32-bit system. Call it before the first probe, since it frees nothing.
+void canju_set_cache_limit(uint64_t bytes);
 
 // Closes the tables. Null is allowed.
 //
@@ -114,12 +157,14 @@ void canju_close(struct CanjuTables *tables);
 // `tables` is null or open.
 int canju_max_pieces(const struct CanjuTables *tables);
 
-// The probe for inside a search. Returns `CANJU_LOSS`, `CANJU_DRAW` or `CANJU_WIN` for the side
+// Probes a board, which it checks to be legal. Returns `CANJU_LOSS`, `CANJU_DRAW` or `CANJU_WIN` for the side
 // to move, or an error, which is negative.
 //
 // # Safety
 // `tables` is open, and `board` has `CANJU_SQUARES` elements.
-int canju_probe_wdl(const struct CanjuTables *tables, const char *board, int turn);
+int canju_probe_wdl(const struct CanjuTables *tables,
+                    const char *board,
+                    int turn);
 
 // Reads a FEN, in any spelling that the `canju` command takes, into `board` and `*turn`.
 // Returns `CANJU_OK`, or an error and writes nothing.
@@ -131,6 +176,33 @@ int canju_parse_fen(const char *fen, char *board, int *turn);
 // The calling thread's latest error as a UTF-8 sentence, or "" if it has had none. The text
 // lasts until that thread calls this again, or ends.
 const char *canju_last_error(void);
+
+// As `canju_probe_root`, for the position that a game has come to. A move that the repetition rule
+// or the move limit makes worse has that result, and one that keeps up a foul has `repeats` set.
+// The first move is the one to play, and its result is returned.
+//
+// # Safety
+// `tables` is open, the game's `board` has `CANJU_SQUARES` elements and its `moves` have `count`,
+// and `root` can be written.
+int canju_probe_game(const struct CanjuTables *tables,
+                     const struct CanjuGame *game,
+                     int metric,
+                     struct CanjuRoot *root);
+
+// The probe for inside a search, from `count` pieces in any order. Returns `CANJU_LOSS`,
+// `CANJU_DRAW` or `CANJU_WIN` for the side to move, or an error, which is negative.
+//
+// The position must be legal. If the side that is not to move is in check, or the kings face each
+// other, it gets an error or a result that means nothing. Only the tables that were there on
+// opening are used. Once a part of a table is cached, a probe in it takes no lock and allocates
+// nothing.
+//
+// # Safety
+// `tables` is open, and `pieces` has `count` elements.
+int canju_probe_pieces(const struct CanjuTables *tables,
+                       const struct CanjuPiece *pieces,
+                       uint32_t count,
+                       int turn);
 
 // The probe for the root of a search: ranks every legal move by `metric`, `CANJU_DTM` or
 // `CANJU_DTC`. Returns what `canju_probe_wdl` does, and fills `*root` unless that is an error.

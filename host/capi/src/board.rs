@@ -16,20 +16,36 @@ pub const CANJU_RED: c_int = 0;
 /// Black is to move.
 pub const CANJU_BLACK: c_int = 1;
 
+#[inline(always)]
+pub(crate) fn color(turn: c_int) -> Option<Color> {
+    match turn {
+        CANJU_RED => Some(Color::Red),
+        CANJU_BLACK => Some(Color::Black),
+        _ => None,
+    }
+}
+
+pub(crate) fn read_turn(turn: c_int) -> Result<Color, Failure> {
+    color(turn).ok_or(Failure::Argument("the turn is neither CANJU_RED nor CANJU_BLACK"))
+}
+
 /// # Safety
 /// `board` is null or has `CANJU_SQUARES` elements.
 pub(crate) unsafe fn read_position(board: *const c_char, turn: c_int) -> Result<Position, Failure> {
     // SAFETY: the caller vouches for the length, and bytes need no alignment.
     let board = unsafe { board.cast::<[u8; CANJU_SQUARES]>().as_ref() }.ok_or(Failure::NULL)?;
-    let turn = match turn {
-        CANJU_RED => Color::Red,
-        CANJU_BLACK => Color::Black,
-        _ => return Err(Failure::Argument("the turn is neither CANJU_RED nor CANJU_BLACK")),
-    };
-    let mut stranger = None;
+    let turn = read_turn(turn)?;
     let occupied = board.iter().enumerate().filter(|&(_, &byte)| byte != 0 && byte != b'.');
-    let pieces = occupied.filter_map(|(index, &byte)| {
-        let square = Square::from_index(index)?;
+    set_up(occupied.filter_map(|(index, &byte)| Some((Square::from_index(index)?, byte))), turn)
+}
+
+/// The position with these letters on these squares.
+pub(crate) fn set_up(
+    letters: impl Iterator<Item = (Square, u8)>,
+    turn: Color,
+) -> Result<Position, Failure> {
+    let mut stranger = None;
+    let pieces = letters.filter_map(|(square, byte)| {
         let color = if byte.is_ascii_uppercase() { Color::Red } else { Color::Black };
         let kind = Kind::from_letter(byte.into());
         if kind.is_none() {

@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use canju::{Error, Square};
+use canju::{Error, Material, Square};
 
 /// Success, from the functions that give no result.
 pub const CANJU_OK: c_int = 0;
@@ -30,6 +30,8 @@ pub(crate) enum Failure {
     Position(String),
     Path(PathBuf, io::Error),
     Table(Error),
+    /// This table was not there on opening.
+    Absent(Material),
     Panic,
 }
 
@@ -41,6 +43,7 @@ impl Failure {
             Self::Argument(_) => CANJU_ERROR_ARGUMENT,
             Self::NotAPiece(..) | Self::Position(_) => CANJU_ERROR_POSITION,
             Self::Table(Error::MissingTable { .. } | Error::NoSuchTable(_)) => CANJU_ERROR_NO_TABLE,
+            Self::Absent(_) => CANJU_ERROR_NO_TABLE,
             Self::Table(Error::Damaged { .. }) => CANJU_ERROR_DAMAGED,
             Self::Path(..) | Self::Table(Error::Io { .. }) => CANJU_ERROR_IO,
             Self::Table(_) | Self::Panic => CANJU_ERROR_INTERNAL,
@@ -64,6 +67,9 @@ impl fmt::Display for Failure {
             Self::Position(reason) => f.write_str(reason),
             Self::Path(path, error) => write!(f, "cannot open {}: {error}", path.display()),
             Self::Table(error) => f.write_str(&error.with_remedy()),
+            Self::Absent(material) => {
+                write!(f, "there was no table {material} when the tables were opened")
+            }
             Self::Panic => f.write_str("the library panicked, which is a bug in it"),
         }
     }

@@ -6,16 +6,20 @@
 
 mod board;
 mod failure;
+mod game;
+mod pieces;
 mod root;
 
 use std::ffi::{CStr, c_char, c_int};
 use std::path::Path;
 use std::ptr;
 
-use canju::{Tablebase, Wdl};
+use canju::{Material, Rules, Tablebase, Wdl};
 
 pub use board::*;
 pub use failure::*;
+pub use game::*;
+pub use pieces::*;
 pub use root::*;
 
 /// The side to move loses.
@@ -29,6 +33,8 @@ pub const CANJU_WIN: c_int = 2;
 pub struct CanjuTables {
     tablebase: Tablebase,
     max_pieces: c_int,
+    /// The tables that were there on opening, sorted.
+    materials: Vec<Material>,
 }
 
 // C cannot check what the header promises about threads, so the compiler does here.
@@ -49,6 +55,17 @@ unsafe fn read_text<'a>(text: *const c_char) -> Result<&'a CStr, Failure> {
     (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }).ok_or(Failure::NULL)
 }
 
+/// # Safety
+/// `first` is null or has `count` elements.
+#[inline(always)]
+unsafe fn read_list<'a, T>(first: *const T, count: u32) -> Option<&'a [T]> {
+    if first.is_null() {
+        return (count == 0).then_some(&[]);
+    }
+    // SAFETY: it is not null, and the caller vouches for the rest.
+    Some(unsafe { std::slice::from_raw_parts(first, count as usize) })
+}
+
 fn to_path(text: &CStr) -> Result<&Path, Failure> {
     #[cfg(unix)]
     let text = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(text.to_bytes());
@@ -63,7 +80,7 @@ pub extern "C" fn canju_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// Opens the tables at `path`, which is UTF-8 on Windows. Each file is opened when first needed.
+/// Opens the folder or the pack at `path`, which is UTF-8 on Windows. Each file is opened when first needed.
 ///
 /// Returns `CANJU_OK` and sets `*tables`, or returns an error and sets it to null. A path that
 /// does not exist is `CANJU_ERROR_IO`.
@@ -72,22 +89,53 @@ pub extern "C" fn canju_version() -> *const c_char {
 /// `path` ends in a NUL, and `tables` can be written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn canju_open(path: *const c_char, tables: *mut *mut CanjuTables) -> c_int {
+    // SAFETY: the caller vouches for both pointers.
+    unsafe { canju_open_all(&path, 1, tables) }
+}
+
+/// As `canju_open`, for `count` folders or packs. Each table is taken from the first that has it.
+///
+/// # Safety
+/// `paths` has `count` elements, each of which ends in a NUL, and `tables` can be written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn canju_open_all(
+    paths: *const *const c_char,
+    count: u32,
+    tables: *mut *mut CanjuTables,
+) -> c_int {
     guarded(|| {
         let tables = ptr::NonNull::new(tables).ok_or(Failure::NULL)?;
-        // SAFETY: the caller vouches for both pointers.
-        let path = to_path(unsafe {
-            tables.write(ptr::null_mut());
-            read_text(path)?
-        })?;
-        // An engine builds no tables, so a folder that is not there is a mistake in its options.
-        path.metadata().map_err(|error| Failure::Path(path.to_owned(), error))?;
-        let tablebase = Tablebase::open(path)?;
-        let men = tablebase.materials()?.into_iter().map(|material| material.men()).max();
-        let opened = Box::new(CanjuTables { tablebase, max_pieces: men.unwrap_or(0) as c_int });
+        // SAFETY: the caller vouches for it.
+        unsafe { tables.write(ptr::null_mut()) };
+        let mut checked = Vec::new();
+        // SAFETY: the caller vouches for the list.
+        for &path in unsafe { read_list(paths, count) }.ok_or(Failure::NULL)? {
+            // SAFETY: and for each text in it.
+            let path = to_path(unsafe { read_text(path) }?)?;
+            // An engine builds no tables, so a folder that is not there is a mistake in its options.
+            path.metadata().map_err(|error| Failure::Path(path.to_owned(), error))?;
+            checked.push(path);
+        }
+        if checked.is_empty() {
+            return Err(Failure::Argument("no path was given"));
+        }
+        let tablebase = Tablebase::open_all(checked, Rules::Axf1)?;
+        let mut materials = tablebase.materials()?;
+        materials.sort();
+        let max_pieces =
+            materials.iter().map(|material| material.men()).max().unwrap_or(0) as c_int;
+        let opened = Box::new(CanjuTables { tablebase, max_pieces, materials });
         // SAFETY: as above.
         unsafe { tables.write(Box::into_raw(opened)) };
         Ok(CANJU_OK)
     })
+}
+
+/// Sets the most bytes that the whole process keeps of its tables: by default 1 GiB, or 128 MiB on
+/// a 32-bit system. Call it before the first probe, since it frees nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn canju_set_cache_limit(bytes: u64) {
+    Tablebase::set_cache_limit(bytes);
 }
 
 /// Closes the tables. Null is allowed.
@@ -116,7 +164,7 @@ pub unsafe extern "C" fn canju_max_pieces(tables: *const CanjuTables) -> c_int {
     unsafe { tables.as_ref() }.map_or(0, |tables| tables.max_pieces)
 }
 
-/// The probe for inside a search. Returns `CANJU_LOSS`, `CANJU_DRAW` or `CANJU_WIN` for the side
+/// Probes a board, which it checks to be legal. Returns `CANJU_LOSS`, `CANJU_DRAW` or `CANJU_WIN` for the side
 /// to move, or an error, which is negative.
 ///
 /// # Safety

@@ -56,6 +56,22 @@ fn convert(ranked: &RankedMove) -> CanjuMove {
     }
 }
 
+pub(crate) fn read_metric(metric: c_int) -> Result<Metric, Failure> {
+    match metric {
+        CANJU_DTM => Ok(Metric::Dtm),
+        CANJU_DTC => Ok(Metric::Dtc),
+        _ => Err(Failure::Argument("the metric is neither CANJU_DTM nor CANJU_DTC")),
+    }
+}
+
+pub(crate) fn fill(outcome: Outcome, moves: &[RankedMove]) -> CanjuRoot {
+    CanjuRoot {
+        plies: plies(outcome),
+        count: moves.len() as u32,
+        moves: std::array::from_fn(|i| moves.get(i).map(convert).unwrap_or_default()),
+    }
+}
+
 /// The probe for the root of a search: ranks every legal move by `metric`, `CANJU_DTM` or
 /// `CANJU_DTC`. Returns what `canju_probe_wdl` does, and fills `*root` unless that is an error.
 /// It looks two plies ahead, so it also needs the tables that captures lead to.
@@ -74,19 +90,10 @@ pub unsafe extern "C" fn canju_probe_root(
         // SAFETY: the caller vouches for both pointers.
         let (tables, position) = unsafe { (tables.as_ref(), read_position(board, turn)) };
         let tables = tables.filter(|_| !root.is_null()).ok_or(Failure::NULL)?;
-        let metric = match metric {
-            CANJU_DTM => Metric::Dtm,
-            CANJU_DTC => Metric::Dtc,
-            _ => return Err(Failure::Argument("the metric is neither CANJU_DTM nor CANJU_DTC")),
-        };
+        let metric = read_metric(metric)?;
         let answer = tables.tablebase.probe(&position?, metric)?;
-        let filled = CanjuRoot {
-            plies: plies(answer.outcome()),
-            count: answer.moves().len() as u32,
-            moves: std::array::from_fn(|i| answer.moves().get(i).map(convert).unwrap_or_default()),
-        };
         // SAFETY: it is not null, and the caller vouches for the rest.
-        unsafe { root.write(filled) };
+        unsafe { root.write(fill(answer.outcome(), answer.moves())) };
         Ok(result_code(answer.outcome().wdl()))
     })
 }

@@ -25,10 +25,14 @@ pub struct Common {
     pub json: bool,
 }
 
+/// The tables' folder when none is named.
+pub fn usual_dir() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("canju"))
+}
+
 impl Common {
     pub fn dir(&self) -> Result<PathBuf, &'static str> {
-        let default = || Some(dirs::data_dir()?.join("canju"));
-        (self.dir.clone().or_else(default))
+        (self.dir.clone().or_else(usual_dir))
             .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
     }
 

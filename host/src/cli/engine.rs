@@ -1,6 +1,6 @@
 //! `canju engine`.
 
-use std::ffi::OsString;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -16,15 +16,10 @@ pub struct Args {
     rules: RulesArg,
 }
 
-/// The process's arguments. Many GUIs cannot pass any, so a copy of the program that is named
-/// `canju-engine` supplies `engine` itself.
-pub fn arguments() -> Vec<OsString> {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    let name = arguments.first().and_then(|program| Path::new(program).file_stem());
-    if name.is_some_and(|name| name.eq_ignore_ascii_case("canju-engine")) {
-        arguments.insert(1, "engine".into());
-    }
-    arguments
+/// Many GUIs cannot pass arguments, so a copy of the program that is named `canju-engine` supplies
+/// `engine` itself.
+pub fn is_engine(program: &OsStr) -> bool {
+    Path::new(program).file_stem().is_some_and(|name| name.eq_ignore_ascii_case("canju-engine"))
 }
 
 pub fn run(common: &Common, args: Args) -> Status {

@@ -6,6 +6,8 @@ mod batch;
 mod bearoff;
 mod common;
 mod completions;
+#[cfg(feature = "serve")]
+mod double_click;
 mod engine;
 mod export;
 mod find;
@@ -27,9 +29,12 @@ mod summary;
 mod target;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
+pub use bearoff::probe_json as bearoff_json;
 use clap::{CommandFactory, Parser, Subcommand};
+pub use common::usual_dir;
 use common::{Common, Status, describe};
 
 /// Exact endgame databases: xiangqi tablebases and backgammon bearoff databases.
@@ -102,7 +107,21 @@ fn run(cli: Cli) -> Status {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    match run(Cli::parse_from(engine::arguments())) {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    #[cfg(feature = "serve")]
+    if arguments.len() == 1 && !engine::is_engine(&arguments[0]) && double_click::has_started_this()
+    {
+        arguments.extend(double_click::arguments());
+    }
+    main_with(arguments)
+}
+
+/// Runs a command line, whose first word is the program.
+pub fn main_with(mut arguments: Vec<OsString>) -> ExitCode {
+    if arguments.first().is_some_and(|program| engine::is_engine(program)) {
+        arguments.insert(1, "engine".into());
+    }
+    match run(Cli::parse_from(arguments)) {
         Ok(status) => status,
         Err(failure) if output::reader_has_gone(&failure) => ExitCode::SUCCESS,
         Err(failure) => {

@@ -7,19 +7,25 @@ use serde::Serialize;
 
 use super::args::{BudgetArgs, RulesArg};
 use super::common::{Common, Status};
+use super::output::remark;
 use super::selection::{USUAL_MAX_POSITIONS, parse_count};
 use crate::json::to_json;
 use crate::remedy::first_table;
 use crate::{Metric, serve};
 
+pub const USUAL_PORT: u16 = 8640;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The port to listen on; 0 takes any that is free
-    #[arg(long, default_value_t = 8640, value_name = "N")]
+    #[arg(long, default_value_t = USUAL_PORT, value_name = "N")]
     port: u16,
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, default_value = "127.0.0.1", value_name = "ADDRESS", value_parser = parse_host)]
     host: IpAddr,
+    /// Open the board page in a browser
+    #[arg(long)]
+    open: bool,
     /// Let the board page have missing tables built
     #[arg(long)]
     generate: bool,
@@ -43,6 +49,20 @@ fn parse_host(text: &str) -> Result<IpAddr, &'static str> {
 struct ServeJson {
     url: String,
     tables: usize,
+}
+
+fn open_in_browser(mut address: SocketAddr) {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    // Some launchers return only when the browser is closed.
+    std::thread::spawn(move || {
+        if let Err(error) = open::that(format!("http://{address}/")) {
+            remark(format_args!(
+                "cannot start a browser ({error}): open http://{address}/ yourself"
+            ));
+        }
+    });
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
@@ -70,6 +90,9 @@ pub fn run(common: &Common, args: Args) -> Status {
         ),
         _ => writeln!(io::stderr(), "Tables in {}: {tables}. Stop with Ctrl-C.", dir.display()),
     };
+    if args.open {
+        open_in_browser(listener.local_addr()?);
+    }
     let _ = if common.json {
         writeln!(io::stdout(), "{}", to_json(&ServeJson { url, tables }))
     } else {

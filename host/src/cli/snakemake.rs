@@ -31,7 +31,13 @@ fn literal(path: &Path) -> io::Result<String> {
 
 /// This program, or its name on a system that does not say where it is.
 fn program() -> PathBuf {
-    std::env::current_exe().unwrap_or_else(|_| "canju".into())
+    // Installed by pip, this process is Python, and the command is on the path.
+    let is_canju = |program: &PathBuf| {
+        program
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().to_lowercase().contains("canju"))
+    };
+    std::env::current_exe().ok().filter(is_canju).unwrap_or_else(|| "canju".into())
 }
 
 impl Workflow<'_> {

@@ -40,6 +40,25 @@ fn most_racked() -> usize {
     LIMIT.load(Ordering::Relaxed) / 4
 }
 
+/// Some bytes of the racks' share, for what else stays while its table is open.
+pub(super) struct Claim(usize);
+
+impl Claim {
+    /// Takes the bytes, if they are free.
+    pub fn new(bytes: usize) -> Option<Self> {
+        (RACKED.load(Ordering::Relaxed) + bytes <= most_racked()).then(|| {
+            RACKED.fetch_add(bytes, Ordering::Relaxed);
+            Self(bytes)
+        })
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        RACKED.fetch_sub(self.0, Ordering::Relaxed);
+    }
+}
+
 type Block = [Page; BLOCK];
 type Rack = [OnceLock<Box<Block>>; RACK];
 pub(super) type ReadFailure = ReadError<io::Error>;

@@ -8,6 +8,7 @@ mod pack;
 mod partial;
 mod read;
 mod summary;
+mod unpacked;
 mod vault;
 
 use std::path::{Path, PathBuf};

@@ -5,18 +5,22 @@ use std::sync::{Arc, OnceLock};
 
 use canju_core::file::Damage;
 use canju_core::xiangqi::index::Layout;
+use canju_core::xiangqi::table::list::PieceList;
 use canju_core::xiangqi::table::section::{Head, read_payloads};
 use canju_core::xiangqi::table::{Content, Holds, Part, Section, Table};
 
 use super::Summary;
 use super::file::{CheckedFile, Place, ReadFailure};
-use crate::{Color, Error, Material, Rules};
+use super::unpacked::Unpacked;
+use crate::{Color, Error, Material, Rules, Wdl};
 
 /// An open file of results or distances. Its sections are loaded as they are needed.
 pub(crate) struct OpenTable {
     pub file: CheckedFile,
     pub table: Table,
     sections: [OnceLock<Box<Section>>; Part::COUNT],
+    /// By the side to move.
+    unpacked: [OnceLock<Unpacked>; 2],
 }
 
 impl OpenTable {
@@ -29,7 +33,7 @@ impl OpenTable {
         let file = CheckedFile::open(place)?;
         let table = Table::open_under(&mut file.stream(), material, content, rules);
         let table = table.map_err(|failure| file.blame(failure))?;
-        Ok(Self { file, table, sections: Default::default() })
+        Ok(Self { file, table, sections: Default::default(), unpacked: Default::default() })
     }
 
     #[inline(always)]
@@ -42,6 +46,24 @@ impl OpenTable {
         let mut section = Box::new(Section::EMPTY);
         section.load(&mut self.file.pages(), &self.table, part)?;
         Ok(self.sections[part.index()].get_or_init(|| section))
+    }
+
+    /// The result of a list of this material, if it has been unpacked.
+    #[inline(always)]
+    pub fn unpacked_result(&self, list: &PieceList<'_>) -> Option<Wdl> {
+        let turn = list.stored_turn();
+        let section = self.sections[Part { holds: Holds::Results, turn }.index()].get()?;
+        self.unpacked[turn as usize].get()?.result(section.cell(&self.table, list))
+    }
+
+    /// Unpacks the results around that of a list, if the cache has room.
+    pub fn unpack(&self, list: &PieceList<'_>) -> Result<(), Error> {
+        self.blaming(|| {
+            let turn = list.stored_turn();
+            let section = self.section(Part { holds: Holds::Results, turn })?;
+            let unpacked = self.unpacked[turn as usize].get_or_init(|| Unpacked::new(&self.table));
+            unpacked.add(&self.file, section, section.cell(&self.table, list))
+        })
     }
 
     fn blaming<T>(&self, read: impl FnOnce() -> Result<T, ReadFailure>) -> Result<T, Error> {

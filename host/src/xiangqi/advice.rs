@@ -6,7 +6,7 @@ use canju_core::xiangqi::limit::Referee;
 use canju_core::xiangqi::probe::Step;
 
 use super::limit::{Limit, LimitedAnswer, Notebook, steps_within};
-use crate::{Answer, Error, Game, Metric, Outcome, Position, Tablebase};
+use crate::{Answer, Error, Game, Metric, Outcome, Position, RankedMove, Tablebase};
 
 /// How many of the loser's positions a search under the move limit may look into. Someone's clock
 /// may be running, so it is less than a probe's.
@@ -64,5 +64,27 @@ impl<'a> Advice<'a> {
             }
         }
         self.tables.steps(&next, self.metric)
+    }
+}
+
+impl Tablebase {
+    /// The moves of a game's last position, best first, as the engine ranks them. A move that the
+    /// repetition rule or the move limit makes worse has that outcome. `limit` is the plies without
+    /// a capture that draw the game.
+    #[doc(hidden)]
+    pub fn rank_in_game(
+        &self,
+        game: &Game,
+        metric: Metric,
+        limit: Option<u32>,
+    ) -> Result<Vec<RankedMove>, Error> {
+        let Advice { answer, choices, .. } = Advice::new(self, game, metric, limit)?;
+        let in_game = |choice: &Choice| {
+            let mut ranked = *answer.moves().iter().find(|it| it.mv == choice.mv)?;
+            ranked.outcome = choice.outcome;
+            ranked.repeats |= choice.fouls;
+            Some(ranked)
+        };
+        Ok(choices.iter().filter_map(in_game).collect())
     }
 }

@@ -57,7 +57,8 @@ impl Game {
     }
 
     /// The [`clock`](Self::clock) before the first move.
-    pub(crate) fn first_clock(&self) -> u32 {
+    #[doc(hidden)]
+    pub fn first_clock(&self) -> u32 {
         self.first_clock
     }
 
@@ -92,7 +93,8 @@ impl Game {
     }
 
     /// The game without its last move, and that move.
-    pub(crate) fn before_last_move(&self) -> Option<(Self, Move)> {
+    #[doc(hidden)]
+    pub fn before_last_move(&self) -> Option<(Self, Move)> {
         let (&last, earlier) = self.moves.split_last()?;
         let mut game = Self::new(self.start).with_clock(self.first_clock);
         earlier.iter().try_for_each(|&mv| game.play(mv)).ok()?;

@@ -72,6 +72,12 @@ impl Material {
         self.0
     }
 
+    /// The reverse of [`key`](Self::key), with no check.
+    #[inline]
+    pub(crate) const fn from_key(key: u64) -> Self {
+        Self(key)
+    }
+
     #[inline]
     pub(crate) const fn with(self, piece: Piece) -> Self {
         Self(self.0 + (1 << shift(piece)))
@@ -129,14 +135,19 @@ impl Material {
         self.0 == self.swapped().0
     }
 
+    /// What [`canonical`](Self::canonical) compares. It is the sum of that of each piece alone.
     #[inline]
-    fn strength(self, color: Color) -> u64 {
-        use Kind::{Advisor, Cannon, Elephant, Horse, Pawn, Rook};
-        let count = |kind| u64::from(self.count(Piece::new(color, kind)));
-        let points = 9 * count(Rook) + 4 * (count(Horse) + count(Cannon)) + 2 * count(Pawn);
-        [Rook, Horse, Cannon, Advisor, Elephant]
-            .into_iter()
-            .fold(points, |key, kind| key << 4 | count(kind))
+    pub(crate) const fn strength(self, color: Color) -> u64 {
+        let [_, advisors, elephants, rooks, horses, cannons, pawns] = {
+            let (mut counts, mut kind) = ([0; 7], 0);
+            while kind < counts.len() {
+                counts[kind] = self.count(Piece::new(color, Kind::ALL[kind])) as u64;
+                kind += 1;
+            }
+            counts
+        };
+        let points = 9 * rooks + 4 * (horses + cannons) + 2 * pawns;
+        points << 20 | rooks << 16 | horses << 12 | cannons << 8 | advisors << 4 | elephants
     }
 
     /// The colour order that tables are stored in. Red is the side with more points (rook 9,

@@ -127,7 +127,7 @@ pub struct Layout {
 }
 
 /// Each square as it is, and across the river.
-static IMAGES: [[Square; Square::COUNT]; 2] = {
+pub(crate) static IMAGES: [[Square; Square::COUNT]; 2] = {
     let (mut images, mut i) = ([[Square(0); Square::COUNT]; 2], 0);
     while i < Square::COUNT {
         (images[0][i], images[1][i]) = (Square(i as u8), Square(i as u8).flipped());

@@ -29,9 +29,13 @@ pub mod directory;
 #[doc(hidden)]
 pub mod guides;
 #[doc(hidden)]
+pub mod list;
+#[doc(hidden)]
 pub mod order;
 #[doc(hidden)]
 pub mod section;
+#[doc(hidden)]
+pub mod unpack;
 
 use core::fmt::Write;
 

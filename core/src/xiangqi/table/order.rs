@@ -5,7 +5,8 @@
 //! choosing, which decides what stands side by side and so how well the values compress.
 
 use super::super::Square;
-use super::super::index::{Layout, Location, MAX_DIGITS};
+use super::super::index::frame::Fold;
+use super::super::index::{Layout, Location, MAX_DIGITS, Placement};
 use super::directory::KEY_LIMIT;
 use crate::file::Damage;
 
@@ -68,6 +69,26 @@ impl Order {
         order.square_stride = core::mem::take(&mut order.strides[radices.len() - 1]);
         let fits = cells < KEY_LIMIT && order.square_stride <= MAX_TILE;
         if fits { Ok(order) } else { Err(MALFORMED) }
+    }
+
+    /// The number of a placement's cell. Most need no [`Location`], which takes twice the work.
+    #[inline(always)]
+    pub fn cell_of(&self, layout: &Layout, placement: &Placement) -> u64 {
+        let (frame, fold) = layout.frame_of(placement);
+        if fold == Fold::Symmetric || !layout.twin_places().is_empty() {
+            return self.cell(layout, &layout.locate_placement(placement));
+        }
+        let is_mirrored = fold == Fold::Mirrored;
+        let [red, black] = layout.frames.unfold(frame);
+        let inner = placement[layout.inner];
+        let square = if is_mirrored { inner.mirrored() } else { inner };
+        let mut cell = u64::from(red) * self.strides[0]
+            + u64::from(black) * self.strides[1]
+            + square.index() as u64 * self.square_stride;
+        for (group, stride) in layout.groups.iter().zip(&self.strides[2..]) {
+            cell += u64::from(group.digit(&placement[group.places()], is_mirrored)) * stride;
+        }
+        cell
     }
 
     /// The number of a location's cell.

@@ -6,6 +6,7 @@ use super::super::index::{Location, Slot};
 use super::super::{Move, Wdl};
 use super::codec::{Decoder, MAX_MODEL};
 use super::directory::{self, Directory, KEY};
+use super::list::PieceList;
 use super::order::{MAX_AXES, Order};
 use super::{Holds, Part, Query, Table, guides};
 use crate::file::page::{PAYLOAD, bytes_at, put, u32_at};
@@ -152,6 +153,14 @@ impl Section {
     #[doc(hidden)]
     pub const fn decoder(&self) -> &Decoder {
         &self.decoder
+    }
+
+    /// The number of the cell of a list of this table's material.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn cell(&self, table: &Table, list: &PieceList<'_>) -> u64 {
+        let layout = table.layout();
+        self.order.cell_of(layout, &list.placement(layout))
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ mod text;
 
 use super::common::{Common, Status};
 use clap::Subcommand;
+pub use probe::probe_json;
 
 #[derive(Subcommand)]
 pub(super) enum Command {

@@ -58,18 +58,7 @@ impl Probe {
             By::Gammon => Criterion::SaveGammon,
             By::Backgammon => Criterion::SaveBackgammon,
         });
-        let answer = tables.probe(&setup.board)?;
-        let plays = |roll| tables.plays(&setup.board, roll, criterion);
-        let ranking = match (self.roll, setup.roll) {
-            (Some(roll), _) => Some(plays(roll)?),
-            // Dice that merely came with the position are no reason to withhold its chances.
-            (_, Some(roll)) => match plays(roll) {
-                Err(Error::NoBearoffTable(_)) if criterion.is_none() => None,
-                ranking => Some(ranking?),
-            },
-            _ => None,
-        };
-        Ok(Report { setup, answer, ranking })
+        Report::new(tables, setup, self.roll, criterion)
     }
 
     fn tables(&self, common: &Common) -> Result<Tables, Failure> {
@@ -134,4 +123,9 @@ impl Probe {
 
 fn parse(text: &str) -> Result<Setup, Failure> {
     text.parse().map_err(|error| format!("not a backgammon position: {error}").into())
+}
+
+/// What `bearoff probe --json` prints.
+pub fn probe_json(tables: &Tables, setup: Setup, roll: Option<Roll>) -> Result<String, Error> {
+    Ok(to_json(&ProbeJson::new(&Report::new(tables, setup, roll, None)?)))
 }

@@ -1,5 +1,6 @@
 //! Answers as the commands and the server give them.
 
+pub mod bindings;
 mod board;
 mod json;
 mod line;

@@ -1,6 +1,7 @@
 //! Probing a folder of tables.
 
 mod registry;
+mod search;
 mod source;
 
 use std::fmt;
@@ -75,6 +76,17 @@ impl Tablebase {
     /// ```
     pub fn open_under(dir: impl AsRef<Path>, rules: Rules) -> Result<Self, Error> {
         Ok(Self::of(Source::open(dir.as_ref())?, rules))
+    }
+
+    /// The tables of several folders or packs. Each file is taken from the first that has it, and
+    /// the first is also the [`path`](Self::path).
+    pub fn open_all(
+        paths: impl IntoIterator<Item: AsRef<Path>>,
+        rules: Rules,
+    ) -> Result<Self, Error> {
+        let sources: Result<Vec<_>, _> =
+            paths.into_iter().map(|it| Source::open(it.as_ref())).collect();
+        Ok(Self::of(Source::Several(sources?), rules))
     }
 
     /// The `axf-1` tables in a vault.
@@ -212,6 +224,7 @@ impl Tablebase {
     pub fn materials(&self) -> Result<Vec<Material>, Error> {
         let mut materials = self.source.materials(self.rules)?;
         materials.sort_by_cached_key(|material| (material.men(), material.to_string()));
+        materials.dedup();
         Ok(materials)
     }
 

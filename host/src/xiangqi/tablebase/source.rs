@@ -15,6 +15,8 @@ pub(super) enum Source {
     /// A pack, whose catalogue has been read.
     Pack(Arc<PackFile>),
     Vault(Arc<dyn Vault>),
+    /// Others, in the order in which they are asked.
+    Several(Vec<Source>),
 }
 
 impl Source {
@@ -33,6 +35,7 @@ impl Source {
             Self::Folder(dir) => dir,
             Self::Pack(pack) => pack.path(),
             Self::Vault(_) => Path::new(""),
+            Self::Several(sources) => sources.first().map_or(Path::new(""), Self::path),
         }
     }
 
@@ -65,6 +68,10 @@ impl Source {
                 let name = store::name(material, content, rules);
                 Ok(vault.length(&name).map(|_| Place::in_vault(vault.clone(), &name)))
             }
+            Self::Several(sources) => sources
+                .iter()
+                .find_map(|it| it.find(material, content, rules).transpose())
+                .transpose(),
         }
     }
 
@@ -87,6 +94,11 @@ impl Source {
             Self::Pack(pack) => Ok(pack.materials()),
             Self::Vault(vault) => {
                 Ok(vault.names().into_iter().filter_map(|name| material(name.into())).collect())
+            }
+            Self::Several(sources) => {
+                let lists: Result<Vec<_>, _> =
+                    sources.iter().map(|it| it.materials(rules)).collect();
+                Ok(lists?.concat())
             }
         }
     }

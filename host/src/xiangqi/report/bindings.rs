@@ -1,0 +1,29 @@
+//! The commands' answers as text, for bindings in other languages.
+
+use super::{Annotated, VerdictJson};
+use crate::json::to_json;
+use crate::xiangqi::notation::Notation;
+use crate::xiangqi::records::Record;
+use crate::xiangqi::study::Annotation;
+use crate::{Game, Move, Position, Rulebook};
+
+/// What `judge --json` prints.
+pub fn verdict_json(game: &Game, book: Rulebook) -> String {
+    to_json(&VerdictJson::new(game, book))
+}
+
+/// What `annotate` gives for one game: its JSON, and its PGN.
+pub fn annotated(record: &Record, annotation: &Annotation, notation: Notation) -> (String, String) {
+    let annotated = Annotated { record, annotation, notation };
+    (to_json(&annotated.json()), annotated.pgn())
+}
+
+/// A diagram in SVG.
+pub fn diagram(position: &Position, arrow: Option<Move>, notation: Notation) -> String {
+    super::svg(position, arrow, notation)
+}
+
+/// A diagram in letters.
+pub fn letters(position: &Position) -> String {
+    super::board::board(position, false)
+}
