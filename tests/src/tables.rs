@@ -15,9 +15,10 @@ fn profile_dir() -> PathBuf {
     test.ancestors().nth(2).expect("a test runs from Cargo's target folder").to_owned()
 }
 
-/// The program under test.
+/// The program under test: `$CANJU_UNDER_TEST`, or else the one that was built with the tests.
 pub fn program() -> PathBuf {
-    profile_dir().join(format!("canju-under-test{}", std::env::consts::EXE_SUFFIX))
+    let own = profile_dir().join(format!("canju-under-test{}", std::env::consts::EXE_SUFFIX));
+    std::env::var_os("CANJU_UNDER_TEST").map_or(own, PathBuf::from)
 }
 
 /// The command under test, with `dir` as its tables' folder.

@@ -23,6 +23,7 @@ fn an_input_is_refused_as_a_target_under_every_name() {
     fs::write(&input, study()).unwrap();
     fs::create_dir(dir.path().join("inner")).unwrap();
     fs::hard_link(&input, dir.path().join("hard.pgn")).unwrap();
+    #[cfg_attr(not(unix), allow(unused_mut))]
     let mut names = vec!["s.pgn", "inner/../s.pgn", "hard.pgn"];
     #[cfg(unix)]
     {
