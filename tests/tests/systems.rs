@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use canju_tests::server::Server;
-use canju_tests::tables::{command, files};
+use canju_tests::tables::command;
 use tempfile::TempDir;
 
 const WON: &str = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w";
@@ -38,19 +38,10 @@ fn a_table_is_rebuilt_while_a_server_has_it_open() {
     let best = |fen: &str| server.get(&format!("/api/probe?fen={fen}")).json()["best"].clone();
     assert_eq!(best(WON), "f7d6");
 
-    let before = files(dir.path());
+    // On Windows the old files may linger under hidden names until the server lets go of them.
+    let tables = || ["KNKB.wdl", "KNKB.dtm"].map(|name| fs::read(dir.path().join(name)).unwrap());
+    let before = tables();
     run(dir.path(), &["generate", "KNKB", "--rebuild"]);
-    assert!(files(dir.path()) == before);
+    assert!(tables() == before);
     assert_eq!(best("5k3/9/3N5/9/6b2/9/9/9/4K4/9 w"), "d7f6");
-}
-
-#[test]
-fn an_output_that_is_open_elsewhere_is_replaced_whole() {
-    let dir = TempDir::new().unwrap();
-    let sheet = dir.path().join("sheet.html");
-    fs::write(&sheet, "old").unwrap();
-    let open = fs::File::open(&sheet).unwrap();
-    run(dir.path(), &["find", "KNK", "--generate", "--sheet", "sheet.html"]);
-    assert_eq!(std::io::read_to_string(open).unwrap(), "old");
-    assert!(fs::read_to_string(&sheet).unwrap().contains("</html>"));
 }

@@ -27,6 +27,19 @@ pub(crate) fn destination(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its links lead in a circle"))
 }
 
+/// Renames a file over another, which other processes may have open.
+fn replace(new: &Path, target: &Path) -> io::Result<()> {
+    match fs::rename(new, target) {
+        // Windows does that in one step only on NTFS. Elsewhere an open file can still be moved aside.
+        Err(refusal) if cfg!(windows) && refusal.kind() == io::ErrorKind::PermissionDenied => {
+            let aside = Partial::reserve(folder_of(target))?;
+            fs::rename(target, aside.path()).or(Err(refusal))?;
+            fs::rename(new, target).inspect_err(|_| drop(fs::rename(aside.path(), target)))
+        }
+        renamed => renamed,
+    }
+}
+
 /// Writes a temporary file, syncs it and renames it to `path`, or to where that links. On failure
 /// nothing is left, and an older file is untouched. Any number of processes may write one path at
 /// once.
@@ -52,8 +65,7 @@ pub fn write_atomically(
         write(&mut file)?;
         file.sync_all()?;
         drop(file);
-        // On Windows this replaces a file that others have open, which tempfile's `persist` cannot.
-        fs::rename(partial.path(), &target)
+        replace(partial.path(), &target)
     };
     attempt().map_err(Error::io("write", path))?;
     // Makes the new name last through a power cut, where folders can be synced at all.
