@@ -52,3 +52,7 @@ python_tools() {
     "$tools/bin/pip" install --quiet --disable-pip-version-check -r host/python/requirements-dev.txt
     PATH=$tools/bin:$PATH
 }
+
+# build_debug: builds the command and the libraries. Each choice of packages has features of its own,
+# and so a build of its own, which is why the checks all make this one.
+build_debug() { PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --quiet --workspace; }
