@@ -23,13 +23,13 @@ impl Move {
         Some(Self { from: square(a, b)?, to: square(c, d)? })
     }
 
-    /// The move in the [mirrored](Position::mirrored) position.
+    /// The move in the [mirrored](super::Position::mirrored) position.
     #[must_use]
     pub const fn mirrored(self) -> Self {
         Self { from: self.from.mirrored(), to: self.to.mirrored() }
     }
 
-    /// The move in the [colour-swapped](Position::swapped) position.
+    /// The move in the [colour-swapped](super::Position::swapped) position.
     #[must_use]
     pub const fn flipped(self) -> Self {
         Self { from: self.from.flipped(), to: self.to.flipped() }

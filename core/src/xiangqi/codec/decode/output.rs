@@ -5,7 +5,7 @@ use crate::xiangqi::codec::tiles::Coordinates;
 use crate::xiangqi::index::Layout;
 use crate::xiangqi::work::Shelf;
 
-/// The results with one side to move, as two [planes](super::work::Blocks).
+/// The results with one side to move, as two [planes](crate::xiangqi::work::Blocks).
 #[derive(Clone, Copy, Debug)]
 pub struct ResultPlanes {
     /// The cells that it wins.
