@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::io;
 use std::ops::Range;
+use std::panic::RefUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use super::{CheckedFile, Content, OpenTable, PackFile, Place};
 use crate::{Error, Material, Rules};
 
 /// Files by name, which can only be read.
-pub trait Vault: Debug + Send + Sync {
+pub trait Vault: Debug + Send + Sync + RefUnwindSafe {
     /// The names of all its files.
     fn names(&self) -> Vec<String>;
 

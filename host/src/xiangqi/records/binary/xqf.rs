@@ -48,7 +48,7 @@ fn unscramble(file: &mut [u8]) -> Keys {
     let seeds: [u8; 4] = std::array::from_fn(|at| file[12 + at]);
     let pad: [u8; 32] = std::array::from_fn(|at| KEY[at] & (seeds[at % 4] & mask | added[at % 4]));
     // Rust 1.95 vectorises a single loop with `at % 32` and `at % 4` in it wrongly, in its last few
-    // bytes. .ci/checks/optimised would show that again.
+    // bytes. .ci/long/optimised would show that again.
     for run in file[HEADER..].chunks_mut(pad.len()) {
         run.iter_mut().zip(pad).for_each(|(byte, added)| *byte = byte.wrapping_sub(added));
     }
