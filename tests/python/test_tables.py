@@ -109,6 +109,8 @@ def test_each_failure_has_its_exception(tmp_path, folder):
 
 
 def test_ctrl_c_stops_the_work_and_a_second_call_ends_it(tmp_path):
+    # Python ignores Ctrl-C if a shell has started it in the background.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         canju.generate("KRCKR", tmp_path, threads=1, progress=lambda *_: signal.raise_signal(signal.SIGINT))
     assert "KRCKR" not in canju.Tablebase(tmp_path).materials()
