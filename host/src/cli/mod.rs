@@ -107,11 +107,13 @@ fn run(cli: Cli) -> Status {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let arguments: Vec<_> = std::env::args_os().collect();
     #[cfg(feature = "serve")]
-    if arguments.len() == 1 && !engine::is_engine(&arguments[0]) && double_click::has_started_this()
+    if let [program] = &arguments[..]
+        && !engine::is_engine(program)
+        && double_click::has_started_this()
     {
-        arguments.extend(double_click::arguments());
+        return main_with([&arguments[..], &double_click::arguments()].concat());
     }
     main_with(arguments)
 }
