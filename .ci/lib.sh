@@ -53,6 +53,23 @@ python_tools() {
     PATH=$tools/bin:$PATH
 }
 
+# javascript_tools: puts the linter and the type checker on the path.
+javascript_tools() {
+    (cd tests/browser && { npm ls >/dev/null 2>&1 || npm ci --silent; })
+    PATH=$PWD/tests/browser/node_modules/.bin:$PATH
+}
+
+# check_header FOLDER HEADER: fails unless the header is what cbindgen makes of the folder's source.
+check_header() {
+    local tools=${CARGO_TARGET_DIR:-$PWD/target}/tools
+    # Versions before 0.28 cannot read Rust 2024. Debian 12 has a newer one under another name.
+    PATH=$tools/bin:$PATH
+    if ! cbindgen --version 2>/dev/null | grep -q ' 0\.29\.'; then
+        apt_install cbindgen-web || cargo install --locked --debug --root "$tools" --version '~0.29' cbindgen
+    fi
+    (cd "$1" && cbindgen --quiet | diff -u "$2" -)
+}
+
 # build_debug: builds the command and the libraries. Each choice of packages has features of its own,
 # and so a build of its own, which is why the checks all make this one.
 build_debug() { PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --quiet --workspace; }

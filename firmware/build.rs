@@ -14,7 +14,7 @@ fn main() {
         println!("cargo::rustc-env=DEFMT_LOG=info");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    // A board's feature and its map have the same name.
+    // A board's feature and its map have the same name. `pico` has `pico-probe`'s feature, and so its map.
     for map in fs::read_dir("memory").expect("the folder of memory maps") {
         let map = map.expect("a memory map").path();
         let board = map.file_stem().unwrap_or_default().to_string_lossy();

@@ -1,11 +1,15 @@
-//! Answers xiangqi and backgammon positions over a serial port, from a pack on a card or in flash.
+//! Follows a xiangqi game and answers positions, from a pack on a card or in flash.
 //!
-//! Nothing here knows a board. A board's file in `src/bin` sets up a port and a [`Medium`], and
-//! calls [`serve`]. docs/firmware.md gives the protocol.
+//! Nothing here knows a chip. A chip's file in `src/bin` sets up a port and a [`Medium`], and calls
+//! [`serve`]. With several ports, or with switches and lights, it keeps a [`Session`] and feeds a
+//! [`Terminal`] for each port and a [`board::Board`]. docs/firmware.md gives the protocol.
 #![no_std]
 
+pub mod board;
+mod card;
 mod fat;
-mod game;
+mod fault;
+mod inbox;
 mod library;
 mod line;
 mod log;
@@ -13,8 +17,14 @@ mod medium;
 mod reply;
 mod request;
 mod session;
+mod terminal;
 
-pub use fat::{Fat, MAX_PIECES};
+pub use card::{Card, CardClock, Clocking, Hertz};
+pub use fat::Fat;
+pub use fault::{Fault, MAX_PIECES};
+pub use inbox::Inbox;
 pub use library::Memory;
-pub use medium::{Card, CardClock, Either, Fault, Flash, Medium};
-pub use session::{Meter, serve};
+pub use line::Received;
+pub use medium::{Either, Flash, Medium};
+pub use session::{Meter, Session};
+pub use terminal::{Flow, Terminal, serve};

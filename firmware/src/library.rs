@@ -1,41 +1,42 @@
 //! The pack on a medium that can be missing, fail, or be exchanged at any time.
 
-use canju_core::file::{Page, ReadError, Sector, Storage};
+use core::fmt;
+
+use canju_core::file::Sector;
 use canju_core::pack::{Bay, Pack};
 
-use crate::log::log;
-use crate::medium::{Fault, Medium};
+use crate::fault::Fault;
+use crate::medium::{Medium, Mounted};
 
-/// All that is kept of a pack between requests. It is large, so a board makes it a `static`.
-pub struct Memory {
-    sectors: [Sector; 12],
+/// All that is kept of a pack between requests: some sectors, and some open sections of tables.
+/// It is large, so a board makes it a `static`.
+pub struct Memory<const SECTORS: usize = 12, const BAYS: usize = 4> {
+    sectors: [Sector; SECTORS],
     /// Filled at run time: empty bays are not all zeros, so a copy of each would take flash.
-    bays: heapless::Vec<Bay, 4>,
+    bays: heapless::Vec<Bay, BAYS>,
 }
 
 impl Memory {
-    /// Memory that holds nothing yet.
+    /// Memory of the usual size that holds nothing yet.
     #[allow(clippy::new_without_default, reason = "it must not be built on the stack")]
     pub const fn new() -> Self {
-        Self { sectors: [Sector::EMPTY; _], bays: heapless::Vec::new() }
+        Self::EMPTY
     }
 }
 
-/// A medium that is opened by the first read, and again by the first after a failure.
-pub struct Mounted<'a> {
-    medium: &'a mut dyn Medium,
-    open: bool,
+impl<const SECTORS: usize, const BAYS: usize> Memory<SECTORS, BAYS> {
+    /// Memory of any size that holds nothing yet.
+    pub const EMPTY: Self = Self { sectors: [Sector::EMPTY; _], bays: heapless::Vec::new() };
 }
 
-impl Storage for Mounted<'_> {
-    type Error = Fault;
+/// Why the pack gave no answer, and why it was a spare one if it was.
+#[derive(Clone, Copy)]
+pub struct Unanswered<E>(E, Option<Fault>);
 
-    fn read(&mut self, sector: u32, into: &mut Page) -> Result<(), ReadError<Fault>> {
-        let opened = if self.open { Ok(()) } else { self.medium.open() };
-        let read = opened.and_then(|()| self.medium.read(sector, into));
-        self.open =
-            read.inspect_err(|fault| log!(warn, "sector {=u32}: {}", sector, fault)).is_ok();
-        read.map_err(ReadError::Storage)
+impl<E: fmt::Display> fmt::Display for Unanswered<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)?;
+        self.1.map_or(Ok(()), |fault| write!(f, " (spare pack in use: {fault})"))
     }
 }
 
@@ -43,38 +44,60 @@ pub struct Library<'a>(Pack<'a, Mounted<'a>>);
 
 impl<'a> Library<'a> {
     #[inline(never)]
-    pub fn new(medium: &'a mut dyn Medium, memory: &'a mut Memory) -> Self {
+    pub fn new<const SECTORS: usize, const BAYS: usize>(
+        medium: &'a mut dyn Medium,
+        memory: &'a mut Memory<SECTORS, BAYS>,
+    ) -> Self {
         while !memory.bays.is_full() {
             let _ = memory.bays.push(Bay::EMPTY);
         }
-        Self(Pack::new(Mounted { medium, open: false }, &mut memory.sectors, &mut memory.bays))
+        let unopened = Mounted { medium, state: Err(Fault::NoPack) };
+        Self(Pack::new(unopened, &mut memory.sectors, &mut memory.bays))
     }
 
     pub fn reads(&mut self) -> u32 {
         self.0.storage().medium.reads()
     }
 
-    /// Asks the pack; and if that fails because the card has been changed, asks the new one.
+    /// Opens the medium afresh. A failure waits for the first read, since some answers need none.
+    fn open(&mut self) {
+        self.0.forget();
+        let mounted = self.0.storage();
+        mounted.state = mounted.medium.open();
+    }
+
+    /// Opens the medium if it has failed or a card has come, and says whether it did.
+    fn open_if_due(&mut self) -> bool {
+        let mounted = self.0.storage();
+        let is_due = mounted.state.is_err() || mounted.medium.has_arrival();
+        if is_due {
+            self.open();
+        }
+        is_due
+    }
+
+    /// Whether opening again could find another pack. A missing table or a damaged page alone is
+    /// no reason to walk the file system again.
+    #[inline(never)]
+    fn may_have_changed(&mut self) -> bool {
+        self.0.storage().medium.passed_over().is_some() || !self.0.is_current()
+    }
+
+    /// Asks the pack; and if that fails and the card may have been changed, asks the new one.
     pub fn ask<V, E>(
         &mut self,
         mut question: impl FnMut(&mut Pack<'a, Mounted<'a>>) -> Result<V, E>,
-    ) -> Result<V, E> {
-        let mut retried = false;
+    ) -> Result<V, Unanswered<E>> {
+        let mut is_fresh = self.open_if_due();
         loop {
-            let was_open = self.0.storage().open;
             let answer = question(&mut self.0);
-            if answer.is_ok() {
-                return answer;
+            if answer.is_ok() || is_fresh || !self.may_have_changed() {
+                let mounted = self.0.storage();
+                let passed_over = mounted.state.ok().and(mounted.medium.passed_over());
+                return answer.map_err(|error| Unanswered(error, passed_over));
             }
-            // A missing table or a damaged page is no reason to walk the file system again.
-            if self.0.storage().open && self.0.is_current() {
-                return answer;
-            }
-            self.0.storage().open = false;
-            self.0.forget();
-            if !was_open || core::mem::replace(&mut retried, true) {
-                return answer;
-            }
+            self.open();
+            is_fresh = true;
         }
     }
 }

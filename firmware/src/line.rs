@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use embedded_io::Read;
-
 /// The longest line, without its ending. A command and any FEN fit.
 pub const MAX_LINE: usize = 160;
 
@@ -26,32 +24,47 @@ impl fmt::Display for BadLine {
     }
 }
 
-/// The text of a line.
-pub type Line = heapless::String<MAX_LINE>;
+/// What comes from a serial port.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Received {
+    /// A byte.
+    Byte(u8),
+    /// A sign that bytes have been lost or damaged here.
+    Damage,
+}
 
-/// Reads the next line that is not blank, or `None` at the end of input. CR and LF both end a
-/// line. A bad line is read to its end, so that the next one starts clean.
-pub fn read_line(port: &mut impl Read) -> Option<Result<Line, BadLine>> {
-    let mut line = Line::new();
-    let mut flaw = None;
-    loop {
-        let mut byte = [0];
-        let new_flaw = match (port.read(&mut byte), byte[0]) {
-            (Err(_), _) => Some(BadLine::Garbled),
-            (Ok(count @ 0), _) | (Ok(count), b'\r' | b'\n') => match flaw {
-                Some(flaw) => return Some(Err(flaw)),
-                None if !line.trim_ascii().is_empty() => return Some(Ok(line)),
-                None if count == 0 => return None,
-                None => {
-                    line.clear();
-                    None
-                }
-            },
-            (_, text @ (b'\t' | b' '..=b'~')) => {
-                line.push(text.into()).err().map(|_| BadLine::TooLong)
+pub const fn ends_line(byte: u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
+}
+
+/// The line that is coming in. A bad one is followed to its end, so that the next starts clean.
+#[derive(Default)]
+pub struct Line {
+    text: heapless::String<MAX_LINE>,
+    flaw: Option<BadLine>,
+    has_ended: bool,
+}
+
+impl Line {
+    /// Gives the line once it has ended, unless it is blank.
+    pub fn add(&mut self, received: Received) -> Option<Result<&str, BadLine>> {
+        if core::mem::take(&mut self.has_ended) {
+            self.text.clear();
+        }
+        let flaw = match received {
+            Received::Byte(byte) if ends_line(byte) => {
+                self.has_ended = true;
+                let text = Some(self.text.trim_ascii()).filter(|text| !text.is_empty());
+                return self.flaw.take().map(Err).or(text.map(Ok));
             }
-            _ => Some(BadLine::NotText),
+            Received::Byte(text @ (b'\t' | b' '..=b'~')) => {
+                self.text.push(text.into()).err().map(|_| BadLine::TooLong)
+            }
+            Received::Byte(_) => Some(BadLine::NotText),
+            Received::Damage => Some(BadLine::Garbled),
         };
-        flaw = flaw.or(new_flaw);
+        self.flaw = self.flaw.or(flaw);
+        None
     }
 }

@@ -91,3 +91,28 @@ impl Format {
         root.remove("older.pack").unwrap();
     }
 }
+
+/// A card with just these files, in this order: each one's name, the year of its last change, and its bytes.
+pub fn with_files(files: &[(&str, u16, &[u8])]) -> Vec<u8> {
+    let mut image = vec![0; SIZE];
+    fatfs::format_volume(Cursor::new(&mut image), FormatVolumeOptions::new()).unwrap();
+    let system = FileSystem::new(Cursor::new(&mut image), FsOptions::new()).unwrap();
+    for &(name, year, bytes) in files {
+        let mut file = system.root_dir().create_file(name).unwrap();
+        file.write_all(bytes).unwrap();
+        let time = fatfs::Time { hour: 0, min: 0, sec: 0, millis: 0 };
+        #[allow(deprecated, reason = "it is the only way to give each file its own date")]
+        file.set_modified(fatfs::DateTime { date: fatfs::Date { year, month: 1, day: 1 }, time });
+    }
+    drop(system);
+    image
+}
+
+/// A card as it is sold above 32 GB.
+pub fn exfat() -> Vec<u8> {
+    let mut image = Format::FRESH.card(None);
+    let boot = &mut image[2048 * SECTOR..];
+    boot[3..64].fill(0);
+    boot[3..11].copy_from_slice(b"EXFAT   ");
+    image
+}

@@ -14,6 +14,9 @@ use tempfile::TempDir;
 use crate::plain::random_position;
 use crate::tables;
 
+/// The materials of [`large_pack`].
+pub const LARGE: [&str; 2] = ["KRCKR", "KRKAABB"];
+
 /// The bytes that `canju pack` writes for these arguments.
 pub fn pack(dir: &Path, arguments: &[&str]) -> Vec<u8> {
     let output =
@@ -126,6 +129,32 @@ pub fn serve(
     let mut port = Port { input: || input.next(), output: Vec::new() };
     canju_firmware::serve(&mut port, medium, &mut Box::new(Memory::new()), &mut ()).unwrap();
     replies(port.output)
+}
+
+/// What a script in `firmware` prints when it is given one argument.
+pub fn script(name: &str, argument: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../firmware").join(name);
+    let output = Command::new(path).arg(argument).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
+}
+
+/// The median, the 99th percentile and the most.
+pub fn spread(values: impl Iterator<Item = u64>) -> [u64; 3] {
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable();
+    [50, 99, 100].map(|percent| values[(values.len() * percent).div_ceil(100) - 1])
+}
+
+/// A pack of KRCKR, KRKAABB and a small bearoff table: what the budgets are measured on.
+pub fn large_pack() -> (Tablebase, Vec<u8>) {
+    use canju::bearoff::{Generator, Holds, Shape};
+    let dir = TempDir::new().unwrap();
+    let race = dir.path().join("race.bearoff");
+    Generator::new(Shape::one_sided(3, Holds::Both).unwrap()).write(&race).unwrap();
+    let tables = tables::large(&LARGE, Metric::Dtm);
+    let pack = pack(&tables, &[LARGE[0], LARGE[1], race.to_str().unwrap()]);
+    (Tablebase::open(tables).unwrap(), pack)
 }
 
 /// `firmware/emulate` with these arguments, under a time limit. `$CANJU_FIRMWARE` names a build to

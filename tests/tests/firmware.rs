@@ -37,6 +37,8 @@ macro_rules! on_both {
 on_both!(
     answers_equal_the_hosts_in_every_kind_of_pack,
     a_game_is_entered_judged_and_taken_back,
+    a_whole_game_needs_no_table,
+    hints_begin_where_a_table_applies,
     every_moves_result_is_listed,
     position_ids_are_answered,
     the_pack_is_found_on_every_kind_of_card,
@@ -121,6 +123,80 @@ fn a_game_is_entered_judged_and_taken_back(device: Device) {
     converse(device, Some(&CARD), &script);
 }
 
+fn a_whole_game_needs_no_table(device: Device) {
+    let opening = "fen rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w";
+    let script = [
+        ("status", "error no position: send a FEN first"),
+        ("legal b0", "error no position: send a FEN first"),
+        ("lift b0", "error no position: send a FEN first"),
+        ("new", opening),
+        ("legal b0", "legal b0 a2 c2"),
+        ("legal b9", "legal b9"),
+        ("legal", "error a square is written a0 to i9, as in: moves h2"),
+        ("status", "status playing"),
+        ("move h2e2", "unchecked no card"),
+        ("clock", "clock 1 limit 120"),
+        ("limit 1", "clock 1 limit 1"),
+        ("status", "status limit draw"),
+        ("limit 0", "clock 1 limit -"),
+        ("status", "status playing"),
+        ("limit -1", "error a limit is a number of plies, or 0 for none, as in: limit 100"),
+        ("limit 120", "clock 1 limit 120"),
+    ];
+    converse(device, None, &script);
+
+    let endings = [
+        ("3k5/9/9/9/9/9/9/9/R8/4K4 w", "a1a9", "check"),
+        ("3k5/9/9/9/9/9/9/9/R8/4K4 w", "a1d1", "checkmate red"),
+        ("3k5/9/9/9/9/9/9/9/R8/4K4 w", "a1a8", "stalemate red"),
+        ("3k5/9/9/9/9/9/9/9/R8/4K4 w - - 118 80", "a1a2", "playing"),
+        ("3k5/9/9/9/9/9/9/9/R8/4K4 w - - 119 80", "a1a2", "limit draw"),
+        ("3k5/9/9/9/9/9/9/9/R8/4K4 w - - 119 80", "a1d1", "checkmate red"),
+        ("3k5/3R5/9/9/9/9/9/9/9/5K3 b", "d9d8", "material draw"),
+        ("4k4/8R/9/9/9/9/9/9/9/rrBA1K3 w", "i8i9 e9e8 i9i8 e8e9", "playing"),
+        (
+            "4k4/8R/9/9/9/9/9/9/9/rrBA1K3 w",
+            "i8i9 e9e8 i9i8 e8e9 i8i9 e9e8 i9i8 e8e9",
+            "repetition black",
+        ),
+        // A rook chases a cannon for ever.
+        (
+            "3k5/9/9/9/c8/9/9/9/1R7/4K4 w",
+            "b1a1 a5b5 a1b1 b5a5 b1a1 a5b5 a1b1 b5a5",
+            "repetition black",
+        ),
+        (&opening[4..], "b0c2 b9c7 c2b0 c7b9 b0c2 b9c7 c2b0 c7b9", "repetition draw"),
+    ];
+    let mut input = String::new();
+    for (fen, moves, _) in endings {
+        let moves: String = moves.split(' ').map(|mv| format!("move {mv}\n")).collect();
+        writeln!(input, "fen {fen}\n{moves}status").unwrap();
+    }
+    let replies = device.talk(None, input);
+    assert!(!replies.iter().any(|reply| reply.starts_with("error")), "{replies:?}");
+    let statuses = replies.iter().filter_map(|reply| reply.strip_prefix("status "));
+    assert_eq!(Vec::from_iter(statuses), endings.map(|ending| ending.2));
+}
+
+fn hints_begin_where_a_table_applies(device: Device) {
+    let start = "fen 3k5/9/5N3/9/2b6/9/9/4p4/4K4/9 w";
+    let script = [
+        (start, start),
+        ("lift e2", "pending e2"),
+        ("lift e1", "pending e1 e2"),
+        ("place e2", "move e1e2 unchecked missing table KNKBP"),
+        ("wdl", "wdl draw"),
+        (WON, WON_ANSWER),
+        ("lift e1", "pending e1"),
+        ("place e0", "move e1e0 blunder win draw"),
+        ("lift e0", "pending e0"),
+        ("place e1", "pending undone e1e0"),
+        ("lift f7", "pending f7"),
+        ("place d6", "move f7d6 ok win"),
+    ];
+    converse(device, Some(&CARD), &script);
+}
+
 fn every_moves_result_is_listed(device: Device) {
     let mut input = String::new();
     let mut wanted = Vec::new();
@@ -193,9 +269,6 @@ fn the_pack_is_found_on_every_kind_of_card(device: Device) {
 }
 
 fn a_card_that_cannot_serve_says_why(device: Device) {
-    let mut exfat = Format::FRESH.card(None);
-    exfat[2048 * PAGE_SIZE..][3..64].fill(0);
-    exfat[2048 * PAGE_SIZE..][3..11].copy_from_slice(b"EXFAT   ");
     let changed = |at: usize| {
         let mut pack = PACK.clone();
         pack[at] += 1;
@@ -207,7 +280,7 @@ fn a_card_that_cannot_serve_says_why(device: Device) {
     let cards = [
         (None, "no card"),
         (Some(vec![0; card::SIZE]), "no FAT16 or FAT32 file system on the card"),
-        (Some(exfat), "the card is exFAT: format it as FAT32"),
+        (Some(card::exfat()), "the card is exFAT: format it as FAT32"),
         (Some(Format::FRESH.card(None)), "no pack in the card's top folder"),
         (Some(Format::FRESH.card(Some(&table))), "no pack in the card's top folder"),
         (Some(Format::FRESH.card(Some(&PACK[..3 * PAGE_SIZE]))), "the pack is cut short"),

@@ -2,24 +2,23 @@
 
 use std::fmt::Write as _;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use canju::{Color, Material, Metric, Move, Outcome, Position, Tablebase, Wdl};
 use canju_tests::card::Format;
-use canju_tests::device::{Device, cost, emulate, emulator, expected, pack, positions};
+use canju_tests::device::{
+    Device, LARGE, cost, emulate, emulator, expected, large_pack, pack, positions, script, spread,
+};
 use canju_tests::plain::random_position;
 use canju_tests::tables;
-
-const MATERIALS: [&str; 2] = ["KRCKR", "KRKAABB"];
 
 const RAM: u64 = 32 << 10;
 const FLASH: u64 = 128 << 10;
 
 static TABLES: LazyLock<Tablebase> =
-    LazyLock::new(|| Tablebase::open(tables::large(&MATERIALS, Metric::Dtm)).unwrap());
-static PACK: LazyLock<Vec<u8>> = LazyLock::new(|| pack(TABLES.path(), &MATERIALS));
+    LazyLock::new(|| Tablebase::open(tables::large(&LARGE, Metric::Dtm)).unwrap());
+static PACK: LazyLock<Vec<u8>> = LazyLock::new(|| pack(TABLES.path(), &LARGE));
 
 /// The flash and the static RAM of an image.
 fn sizes(elf: &str) -> [u64; 2] {
@@ -30,26 +29,12 @@ fn sizes(elf: &str) -> [u64; 2] {
     [text + data, data + bss]
 }
 
-fn build(board: &str) -> String {
-    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../firmware/build");
-    let output = Command::new(script).arg(board).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
-}
-
 /// Checks the emulated image's memory, given its deepest stack.
 fn check_memory(stack: u64) {
-    let elf = std::env::var("CANJU_FIRMWARE").unwrap_or_else(|_| build("lm3s6965evb"));
+    let elf = std::env::var("CANJU_FIRMWARE").unwrap_or_else(|_| script("build", "lm3s6965evb"));
     let [flash, fixed] = sizes(&elf);
     println!("  flash {flash}, RAM {} = static {fixed} + stack {stack}", fixed + stack);
     assert!(stack > 0 && fixed + stack <= RAM && flash <= FLASH);
-}
-
-/// The median, the 99th percentile and the most.
-fn spread(values: impl Iterator<Item = u64>) -> [u64; 3] {
-    let mut values: Vec<_> = values.collect();
-    values.sort_unstable();
-    [50, 99, 100].map(|percent| values[(values.len() * percent).div_ceil(100) - 1])
 }
 
 /// Checks the answers to some positions against the host's, and their cost against the budgets.
@@ -74,8 +59,8 @@ fn check_answers(title: &str, pack: &[u8], positions: &[Position]) {
 #[test]
 #[ignore = "needs QEMU"]
 fn external_answers_equal_the_hosts_within_the_budgets() {
-    let positions = positions(&MATERIALS, 2000, 1);
-    for name in MATERIALS {
+    let positions = positions(&LARGE, 2000, 1);
+    for name in LARGE {
         let material: Material = name.parse().unwrap();
         for kind in
             [material, material.swapped()].into_iter().flat_map(|m| Color::ALL.map(|c| (m, c)))
@@ -89,8 +74,8 @@ fn external_answers_equal_the_hosts_within_the_budgets() {
 #[test]
 #[ignore = "needs QEMU"]
 fn external_stored_wins_give_the_same_answers() {
-    let pack = pack(TABLES.path(), &[MATERIALS[0], MATERIALS[1], "--wins"]);
-    check_answers("sample, --wins", &pack, &positions(&MATERIALS, 2000, 1));
+    let pack = pack(TABLES.path(), &[LARGE[0], LARGE[1], "--wins"]);
+    check_answers("sample, --wins", &pack, &positions(&LARGE, 2000, 1));
 }
 
 /// On a card with the longest chains and a pack in many pieces, with seeks in both directions.
@@ -177,11 +162,7 @@ fn external_a_won_game_is_played_to_its_end() {
 #[test]
 #[ignore = "needs QEMU"]
 fn external_every_request_fits_in_ram() {
-    let dir = tempfile::tempdir().unwrap();
-    let race = dir.path().join("race.bearoff");
-    let shape = canju::bearoff::Shape::one_sided(3, canju::bearoff::Holds::Both).unwrap();
-    canju::bearoff::Generator::new(shape).write(&race).unwrap();
-    let pack = pack(TABLES.path(), &["KRCKR", race.to_str().unwrap()]);
+    let (_, pack) = large_pack();
     let is_lost = |position: &Position| {
         TABLES.wdl(position).unwrap() == Wdl::Loss && !position.moves().is_empty()
     };
@@ -193,17 +174,13 @@ fn external_every_request_fits_in_ram() {
         cost(&replies[2])[2]
     };
     let play = format!("move {}", lost.moves()[0]);
-    let deepest = ["best", "moves", "wdl", &play, "info", "AQAABAAAAAAAAA"]
+    let deepest = ["best", "moves", "wdl", &play, "status", "info", "AQAABAAAAAAAAA"]
         .map(stack)
         .into_iter()
         .max()
         .unwrap();
     println!("each request first:");
     check_memory(deepest);
-
-    let [flash, fixed] = sizes(&build("pico"));
-    println!("pico: flash {flash}, static RAM {fixed}");
-    assert!(flash <= FLASH && fixed + deepest <= RAM);
 }
 
 #[test]

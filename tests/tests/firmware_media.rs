@@ -5,8 +5,8 @@ use std::cell::Cell;
 
 use canju::{Metric, Position};
 use canju_core::file::{PAGE_SIZE, Page};
-use canju_firmware::{Either, Fat, Fault, Flash, Medium};
-use canju_tests::card::{Format, Partitions};
+use canju_firmware::{Either, Fat, Fault, Flash, Inbox, Medium, Received};
+use canju_tests::card::{Format, Partitions, with_files};
 use canju_tests::device::{Device, Disk, pack, serve};
 use canju_tests::tables;
 
@@ -68,9 +68,96 @@ fn flash_serves_when_the_card_does_not() {
         let mut medium = Either::new(Fat::new(Disk { card, reads: 0 }), Flash::new(flash));
         serve(&mut medium, HORSE.bytes().chain(ROOK.bytes()).map(Ok))
     };
-    assert_eq!(talk(None, &flash), ["win 9 f7d6", "error missing table KRK"]);
+    assert_eq!(
+        talk(None, &flash),
+        ["win 9 f7d6", "error missing table KRK (spare pack in use: no card)"]
+    );
     assert_eq!(talk(Some(&card), &flash), ["error missing table KNKB", "loss 0 -"]);
     assert_eq!(talk(None, &[0xff; 1024]), ["error no card"; 2]);
+}
+
+#[test]
+fn the_card_is_tried_again_while_flash_serves() {
+    let rook = Format::FRESH.card(Some(&pack_of("KRK")));
+    let empty = Format::FRESH.card(None);
+    let steps = [
+        (None, ROOK, "error missing table KRK (spare pack in use: no card)"),
+        (Some(&rook[..]), ROOK, "loss 0 -"),
+        (None, HORSE, "win 9 f7d6"),
+        (
+            Some(&empty),
+            ROOK,
+            "error missing table KRK (spare pack in use: no pack in the card's top folder)",
+        ),
+        (Some(&empty), HORSE, "win 9 f7d6"),
+        (Some(&rook), ROOK, "loss 0 -"),
+    ];
+    let slot = Cell::new(None);
+    let input = steps.iter().flat_map(|&(card, line, _)| {
+        slot.set(card);
+        line.bytes().map(Ok)
+    });
+    let flash = pack_of("KNKB");
+    let mut medium = Either::new(Fat::new(Slot { card: &slot, woken: None }), Flash::new(&flash));
+    assert_eq!(serve(&mut medium, input), steps.map(|step| step.2));
+}
+
+#[test]
+fn of_several_packs_the_one_that_is_meant_is_taken() {
+    let [new, old] = ["KNKB", "KRK"].map(pack_of);
+    let short = &new[..new.len() / 2];
+    // Windows sets a file's length before it copies the bytes.
+    let hollow = [short, &vec![0; new.len() - short.len()]].concat();
+    let reply =
+        |files: &[(&str, u16, &[u8])]| Device::Host.talk(Some(&with_files(files)), HORSE).remove(0);
+    let takes_the_new: [&[(&str, u16, &[u8])]; 6] = [
+        &[("CANJU.OLD", 2026, &old), ("CANJU.PAK", 2025, &new)],
+        &[("canju - Copy.pak", 2026, &old), ("canju.pak", 2025, &new)],
+        &[("endings.pak.bak", 2026, &old), ("endings.pak", 2025, &new)],
+        &[("a.pak", 2024, &old), ("b.pak", 2026, &new), ("c.pak", 2025, &old)],
+        &[("CANJU.PAK", 2026, short), ("other", 2025, &new)],
+        &[("CANJU.PAK", 2026, &hollow), ("a.pak", 2026, short), ("other", 2025, &new)],
+    ];
+    for (number, files) in takes_the_new.into_iter().enumerate() {
+        assert_eq!(reply(files), "win 9 f7d6", "card {number}");
+    }
+    assert_eq!(
+        reply(&[("CANJU.OLD", 2025, &old), ("CANJU.PAK", 2026, &hollow)]),
+        "error missing table KNKB (spare pack in use: the card's first pack is damaged or half copied)"
+    );
+}
+
+#[test]
+fn however_an_inbox_overflows_each_line_is_whole_or_is_reported() {
+    let mut outcomes = [0; 2];
+    for seed in 0..500 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let lines = Vec::from_iter(
+            (0..20).map(|number| format!("{number}{}", "x".repeat(rng.usize(..30)))),
+        );
+        let input: String = lines
+            .iter()
+            .map(|line| line.clone() + rng.choice(["\n", "\r\n", "\n \n"]).unwrap())
+            .collect();
+        let mut inbox = Inbox::<32>::EMPTY;
+        let mut taken = Vec::new();
+        for byte in input.bytes() {
+            inbox.push(Received::Byte(byte));
+            let count = if rng.u8(..20) == 0 { rng.usize(..50) } else { 0 };
+            taken.extend(std::iter::from_fn(|| inbox.pop()).take(count));
+        }
+        taken.extend(std::iter::from_fn(|| inbox.pop()));
+        let letter =
+            |received| if let Received::Byte(byte) = received { char::from(byte) } else { '?' };
+        let taken: String = taken.into_iter().map(letter).collect();
+        let taken = Vec::from_iter(taken.split_whitespace());
+        assert_eq!(taken.len(), lines.len(), "{taken:?}");
+        for (taken, line) in taken.into_iter().zip(&lines) {
+            assert!(taken == line || taken.ends_with('?'), "{taken} for {line}");
+            outcomes[usize::from(taken == line)] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 1000), "{outcomes:?}");
 }
 
 #[test]

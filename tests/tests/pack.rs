@@ -123,6 +123,27 @@ fn a_budget_is_filled_and_never_exceeded() {
 }
 
 #[test]
+fn a_basic_ending_is_not_left_out_for_a_larger_table() {
+    let dir = TempDir::new().unwrap();
+    let work = TempDir::new().unwrap();
+    run(dir.path(), &work, "generate KRKN KARKP").unwrap();
+    let report = |arguments: &str| -> Value {
+        serde_json::from_str(
+            &run(dir.path(), &work, &format!("pack {arguments} --out a --json")).unwrap(),
+        )
+        .unwrap()
+    };
+    let whole = report("--max-size 1G");
+    let bytes_of = |report: &Value, name: &str| {
+        let table = report["tables"].as_array().unwrap().iter().find(|table| table["name"] == name);
+        table.map(|table| table["bytes"].as_u64().unwrap())
+    };
+    assert!(bytes_of(&whole, "KRKN").unwrap() < bytes_of(&whole, "KARKP").unwrap());
+    let short = report(&format!("--max-size {}", whole["bytes"].as_u64().unwrap() - 1));
+    assert_eq!(short["left_out"], serde_json::json!(["KARKP"]));
+}
+
+#[test]
 fn a_pack_is_proved_and_any_change_to_it_is_caught() {
     let dir = tables::shared(&MATERIALS, Metric::Dtm);
     let work = TempDir::new().unwrap();

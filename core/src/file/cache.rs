@@ -22,7 +22,11 @@ pub struct Extent {
 impl Extent {
     /// The file whose header is in sector `first`.
     pub const fn new(first: u32, header: &Header) -> Self {
-        Self { first, pages: header.pages, seal: header.seal }
+        Self::of(first, header.pages, header.seal)
+    }
+
+    pub(crate) const fn of(first: u32, pages: u32, seal: u32) -> Self {
+        Self { first, pages, seal }
     }
 }
 

@@ -5,7 +5,7 @@ use core::fmt;
 
 use crate::file::page::{Crc, PAYLOAD, put, u32_at, u64_at};
 use crate::file::writer::seal_pages;
-use crate::file::{Damage, Game, Header, PAGE_SIZE, Page, Pages, ReadError};
+use crate::file::{Damage, Extent, Game, Header, PAGE_SIZE, Page, Pages, ReadError};
 use crate::xiangqi::{Material, Metric, Rules};
 
 const ENTRY_SIZE: usize = 24;
@@ -97,6 +97,11 @@ impl Member {
     pub fn check(&self, header: &Header) -> Result<(), Damage> {
         let same = (header.pages, header.seal) == (self.pages, self.seal);
         if same { Ok(()) } else { Err(Damage::Mismatch) }
+    }
+
+    /// Where it lies, by the catalogue's word alone.
+    pub(super) const fn extent(&self) -> Extent {
+        Extent::of(self.first, self.pages, self.seal)
     }
 
     fn write(&self, entry: &mut [u8]) {

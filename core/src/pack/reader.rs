@@ -104,6 +104,18 @@ impl<'a, S: Storage> Pack<'a, S> {
         Ok(*self.catalogue.insert(catalogue))
     }
 
+    /// Checks the last page of the last member, which a copy that was broken off lacks.
+    pub fn check_end(&mut self) -> Result<(), PackError<S::Error>> {
+        let catalogue = self.catalogue()?;
+        let Some(place) = catalogue.members().checked_sub(1) else { return Ok(()) };
+        let mut check = || {
+            let pages = &mut self.cache.file(Extent::new(0, catalogue.header()));
+            let member = catalogue.member(pages, place)?;
+            self.cache.file(member.extent()).page(member.sectors().len() as u32 - 1).map(drop)
+        };
+        check().map_err(PackError::within(None))
+    }
+
     /// Looks a member up in the catalogue.
     pub fn find(&mut self, item: Item) -> Result<Option<Member>, PackError<S::Error>> {
         let catalogue = self.catalogue()?;

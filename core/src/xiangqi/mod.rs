@@ -2,6 +2,7 @@
 
 mod board;
 pub mod codec;
+pub mod follow;
 #[doc(hidden)]
 pub mod index;
 pub mod limit;

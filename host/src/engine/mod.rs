@@ -14,7 +14,7 @@ use fallback::Fallback;
 use request::{Request, read_moves};
 
 use crate::xiangqi::notation::{Lines, Ranks, parse_game_with};
-use crate::{Error, Game, Move, Rules, Tablebase};
+use crate::{Error, Game, Move, Position, Rules, Tablebase};
 
 /// What UCI writes for an empty string. Some GUIs drop an option that has no default at all.
 const EMPTY: &str = "<empty>";
@@ -65,7 +65,7 @@ pub fn run(dir: &Path, rules: Rules, program: Option<PathBuf>) -> Result<(), Err
         multi_pv: 1,
         threads: None,
         hash: None,
-        game: Some(Game::new(Game::opening())),
+        game: Some(Game::new(Position::opening())),
         move_limit: Some(MOVE_LIMIT),
         banned: Vec::new(),
         held: None,

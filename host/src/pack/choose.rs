@@ -10,7 +10,10 @@ use super::wins::write_with_wins;
 use super::write::{self, Failure};
 use crate::store::{CheckedFile, DistanceTable, Partial, Place};
 use crate::xiangqi::generate::Under;
-use crate::{Color, Error, Kind, Material, Metric, Piece, Rules, Tablebase};
+use crate::{Color, Error, Generator, Kind, Material, Metric, Piece, Rules, Tablebase};
+
+/// With up to this many pieces an ending is basic, as are those that the textbooks name.
+const BASIC_MEN: usize = 4;
 
 /// Whether a table is there with these distances, and so is every table that a game from it reaches.
 pub(crate) fn is_whole(tables: &Tablebase, material: Material, metric: Metric) -> bool {
@@ -99,8 +102,8 @@ impl<'a> Packer<'a> {
         fits
     }
 
-    /// Adds as many as there is room for of these tables, and then of those under them: the
-    /// likeliest for its size first, and each with all that it needs or not at all. A table that
+    /// Adds as many as there is room for of these tables, and then of those under them: first
+    /// the basic endings from the smallest up, then the likeliest for its size, and each with all that it needs or not at all. A table that
     /// no game reaches may be missing, as in a folder that was built with only the needed ones.
     pub fn add_tables(
         &mut self,
@@ -124,8 +127,12 @@ impl<'a> Packer<'a> {
                 self.offered.insert(material, Files { distances, with_wins: None });
             }
         }
+        let textbook =
+            BTreeSet::from_iter(Generator::textbook().into_iter().map(Material::canonical));
         let worth = |(&material, files): (&Material, &Files)| {
-            (named.contains(&material), likelihood(material) / files.bytes() as f64, material)
+            let is_basic = material.men() <= BASIC_MEN || textbook.contains(&material);
+            let weight = if is_basic { 1.0 } else { likelihood(material) };
+            ((named.contains(&material), is_basic), weight / files.bytes() as f64, material)
         };
         let mut order: Vec<_> = self.offered.iter().map(worth).collect();
         order.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));

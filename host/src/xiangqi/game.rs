@@ -62,12 +62,6 @@ impl Game {
         self.first_clock
     }
 
-    /// The position that a whole game starts from.
-    pub(crate) fn opening() -> Position {
-        let fen = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w";
-        fen.parse().expect("the opening position is legal")
-    }
-
     /// Adds a move, if it is legal.
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
         let next = self.position.play(mv).ok_or(MoveError::Illegal)?;

@@ -103,6 +103,26 @@ impl FromStr for Position {
     }
 }
 
+impl Position {
+    /// The plies since the last capture, by the first counter of a FEN that parses; or 0.
+    ///
+    /// ```
+    /// use canju_core::xiangqi::Position;
+    ///
+    /// assert_eq!(Position::clock_in("3k5/9/5N3/9/2b6/9/9/9/4K4/9 w - - 37 60"), 37);
+    /// assert_eq!(Position::clock_in("3k5/9/5N3/9/2b6/9/9/9/4K4/9 w"), 0);
+    /// ```
+    pub fn clock_in(fen: &str) -> u32 {
+        let mut fields = fen.split_ascii_whitespace().skip(2);
+        let plies = match [fields.next(), fields.next(), fields.next()] {
+            [Some("-"), Some("-"), plies] | [Some("-"), plies, _] | [plies, Some(_), _] => plies,
+            // A lone number could as well count the moves.
+            _ => None,
+        };
+        plies.map_or(0, |digits| digits.parse().unwrap_or(u32::MAX))
+    }
+}
+
 impl fmt::Display for Position {
     /// Writes the board and the side to move.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

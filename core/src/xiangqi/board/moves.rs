@@ -16,11 +16,8 @@ pub struct Move {
 impl Move {
     /// Reads plain ICCS: four characters, ranks 0-9, in either case.
     pub fn from_iccs(text: &str) -> Option<Self> {
-        let square = |file: u8, rank: u8| {
-            Square::new(file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'0'))
-        };
-        let &[a, b, c, d] = text.as_bytes() else { return None };
-        Some(Self { from: square(a, b)?, to: square(c, d)? })
+        let (from, to) = text.split_at_checked(2)?;
+        Some(Self { from: Square::from_iccs(from)?, to: Square::from_iccs(to)? })
     }
 
     /// The move in the [mirrored](super::Position::mirrored) position.
@@ -65,6 +62,17 @@ impl Moves {
     pub(super) fn push(&mut self, mv: Move) {
         let pushed = self.0.push(mv);
         debug_assert!(pushed.is_ok());
+    }
+
+    /// Puts some moves first. Those and the others each keep their order.
+    pub(crate) fn bring_forward(&mut self, is_wanted: impl Fn(Move) -> bool) {
+        let mut wanted = 0;
+        for place in 0..self.0.len() {
+            if is_wanted(self.0[place]) {
+                (wanted..place).rev().for_each(|at| self.0.swap(at, at + 1));
+                wanted += 1;
+            }
+        }
     }
 }
 

@@ -134,6 +134,12 @@ impl Position {
         }
     }
 
+    /// The position that a whole game starts from.
+    pub fn opening() -> Self {
+        let fen = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w";
+        fen.parse().expect("the opening position is legal")
+    }
+
     pub(crate) const fn empty(turn: Color) -> Self {
         Self {
             colors: [Squares::EMPTY; 2],

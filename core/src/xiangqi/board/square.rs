@@ -23,6 +23,12 @@ impl Square {
         if index < Self::COUNT { Some(Self(index as u8)) } else { None }
     }
 
+    /// Reads a square as ICCS writes it, such as `h2`, in either case.
+    pub fn from_iccs(text: &str) -> Option<Self> {
+        let &[file, rank] = text.as_bytes() else { return None };
+        Self::new(file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'0'))
+    }
+
     /// This square's number, 0-89.
     #[inline]
     pub const fn index(self) -> usize {

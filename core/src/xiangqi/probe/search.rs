@@ -81,7 +81,7 @@ pub fn outcome<T: Tables>(
     position: &Position,
     metric: Metric,
 ) -> Result<Outcome, T::Error> {
-    Search { tables, metric }.outcome(position)
+    Search::new(tables, metric).outcome(position)
 }
 
 /// The position's value and its best move, as [`answer`] gives them but with far fewer look-ups.
@@ -90,7 +90,7 @@ pub fn best<T: Tables>(
     position: &Position,
     metric: Metric,
 ) -> Result<(Outcome, Option<Move>), T::Error> {
-    Search { tables, metric }.best(position)
+    Search::new(tables, metric).best(position)
 }
 
 /// The position's value and every legal move, best first.
@@ -99,7 +99,7 @@ pub fn answer<T: Tables>(
     position: &Position,
     metric: Metric,
 ) -> Result<Answer, T::Error> {
-    Search { tables, metric }.answer(position)
+    Search::new(tables, metric).answer(position)
 }
 
 /// A legal move's value for the side that plays it. The distance includes the move.
@@ -109,15 +109,21 @@ pub(crate) fn outcome_of_move<T: Tables>(
     mv: Move,
     metric: Metric,
 ) -> Result<Outcome, T::Error> {
-    Search { tables, metric }.outcome_of_move(position, mv)
+    Search::new(tables, metric).outcome_of_move(position, mv)
 }
 
 struct Search<'a, T> {
     tables: &'a mut T,
     metric: Metric,
+    /// The reply that last won quickly enough. Most bad defences lose to the same one.
+    refutation: Option<Move>,
 }
 
-impl<T: Tables> Search<'_, T> {
+impl<'a, T: Tables> Search<'a, T> {
+    fn new(tables: &'a mut T, metric: Metric) -> Self {
+        Self { tables, metric, refutation: None }
+    }
+
     fn contradiction<V>(&mut self, position: &Position) -> Result<V, T::Error> {
         Err(self.tables.contradiction(position, self.metric))
     }
@@ -137,10 +143,16 @@ impl<T: Tables> Search<'_, T> {
         })
     }
 
-    /// The first of a won position's quickest moves; or any that wins within `enough` plies.
-    fn quickest(&mut self, position: &Position, enough: u32) -> Result<(u32, Move), T::Error> {
+    /// The first of these moves of a won position that is quickest; or any that wins within `enough`
+    /// plies.
+    fn quickest(
+        &mut self,
+        position: &Position,
+        moves: &[Move],
+        enough: u32,
+    ) -> Result<(u32, Move), T::Error> {
         let mut quickest = None;
-        for &mv in position.moves().iter() {
+        for &mv in moves {
             match self.win_by(position, mv)? {
                 Some(plies) if plies <= enough => return Ok((plies, mv)),
                 Some(plies) if quickest.is_none_or(|(least, _)| plies < least) => {
@@ -154,10 +166,18 @@ impl<T: Tables> Search<'_, T> {
 
     /// A won position's distance; or, if that is within `enough`, some distance that is too.
     fn win(&mut self, position: &Position, enough: u32) -> Result<u32, T::Error> {
-        match self.tables.win(position, self.metric)? {
-            Some(plies) => Ok(plies),
-            None => Ok(self.quickest(position, enough)?.0),
+        if let Some(plies) = self.tables.win(position, self.metric)? {
+            return Ok(plies);
         }
+        let mut moves = position.moves();
+        // The order matters only where a reply short of mate can end the search.
+        if enough > 1 {
+            moves.bring_forward(|mv| position.is_capture(mv));
+            moves.bring_forward(|mv| Some(mv) == self.refutation);
+        }
+        let (plies, mv) = self.quickest(position, &moves, enough)?;
+        self.refutation = Some(mv);
+        Ok(plies)
     }
 
     /// The length of the loss that starts with this losing move, exact from `enough` plies up.
@@ -188,11 +208,7 @@ impl<T: Tables> Search<'_, T> {
 
     fn best(&mut self, position: &Position) -> Result<(Outcome, Option<Move>), T::Error> {
         match wdl(self.tables, position)? {
-            Wdl::Win => {
-                let known = self.tables.win(position, self.metric)?;
-                let (plies, first) = self.quickest(position, known.unwrap_or(1))?;
-                Ok((Outcome::Win(plies), self.guide(position, plies)?.or(Some(first))))
-            }
+            Wdl::Win => self.best_win(position),
             Wdl::Draw => Ok((Outcome::Draw, self.drawing_move(position)?)),
             Wdl::Loss => {
                 let plies = self.tables.loss(position, self.metric)?;
@@ -201,6 +217,15 @@ impl<T: Tables> Search<'_, T> {
         }
     }
 
+    // On a microcontroller, each of the three keeps its list of moves out of the others' stack.
+    #[inline(never)]
+    fn best_win(&mut self, position: &Position) -> Result<(Outcome, Option<Move>), T::Error> {
+        let known = self.tables.win(position, self.metric)?;
+        let (plies, first) = self.quickest(position, &position.moves(), known.unwrap_or(1))?;
+        Ok((Outcome::Win(plies), self.guide(position, plies)?.or(Some(first))))
+    }
+
+    #[inline(never)]
     fn drawing_move(&mut self, position: &Position) -> Result<Option<Move>, T::Error> {
         let moves = position.moves();
         for &mv in moves.iter() {
@@ -212,6 +237,7 @@ impl<T: Tables> Search<'_, T> {
     }
 
     /// The first move that holds out for `plies`, or failing that the first that repeats.
+    #[inline(never)]
     fn longest_defence(
         &mut self,
         position: &Position,

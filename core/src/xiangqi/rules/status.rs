@@ -47,6 +47,15 @@ impl Status {
         }
     }
 
+    /// The side that has won. There is none in a draw, or while the game goes on.
+    pub fn winner(&self) -> Option<Color> {
+        match self {
+            Self::Checkmate(winner) | Self::Stalemate(winner) => Some(*winner),
+            Self::Repetition(repetition) => repetition.winner(),
+            _ => None,
+        }
+    }
+
     /// Whether the game has ended.
     pub fn is_over(&self) -> bool {
         !matches!(self, Self::Playing | Self::Check)

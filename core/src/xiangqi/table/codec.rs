@@ -182,6 +182,10 @@ impl Entry {
         }
     }
 
+    fn code_bits(&self) -> u8 {
+        self.leading_bits - (self.offset_and_value_bits >> 3)
+    }
+
     #[inline(always)]
     fn copies(&self, bits: u64) -> u16 {
         bits.wrapping_shr(self.leading_bits.into()) as u16 & self.copies_mask | self.copies_base
@@ -219,22 +223,37 @@ impl Decoder {
 
     /// Takes on a model. After an error the decoder must not be used.
     pub fn load(&mut self, model: &[u8]) -> Result<(), Damage> {
+        self.room(model.len())?.copy_from_slice(model);
+        self.load_from_room(model.len())
+    }
+
+    /// Room to read a model of this length into, so that none is needed on the stack.
+    pub fn room(&mut self, length: usize) -> Result<&mut [u8], Damage> {
+        self.symbols[..MAX_MODEL].get_mut(..length).ok_or(BAD_MODEL)
+    }
+
+    /// As [`load`](Self::load), for the model in the [`room`](Self::room).
+    pub fn load_from_room(&mut self, length: usize) -> Result<(), Damage> {
+        let model = self.symbols[..MAX_MODEL].get(..length).ok_or(BAD_MODEL)?;
         let (preamble, words) = model.split_at_checked(PREAMBLE).ok_or(BAD_MODEL)?;
         (self.lanes, self.constant) = (preamble[0], u16_at(preamble, 2));
-        if !(1..=MAX_LANES).contains(&self.lanes) || words.len() > 4 * MAX_SYMBOLS {
+        if !(1..=MAX_LANES).contains(&self.lanes) {
             return Err(BAD_MODEL);
         }
         self.lane_bits = 8 * lane_bytes(self.lanes) as u16;
         for (offset, &word) in self.offsets.iter_mut().zip(&preamble.as_chunks().0[1..]) {
             *offset = NonZeroU32::new(u32::from_le_bytes(word)).ok_or(BAD_MODEL)?;
         }
+        let words = words.as_chunks().0;
+        for (&word, entry) in words.iter().zip(&mut self.entries) {
+            *entry = Entry::new(Symbol::parse(u32::from_le_bytes(word))?);
+        }
+        // The model has been read, so its room can now be written over.
         let mut codes = Codes::default();
-        for ((&word, entry), number) in words.as_chunks().0.iter().zip(&mut self.entries).zip(0..) {
-            let symbol = Symbol::parse(u32::from_le_bytes(word))?;
-            let code = codes.next(symbol.code_bits).ok_or(BAD_MODEL)?;
-            let strings = self.symbols[code as usize..].iter_mut().step_by(1 << symbol.code_bits);
+        for (entry, number) in self.entries[..words.len()].iter().zip(0..) {
+            let code = codes.next(entry.code_bits()).ok_or(BAD_MODEL)?;
+            let strings = self.symbols[code as usize..].iter_mut().step_by(1 << entry.code_bits());
             strings.for_each(|place| *place = number);
-            *entry = Entry::new(symbol);
         }
         // With a complete code every string of bits is a token, and takes at least one bit.
         if codes.taken == Codes::ALL { Ok(()) } else { Err(BAD_MODEL) }

@@ -57,7 +57,8 @@ impl Directory {
         pages: core::ops::Range<u32>,
         data_pages: u32,
     ) -> Result<&mut [u8], Damage> {
-        *self = Self::EMPTY;
+        self.top_keys = 0;
+        self.stored.clear();
         let mut start = pages.end.checked_sub(data_pages).ok_or(MALFORMED)?;
         self.data = start..pages.end;
         for keys in levels(data_pages) {

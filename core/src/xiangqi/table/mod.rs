@@ -204,12 +204,14 @@ impl<'a> Query<'a> {
     }
 }
 
+/// Each part's first page and length; 0 pages if the file does not have it.
+type Spans = [[u32; 2]; Part::COUNT];
+
 /// An open file: its index, and where its sections are.
 #[derive(Clone)]
 pub struct Table {
     layout: Layout,
-    /// Each part's first page and length; 0 pages if the file does not have it.
-    spans: [[u32; 2]; Part::COUNT],
+    spans: Spans,
 }
 
 impl Table {
@@ -229,27 +231,39 @@ impl Table {
         content: Content,
         rules: Rules,
     ) -> Result<Self, ReadError<P::Error>> {
-        let first = pages.page(0)?;
+        let spans = Self::read_spans(pages.page(0)?, material, content, rules)?;
+        Ok(Self { layout: Layout::new(material).map_err(|_| Damage::Mismatch)?, spans })
+    }
+
+    /// Checks a header and reads its list of sections. Its frame is kept apart from the layout's.
+    #[inline(never)]
+    fn read_spans(
+        first: &Page,
+        material: Material,
+        content: Content,
+        rules: Rules,
+    ) -> Result<Spans, Damage> {
         let header = Header::parse(first)?;
         let mut expected = content.header(material, rules);
         (expected.pages, expected.seal) = (header.pages, header.seal);
         expected.features = header.features;
         if header.game == expected.game && header.rules != expected.rules {
-            return Err(Damage::OtherRules.into());
+            return Err(Damage::OtherRules);
+        } else if header != expected {
+            return Err(Damage::Mismatch);
         }
-        let layout = Layout::new(material).ok().filter(|_| header == expected);
-        let mut table = Self { layout: layout.ok_or(Damage::Mismatch)?, spans: Default::default() };
+        let mut spans = Spans::default();
         for entry in first[Header::BODY..][..ENTRIES * ENTRY].chunks_exact(ENTRY) {
             // A section that a reader must not skip comes with a required feature.
             let Some(part) = Part::from_code(entry[0]) else { continue };
             let start = u32_at(entry, 4);
             let length = u32_at(entry, 8);
             if start == 0 || start.checked_add(length).is_none_or(|end| end > header.pages) {
-                return Err(Damage::Malformed("list of sections").into());
+                return Err(Damage::Malformed("list of sections"));
             }
-            table.spans[part.index()] = [start, length];
+            spans[part.index()] = [start, length];
         }
-        Ok(table)
+        Ok(spans)
     }
 
     /// The table's material.

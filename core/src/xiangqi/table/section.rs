@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::super::index::{Location, Slot};
 use super::super::{Move, Wdl};
-use super::codec::{Decoder, MAX_MODEL};
+use super::codec::Decoder;
 use super::directory::{self, Directory, KEY};
 use super::list::PieceList;
 use super::order::{MAX_AXES, Order};
@@ -133,11 +133,9 @@ impl Section {
         read_payloads(pages, start, Head::BYTES, top)?;
         if let Holds::Results | Holds::Losses | Holds::Wins = part.holds {
             self.order = Order::new(table.layout(), &head.axes)?;
-            let mut room = [0; MAX_MODEL];
-            let model = room.get_mut(..head.model_bytes as usize);
-            let model = model.ok_or(Damage::Malformed("model"))?;
-            read_payloads(pages, start, head.model_start(), model)?;
-            self.decoder.load(model)?;
+            let length = head.model_bytes as usize;
+            read_payloads(pages, start, head.model_start(), self.decoder.room(length)?)?;
+            self.decoder.load_from_room(length)?;
         }
         self.part = Some(part);
         Ok(())

@@ -1,7 +1,7 @@
 //! DhtmlXQ, the format of Chinese forums and game collections.
 
 use super::ParseError;
-use crate::{Color, Game, Kind, Piece, Position, Square};
+use crate::{Color, Kind, Piece, Position, Square};
 
 /// What stands between `[DhtmlXQ_name]` and the next tag.
 pub fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
@@ -25,7 +25,7 @@ pub fn square(digits: &[u8]) -> Option<Square> {
 pub fn start(binit: &str, movelist: &str, turn: Option<Color>) -> Result<Position, ParseError> {
     let first = square(movelist.as_bytes());
     if binit.is_empty() {
-        return set_up(&Vec::from_iter(Game::opening().pieces()), first, turn);
+        return set_up(&Vec::from_iter(Position::opening().pieces()), first, turn);
     }
     if !is_binit(binit) {
         return Err(ParseError::new("a DhtmlXQ binit is 64 digits, two for each piece"));

@@ -62,7 +62,7 @@ fn read_folded(text: &str, ranks: Option<Ranks>, turn: Option<Color>) -> Result<
     }
     let ranks = ranks.or(text.contains("pychess.org").then_some(Ranks::FromOne));
     if let Some(tail) = after_startpos(text) {
-        return play(Game::new(Game::opening()), move_list(tail)?, ranks);
+        return play(Game::new(Position::opening()), move_list(tail)?, ranks);
     }
     let text = unescape(text);
     let (head, board, tail) = split_board(&text)?;

@@ -8,7 +8,7 @@ use super::depth_first::{StoredMove, read_tree};
 use super::record::Record;
 use crate::xiangqi::notation::dhtmlxq::{set_up, square};
 use crate::xiangqi::notation::{ParseError, parse_game};
-use crate::{Game, Move};
+use crate::{Game, Move, Position};
 
 pub const ROOT: &str = "<ChineseChessRecord";
 
@@ -53,7 +53,7 @@ impl Element {
 fn start(fen: Option<&String>, first: Option<Move>) -> Result<Record, ParseError> {
     let game = match fen.filter(|fen| !fen.trim().is_empty()) {
         Some(fen) => parse_game(fen)?,
-        None => Game::new(Game::opening()),
+        None => Game::new(Position::opening()),
     };
     let pieces = Vec::from_iter(game.position().pieces());
     let start = set_up(&pieces, first.map(|mv| mv.from), Some(game.position().turn()))?;

@@ -7,7 +7,7 @@ use crate::xiangqi::notation::position::{names_side, read_game, resembles_positi
 use crate::xiangqi::notation::text::{fold, quote};
 use crate::xiangqi::notation::tokens::Tokens;
 use crate::xiangqi::notation::{ParseError, Ranks};
-use crate::{Color, Game, Wdl};
+use crate::{Color, Game, Position, Wdl};
 
 /// What a field's name says that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,7 +154,9 @@ pub fn read(
     let position = position_field(fields)?;
     let game = match position.and_then(|at| fields[at].text) {
         Some(text) => read_game(text, ranks, side(fields, text)?)?,
-        None if may_open && position.is_none() && has_moves(fields) => Game::new(Game::opening()),
+        None if may_open && position.is_none() && has_moves(fields) => {
+            Game::new(Position::opening())
+        }
         None => {
             return Err(ParseError::new("there is no position: put a FEN in a field named fen"));
         }

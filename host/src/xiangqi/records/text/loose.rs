@@ -2,7 +2,6 @@
 
 use super::draft::{Draft, Finished, Fit, Kind};
 use super::source::Line;
-use crate::Game;
 use crate::xiangqi::notation::text::{quote, strip_word};
 use crate::xiangqi::notation::tokens::{Token, Tokens, is_result, leading_words, read_word};
 use crate::xiangqi::notation::{ParseError, Ranks, parse_game_with};
@@ -10,6 +9,7 @@ use crate::xiangqi::records::entry::Entry;
 use crate::xiangqi::records::movetext::add_moves;
 use crate::xiangqi::records::pace::Pace;
 use crate::xiangqi::records::record::Record;
+use crate::{Game, Position};
 
 /// The most lines of prose that are held in case moves follow them.
 const MOST_PROSE: usize = 200;
@@ -74,7 +74,7 @@ impl Loose {
     fn record(&self, ranks: Option<Ranks>) -> Result<Record, ParseError> {
         let game = match &self.position {
             Some(text) => parse_game_with(text, ranks)?,
-            None => Game::new(Game::opening()),
+            None => Game::new(Position::opening()),
         };
         let mut record = Record::from(&game);
         add_moves(&mut record, &self.tokens, ranks)?;

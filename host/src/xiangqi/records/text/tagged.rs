@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, Finished, Fit, Kind, is_tag};
 use super::source::Line;
-use crate::Game;
+use crate::Position;
 use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::tokens::{Token, Tokens};
 use crate::xiangqi::notation::{ParseError, Ranks, parse_game_with};
@@ -147,7 +147,7 @@ impl Tagged {
         }
         let mut record = match &self.fen {
             Some(fen) => Record::from(&parse_game_with(fen, ranks)?),
-            None => Record::new(Game::opening(), 0),
+            None => Record::new(Position::opening(), 0),
         };
         self.tags.iter().for_each(|(name, value)| record.add_tag(name, value));
         Ok(record)

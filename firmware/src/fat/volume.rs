@@ -1,33 +1,35 @@
-//! Finding a pack on a FAT16 or FAT32 card.
-//!
-//! General FAT libraries follow a file's chain of clusters on every backward seek, and probing is
-//! all seeks. Here the chain is followed once, into a short list of contiguous pieces.
+//! The partitions of a disk, and the layout and the top folder of a FAT16 or FAT32 file system.
 
 use canju_core::file::page::{u16_at, u32_at};
 use canju_core::file::{PAGE_SIZE, Page};
 use canju_core::pack::starts_pack;
 
-use crate::log::log;
-pub use crate::medium::MAX_PIECES;
-use crate::medium::{Fault, Medium};
+use crate::fault::Fault;
+use crate::medium::Medium;
 
 const ENTRY_SIZE: usize = 32;
 
 /// A folder has at most 65,536 entries. The limit also ends a chain that loops.
 const MAX_FOLDER_SECTORS: u32 = 65_536 / (PAGE_SIZE / ENTRY_SIZE) as u32;
 
-/// Contiguous sectors of the pack, up to where the next piece starts.
-#[derive(Clone, Copy)]
-struct Piece {
-    in_pack: u32,
-    on_disk: u32,
+/// Which of several packs is wanted: the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Preference {
+    is_canju_pak: bool,
+    is_pak: bool,
+    /// The date and the time at which it was last written, as FAT packs them.
+    written: u32,
+    /// How many entries the folder could have after it.
+    earliness: u32,
 }
 
-/// The first pack in the top folder of a disk, whatever its name. Each read is one of the disk.
-pub struct Fat<D> {
-    disk: D,
-    pieces: heapless::Vec<Piece, MAX_PIECES>,
-    sectors: u32,
+/// A file in the top folder.
+#[derive(Clone, Copy)]
+pub struct File {
+    pub preference: Preference,
+    pub cluster: u32,
+    /// Its length in whole sectors.
+    pub sectors: u32,
 }
 
 /// Where a folder starts.
@@ -40,22 +42,26 @@ enum Root {
 }
 
 /// A file system's layout, in sectors of the disk. Its last cluster's sectors fit in a `u32`.
-struct Volume {
+pub struct Volume {
     table: u32,
     root: Root,
     data: u32,
-    cluster_sectors: u32,
+    pub cluster_sectors: u32,
     clusters: u32,
 }
 
 /// A disk and the sector last read from it. One buffer serves all of the search, to spare the stack.
-struct Window<'a, D> {
+pub struct Window<'a, D> {
     disk: &'a mut D,
     page: Page,
     sector: Option<u32>,
 }
 
-impl<D: Medium> Window<'_, D> {
+impl<'a, D: Medium> Window<'a, D> {
+    pub fn new(disk: &'a mut D) -> Self {
+        Self { disk, page: [0; PAGE_SIZE], sector: None }
+    }
+
     fn show(&mut self, sector: u32) -> Result<&Page, Fault> {
         if self.sector != Some(sector) {
             self.sector = None;
@@ -66,7 +72,7 @@ impl<D: Medium> Window<'_, D> {
     }
 
     /// Where the first four partitions start, by either kind of table; 0 for those not in use.
-    fn partitions(&mut self) -> Result<[u32; 4], Fault> {
+    pub fn partitions(&mut self) -> Result<[u32; 4], Fault> {
         const GUID_TABLE: u8 = 0xee;
         let page = self.show(0)?;
         if page[510..] != [0x55, 0xaa] || Volume::parse(page, 0).is_some() || is_exfat(page) {
@@ -82,6 +88,16 @@ impl<D: Medium> Window<'_, D> {
 }
 
 impl Volume {
+    /// The volume that starts in a sector.
+    pub fn open(window: &mut Window<'_, impl Medium>, start: u32) -> Result<Self, Fault> {
+        let boot = window.show(start)?;
+        Self::parse(boot, start).ok_or(if is_exfat(boot) {
+            Fault::ExFat
+        } else {
+            Fault::NoFileSystem
+        })
+    }
+
     /// Reads the boot sector of the volume that starts in sector `start`.
     fn parse(boot: &Page, start: u32) -> Option<Self> {
         let field = |short, long| match u16_at(boot, short) {
@@ -120,13 +136,13 @@ impl Volume {
     }
 
     /// The first sector of a cluster, if there is such a cluster. They are numbered from 2.
-    fn sector_of(&self, cluster: u32) -> Option<u32> {
+    pub fn sector_of(&self, cluster: u32) -> Option<u32> {
         let place = cluster.checked_sub(2).filter(|&place| place < self.clusters)?;
         Some(self.data + place * self.cluster_sectors)
     }
 
     /// What the allocation table says follows a cluster: another, or a number that is none.
-    fn next(&self, window: &mut Window<'_, impl Medium>, cluster: u32) -> Result<u32, Fault> {
+    pub fn next(&self, window: &mut Window<'_, impl Medium>, cluster: u32) -> Result<u32, Fault> {
         let width = if matches!(self.root, Root::Fixed(_)) { 2 } else { 4 };
         let per_sector = (PAGE_SIZE / width) as u32;
         let sector = self.table.checked_add(cluster / per_sector).ok_or(Fault::BrokenChain)?;
@@ -135,8 +151,8 @@ impl Volume {
         Ok(if width == 2 { u16_at(page, at).into() } else { u32_at(page, at) & 0x0fff_ffff })
     }
 
-    /// The first cluster and the length in whole sectors of a folder entry, if it is a file.
-    fn file(&self, entry: &[u8]) -> Option<(u32, u32)> {
+    /// The folder's entry with this number, if it is a file.
+    fn file(&self, entry: &[u8], number: u32) -> Option<File> {
         const DELETED: u8 = 0xe5;
         // The pieces of a long name pose as labels.
         const LABEL_OR_FOLDER: u8 = 0x18;
@@ -144,11 +160,22 @@ impl Volume {
         let cluster = u32::from(high) << 16 | u32::from(u16_at(entry, 26));
         let sectors = u32_at(entry, 28) / PAGE_SIZE as u32;
         let is_file = entry[0] != DELETED && entry[11] & LABEL_OR_FOLDER == 0 && sectors > 0;
-        is_file.then_some((cluster, sectors))
+        let preference = Preference {
+            is_canju_pak: entry.starts_with(b"CANJU   PAK"),
+            is_pak: entry[8..].starts_with(b"PAK"),
+            written: u32_at(entry, 22),
+            earliness: !number,
+        };
+        is_file.then_some(File { preference, cluster, sectors })
     }
 
-    /// The first cluster and the length in sectors of the top folder's first pack.
-    fn find_pack(&self, window: &mut Window<'_, impl Medium>) -> Result<(u32, u32), Fault> {
+    /// The most wanted of the top folder's files that start like a pack, after `tried`.
+    pub fn find_pack(
+        &self,
+        window: &mut Window<'_, impl Medium>,
+        tried: Option<Preference>,
+    ) -> Result<File, Fault> {
+        let mut best: Option<File> = None;
         let mut place = self.root;
         for number in 0..MAX_FOLDER_SECTORS {
             let sector = match &mut place {
@@ -161,16 +188,19 @@ impl Volume {
                     self.sector_of(*cluster).map(|first| first + within)
                 }
             };
-            let sector = sector.ok_or(Fault::NoPack)?;
+            let Some(sector) = sector else { return best.ok_or(Fault::NoPack) };
             for at in (0..PAGE_SIZE).step_by(ENTRY_SIZE) {
                 let entry = &window.show(sector)?[at..];
                 if entry[0] == 0 {
-                    return Err(Fault::NoPack);
-                } else if let Some((cluster, sectors)) = self.file(entry)
-                    && let Some(first) = self.sector_of(cluster)
+                    return best.ok_or(Fault::NoPack);
+                } else if let Some(file) =
+                    self.file(entry, (number * PAGE_SIZE as u32 + at as u32) / ENTRY_SIZE as u32)
+                    && tried.is_none_or(|tried| file.preference < tried)
+                    && best.is_none_or(|best| file.preference > best.preference)
+                    && let Some(first) = self.sector_of(file.cluster)
                     && starts_pack(window.show(first)?)
                 {
-                    return Ok((cluster, sectors));
+                    best = Some(file);
                 }
             }
         }
@@ -180,69 +210,4 @@ impl Volume {
 
 fn is_exfat(boot: &Page) -> bool {
     boot[3..11] == *b"EXFAT   "
-}
-
-/// Lists the pieces of the pack on the volume that starts in a sector, and gives its length.
-fn map_pack(
-    window: &mut Window<'_, impl Medium>,
-    start: u32,
-    pieces: &mut heapless::VecView<Piece>,
-) -> Result<u32, Fault> {
-    let boot = window.show(start)?;
-    let unknown = if is_exfat(boot) { Fault::ExFat } else { Fault::NoFileSystem };
-    let volume = Volume::parse(boot, start).ok_or(unknown)?;
-    let (mut cluster, sectors) = volume.find_pack(window)?;
-    pieces.clear();
-    let mut expected = None;
-    for in_pack in (0..sectors).step_by(volume.cluster_sectors as usize) {
-        if in_pack > 0 {
-            cluster = volume.next(window, cluster)?;
-        }
-        let on_disk = volume.sector_of(cluster).ok_or(Fault::BrokenChain)?;
-        if expected != Some(on_disk) {
-            pieces.push(Piece { in_pack, on_disk }).map_err(|_| Fault::Fragmented)?;
-        }
-        expected = Some(on_disk + volume.cluster_sectors);
-    }
-    log!(info, "a pack of {=u32} sectors in {=usize} pieces", sectors, pieces.len());
-    Ok(sectors)
-}
-
-impl<D: Medium> Fat<D> {
-    /// The pack on `disk`, which is looked for when this is opened.
-    pub fn new(disk: D) -> Self {
-        Self { disk, pieces: heapless::Vec::new(), sectors: 0 }
-    }
-}
-
-impl<D: Medium> Medium for Fat<D> {
-    fn open(&mut self) -> Result<(), Fault> {
-        self.sectors = 0;
-        self.disk.open()?;
-        let window = &mut Window { disk: &mut self.disk, page: [0; PAGE_SIZE], sector: None };
-        let starts = window.partitions()?;
-        // A disk without partitions is one volume.
-        let wanted = |&(i, start): &(usize, u32)| start != 0 || i == 0 && starts == [0; 4];
-        let mut fault = Fault::NoFileSystem;
-        for (_, start) in starts.into_iter().enumerate().filter(wanted) {
-            match map_pack(window, start, &mut self.pieces) {
-                Err(Fault::NoFileSystem) => {}
-                Err(Fault::NoPack) if fault == Fault::ExFat => {}
-                Err(other @ (Fault::NoPack | Fault::ExFat)) => fault = other,
-                mapped => return mapped.map(|sectors| self.sectors = sectors),
-            }
-        }
-        Err(fault)
-    }
-
-    fn read(&mut self, sector: u32, into: &mut Page) -> Result<(), Fault> {
-        let earlier = self.pieces.partition_point(|piece| piece.in_pack <= sector);
-        let piece = self.pieces[..earlier].last().filter(|_| sector < self.sectors);
-        let piece = piece.ok_or(Fault::PastEnd)?;
-        self.disk.read(piece.on_disk + (sector - piece.in_pack), into)
-    }
-
-    fn reads(&self) -> u32 {
-        self.disk.reads()
-    }
 }

@@ -1,0 +1,242 @@
+//! The Pico's images in rp2040js: their answers and budgets, and their card, ports and restarts.
+
+use std::sync::LazyLock;
+
+use canju::{Metric, Position, Tablebase, Wdl};
+use canju_tests::card::{self, Format};
+use canju_tests::device::{LARGE, expected, large_pack, pack, positions, script, spread};
+use canju_tests::pico::Pico;
+
+static LARGE_PACK: LazyLock<(Tablebase, Vec<u8>)> = LazyLock::new(large_pack);
+static CARD: LazyLock<Vec<u8>> =
+    LazyLock::new(|| card::with_files(&[("CANJU.PAK", 2026, &LARGE_PACK.1)]));
+static SPARE: LazyLock<Vec<u8>> = LazyLock::new(|| pack(LARGE_PACK.0.path(), &["KRKAABB"]));
+
+/// Only the card has its table.
+const CANNON: &str = "9/3k5/9/9/9/4R4/9/3r1C3/4K4/9 w";
+/// The spare pack has its table too.
+const ROOK: &str = "3k5/9/9/9/9/9/9/9/R8/4K4 w";
+
+fn answer(fen: &str) -> String {
+    expected(&LARGE_PACK.0, &fen.parse().unwrap(), Metric::Dtm)
+}
+
+/// Checks the answers to some positions, and gives the spread of their microseconds.
+fn check_answers(pico: &mut Pico, positions: &[Position]) -> [u64; 3] {
+    spread(positions.iter().map(|position| {
+        assert_eq!(pico.ask(&position.to_string()), answer(&position.to_string()), "{position}");
+        pico.measures().microseconds
+    }))
+}
+
+/// Losses in KRCKR, which take the longest to answer.
+fn losses(count: usize) -> Vec<Position> {
+    let is_hard = |position: &Position| {
+        position.material().men() == 5 && LARGE_PACK.0.wdl(position).unwrap() == Wdl::Loss
+    };
+    let losses = Vec::from_iter(
+        positions(&["KRCKR"], 30 * count, 2).into_iter().filter(is_hard).take(count),
+    );
+    assert_eq!(losses.len(), count);
+    losses
+}
+
+/// Every kind of request comes once with a card that has yet to be found, where the stack is deepest.
+fn check_budgets(board: &str, ram: u64, sample: usize, hard: usize) {
+    let mut pico = Pico::start(board, None, &[]);
+    pico.insert(&CARD);
+    let usual = check_answers(&mut pico, &positions(&LARGE, sample, 1));
+    let hardest = check_answers(&mut pico, &losses(hard));
+    let chase = "fen 3k5/9/9/9/c8/9/9/9/1R7/4K4 w|b1a1|a5b5|a1b1|b5a5".replace('|', "|move ");
+    let fragmented = Format { pieces: 128 - 8, ..Format::FRESH }.card(Some(&LARGE_PACK.1));
+    for request in [
+        "best",
+        "moves",
+        "wdl",
+        "move e1e0",
+        "lift e1|place e0",
+        "info",
+        "AQAABAAAAAAAAA",
+        &(chase + "|status"),
+    ] {
+        pico.control("eject");
+        assert!(pico.ask("new").starts_with("fen ") && pico.ask("wdl").starts_with("error "));
+        pico.insert(if request == "best" { &fragmented } else { &CARD });
+        let replies = pico.control(&format!("burst fen {CANNON}|{request}"));
+        assert!(!replies.iter().any(|reply| reply.starts_with("error")), "{replies:?}");
+    }
+    let measures = pico.measures();
+    println!(
+        "{board}: {measures:?}\n  microseconds (median, 99th percentile, most): {sample} answers {usual:?}, {hard} losses {hardest:?}"
+    );
+    assert!(measures.fixed + measures.stack <= ram && measures.flash <= 128 << 10);
+    assert!(usual[0] <= 50_000 && usual[2].max(hardest[2]) <= 300_000);
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_the_board_answers_from_a_card_within_its_budgets() {
+    check_budgets("pico", 32 << 10, 300, 20);
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_the_prober_answers_from_a_card_in_16_kib() {
+    check_budgets("pico-probe", 16 << 10, 60, 10);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn full_both_images_keep_their_budgets_on_many_losses() {
+    check_budgets("pico", 32 << 10, 300, 300);
+    check_budgets("pico-probe", 16 << 10, 300, 300);
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_the_board_answers_from_flash() {
+    let tables = &LARGE_PACK.0;
+    let flash = pack(tables.path(), &["KRKAABB", "KRKR", "KRKC", "--max-size", "1920K"]);
+    let mut pico = Pico::start("pico", Some(&flash), &[]);
+    let times = check_answers(&mut pico, &positions(&["KRKAABB", "KRKR", "KRKC"], 300, 3));
+    println!("flash: microseconds {times:?}");
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_the_uf2_file_boots_and_talks_through_usb() {
+    let file = tempfile::NamedTempFile::with_suffix(".uf2").unwrap();
+    let path = file.path().to_str().unwrap();
+    script("uf2", path);
+    let mut pico = Pico::start("pico", Some(&SPARE), &["--usb", "--elf", path]);
+    assert_eq!(pico.ask(ROOK), answer(ROOK));
+    // More than its buffers hold, in both directions.
+    let moves = pico.ask("moves");
+    assert!(moves.len() > 128, "{moves}");
+    assert_eq!(pico.control(&format!("burst {}", ["moves"; 100].join("|"))), vec![moves; 100]);
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_a_card_is_used_again_after_every_mishap() {
+    for spare in [None, Some(&SPARE[..])] {
+        let error = |fault: &str| match spare {
+            None => format!("error {fault}"),
+            Some(_) => format!("error missing table KRCKR (spare pack in use: {fault})"),
+        };
+        // Each of these needs sectors that have not been read yet.
+        let mut fens = losses(12).into_iter().map(|position| position.to_string());
+        let mut pico = Pico::start("pico", spare, &[]);
+        let mut check = |pico: &mut Pico, fault: Option<&str>| {
+            let fen = fens.next().unwrap();
+            assert_eq!(pico.ask(&fen), fault.map_or_else(|| answer(&fen), error));
+        };
+        check(&mut pico, Some("no card"));
+        assert!(pico.measures().microseconds < 10_000, "an empty slot takes long to notice");
+        pico.insert(&card::exfat());
+        check(&mut pico, Some("the card is exFAT: format it as FAT32"));
+        pico.insert(&CARD);
+        check(&mut pico, None);
+
+        pico.control("eject");
+        check(&mut pico, Some("no card"));
+        pico.insert(&CARD);
+        check(&mut pico, None);
+        // Pulled and returned between two requests.
+        pico.insert(&CARD);
+        check(&mut pico, None);
+
+        pico.control("spoil 1");
+        check(&mut pico, None);
+        pico.control("spoil 1000");
+        check(&mut pico, Some("the card sends sector 0 with a bad checksum: check its wires"));
+        pico.control("spoil 0");
+        check(&mut pico, None);
+        pico.control("slow-wires 10000000");
+        check(&mut pico, None);
+        pico.control("slow-wires 25000000");
+        pico.control("no-checksums");
+        pico.insert(&CARD);
+        check(&mut pico, None);
+    }
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_a_late_card_is_preferred_to_flash_at_once() {
+    let mut pico = Pico::start("pico", Some(&SPARE), &[]);
+    let from_flash = pico.ask("info");
+    pico.insert(&CARD);
+    let from_card = pico.ask("info");
+    assert!(
+        from_flash.starts_with("info ")
+            && from_card.starts_with("info ")
+            && from_flash != from_card
+    );
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_lines_that_are_sent_at_once_each_get_a_reply() {
+    for board in ["pico", "pico-probe"] {
+        let mut pico = Pico::start(board, None, &[]);
+        pico.insert(&CARD);
+        let fens = Vec::from_iter(losses(3).iter().map(Position::to_string));
+        let answers = Vec::from_iter(fens.iter().map(|fen| answer(fen)));
+        assert_eq!(pico.control(&format!("burst {}", fens.join("|"))), answers);
+
+        let flood = Vec::from_iter(fens.iter().cycle().take(45).cloned());
+        let replies = pico.control(&format!("burst {}", flood.join("|")));
+        let lost = "error the serial port lost part of the line";
+        assert!(replies.len() == flood.len() && replies.contains(&lost.to_owned()), "{replies:?}");
+        assert!(
+            replies
+                .iter()
+                .zip(answers.iter().cycle())
+                .all(|(reply, answer)| reply == answer || reply == lost)
+        );
+        assert_eq!(pico.ask(ROOK), answer(ROOK));
+    }
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_a_fault_or_a_hang_ends_in_a_restart() {
+    for board in ["pico", "pico-probe"] {
+        let mut pico = Pico::start(board, None, &[]);
+        pico.insert(&CARD);
+        for mishap in ["fault", "hang"] {
+            assert_eq!(pico.ask(&format!("{CANNON} - - 37 50")), answer(CANNON));
+            assert_eq!(pico.control(mishap), ["ready"]);
+            if board == "pico" {
+                assert_eq!(
+                    [pico.ask("fen"), pico.ask("clock")],
+                    [&*format!("fen {CANNON}"), "clock 37 limit 120"]
+                );
+            }
+        }
+        assert_eq!(pico.ask(ROOK), answer(ROOK));
+    }
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_a_log_that_nobody_reads_stops_nothing() {
+    let mut pico = Pico::start("pico", None, &[]);
+    pico.control("block-log");
+    // Each of these is logged.
+    for _ in 0..200 {
+        assert_eq!(pico.ask(ROOK), "error no card");
+    }
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_the_releases_packs_answer() {
+    let release = |name| std::fs::read(format!("{}/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let mut pico = Pico::start("pico", Some(&release("version-1/small.pak")), &[]);
+    assert_eq!(pico.ask("9/4k4/9/9/9/9/P8/9/p8/3K5 w"), "draw - d0d1");
+    assert_eq!(pico.ask("AwAAKAAAAAAAAA"), "bearoff 1.000000 0.000000 0.000000");
+    pico.insert(&Format::FRESH.card(Some(&release("release-0.1.0/files/dtc.pak"))));
+    assert_eq!(pico.ask("3k5/9/5N3/9/2b6/9/9/9/4K4/9 w"), "win 5 f7d6");
+}
