@@ -37,12 +37,16 @@ export class Bench {
     this.awaitLines(lines.filter((line) => /[^ \t]/.test(line)).length);
   }
 
+  #untilIdle() {
+    this.pico.runUntil(() => this.pico.chip.core.waiting, PATIENCE);
+  }
+
   /** Runs until the switches have been read, and all that follows from them is done. */
   #settle() {
     this.pico.runFor(50);
     // Each tick wakes the processor, so one sleep does not show that the lights have been set.
     for (let sleeps = 0; sleeps < 8; sleeps++) {
-      this.pico.runUntil(() => this.pico.chip.core.waiting, PATIENCE);
+      this.#untilIdle();
       this.pico.runFor(1);
     }
   }
@@ -97,10 +101,12 @@ export class Bench {
     },
     burst: (lines) => this.ask(lines.split("|")),
     fault: () => {
+      this.#untilIdle();
       this.pico.fault();
       this.awaitLines(1);
     },
     hang: () => {
+      this.#untilIdle();
       this.pico.hang();
       this.awaitLines(1);
     },

@@ -61,7 +61,14 @@ export class Pico {
       this.#wantsRestart = true;
     };
     const WATCHDOG = 0x40058;
-    Object.assign(chip.peripherals[WATCHDOG], { onWatchdogTrigger: restart });
+    const watchdog = chip.peripherals[WATCHDOG];
+    const onWatchdogTrigger = () => {
+      // Left on, it would go off again and again in no time.
+      const CONTROL = 0;
+      watchdog.writeUint32(CONTROL, 0);
+      restart();
+    };
+    Object.assign(watchdog, { onWatchdogTrigger });
     const RESET_CONTROL = 0xd0c;
     const RESET_REQUEST = 0x05fa0004;
     const write = chip.ppb.writeUint32.bind(chip.ppb);
@@ -97,11 +104,10 @@ export class Pico {
     this.chip.core.exceptionEntry(HARD_FAULT);
   }
 
-  /** Sends the main program into an endless loop, once it is idle. Interrupts go on. */
+  /** Sends a main program that is idle into an endless loop. Interrupts go on. */
   hang() {
     const SPARE_RAM = 0x20041000;
     const WAIT_AND_LOOP = 0xe7fdbf30;
-    this.runUntil(() => this.chip.core.waiting, 10_000);
     this.chip.writeUint32(SPARE_RAM, WAIT_AND_LOOP);
     this.chip.core.PC = SPARE_RAM;
   }

@@ -1,6 +1,6 @@
 // The other end of the Pico's UART or of its USB serial port.
 
-import { USBCDC } from "rp2040js";
+import { SetupRecipient, USBCDC } from "rp2040js";
 
 /** Ten bits at 115200 baud. USB is fed no faster. */
 const NANOS_PER_BYTE = 1e10 / 115200;
@@ -32,7 +32,23 @@ export class Port {
     if (this.kind === "usb") {
       // A computer comes back a frame later, not at once.
       chip.usbCtrl.writeDelayMicroseconds = 1500;
+      // rp2040js opens the port by a request to the device. The standard, and a computer, ask its interface.
+      const CLASS_REQUEST = 0x20;
+      const sendSetup = chip.usbCtrl.sendSetupPacket.bind(chip.usbCtrl);
+      chip.usbCtrl.sendSetupPacket = (packet) => {
+        if (packet[0] === CLASS_REQUEST) packet[0] |= SetupRecipient.Interface;
+        sendSetup(packet);
+      };
       const usb = new USBCDC(chip.usbCtrl);
+      // It also misses an endpoint that is made ready before it has read the descriptors.
+      const read = chip.usbCtrl.onEndpointRead;
+      /** @type {Map<number, number>} */
+      const early = new Map();
+      chip.usbCtrl.onEndpointRead = (endpoint, size) => early.set(endpoint, size);
+      usb.onDeviceConnected = () => {
+        chip.usbCtrl.onEndpointRead = read;
+        for (const [endpoint, size] of early) read?.(endpoint, size);
+      };
       usb.onSerialData = (bytes) => bytes.forEach(take);
       feed = (byte) => !usb.txFIFO.full && (usb.sendSerialByte(byte) ?? true);
     } else {

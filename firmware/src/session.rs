@@ -131,9 +131,14 @@ impl<'a> Session<'a> {
         let position = self.game.position();
         // A capture can lead into the tables from outside them, so one failure does not end this.
         let _ = self.library.ask(|pack| {
-            let mut judge =
-                |to| result_of(pack, position, Move { from, to }).map(|wdl| judged(to, wdl));
-            targets.fold(Ok(()), |so_far, to| judge(to).and(so_far))
+            let mut outcome = Ok(());
+            for to in targets {
+                match result_of(pack, position, Move { from, to }) {
+                    Ok(result) => judged(to, result),
+                    Err(error) => outcome = Err(error),
+                }
+            }
+            outcome
         });
     }
 }

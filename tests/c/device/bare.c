@@ -58,8 +58,8 @@ _Noreturn void start(void) {
     volatile uint8_t *byte = data_start;
     for (const uint8_t *source = data_image; byte < data_end;) *byte++ = *source++;
     while (byte < bss_end) *byte++ = 0;
-    const int own_frame = 128;
-    while (byte < stack_top - own_frame) *byte++ = PAINT;
+    const uintptr_t own_frame = 128;
+    while ((uintptr_t)byte < (uintptr_t)stack_top - own_frame) *byte++ = PAINT;
 
     const uintptr_t binary = 1;
     pack = (uintptr_t)host(OPEN, (uintptr_t[]){(uintptr_t) "pack", binary, 4});

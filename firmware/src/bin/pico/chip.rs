@@ -66,7 +66,7 @@ pub fn start_clocks(
     let clocks = clocks::init_clocks_and_plls(CRYSTAL_HZ, xosc, clocks, sys, usb, resets, watchdog);
     watchdog.pause_on_debug(true);
     watchdog.start(2.secs());
-    clocks.ok().expect("the crystal starts")
+    clocks.expect("the crystal starts")
 }
 
 /// Has the `SysTick` handler run every millisecond. The UART's own queue lasts for almost three.
@@ -95,7 +95,7 @@ pub fn start_uart(
     // The input idles high, also with nothing plugged in.
     let uart = UartPeripheral::new(uart, (tx.reconfigure(), rx.reconfigure()), resets)
         .enable(UartConfig::new(115_200.Hz(), DataBits::Eight, None, StopBits::One), RATE);
-    let (reader, writer) = uart.ok().expect("the baud rate is within reach").split();
+    let (reader, writer) = uart.expect("the baud rate is within reach").split();
     UART.set(reader);
     writer
 }

@@ -8,8 +8,8 @@ use canju_firmware::{Flow, Memory, Session, Terminal};
 use rp2040_hal::gpio::Pins;
 use rp2040_hal::{Sio, Timer, Watchdog, pac};
 
-/// Room for five endings' FENs, beside the one that is being answered.
-const INBOX_BYTES: usize = 256;
+/// Room for four endings' FENs, beside the one that is being answered.
+const INBOX_BYTES: usize = 192;
 
 #[cortex_m_rt::exception]
 fn SysTick() {

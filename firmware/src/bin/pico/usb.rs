@@ -45,6 +45,7 @@ impl Port {
         let builder = UsbDeviceBuilder::new(bus, IDENTITY).strings(&[names]).ok();
         // The lights are fed from the socket too.
         let builder = builder.and_then(|builder| builder.max_power(500).ok());
+        let builder = builder.and_then(|builder| builder.max_packet_size_0(64).ok());
         let device = builder.expect("a valid description").device_class(USB_CLASS_CDC).build();
         USB.set(Usb { device, serial });
         Self { timer, was_open: false, is_unread: false }
