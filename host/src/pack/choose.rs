@@ -103,8 +103,9 @@ impl<'a> Packer<'a> {
     }
 
     /// Adds as many as there is room for of these tables, and then of those under them: first
-    /// the basic endings from the smallest up, then the likeliest for its size, and each with all that it needs or not at all. A table that
-    /// no game reaches may be missing, as in a folder that was built with only the needed ones.
+    /// the basic endings from the smallest up, then the likeliest for its size, and each with all
+    /// that it needs or not at all. A table that no game reaches may be missing, as in a folder that
+    /// was built with only the needed ones.
     pub fn add_tables(
         &mut self,
         tables: &Tablebase,
