@@ -5,6 +5,7 @@
 #![no_std]
 
 pub mod bearoff;
+mod cpu;
 pub mod file;
 pub mod pack;
 pub mod xiangqi;

@@ -56,6 +56,24 @@ pub enum Error {
     /// The sides of a backgammon position can still hit each other.
     #[error("the position has contact, and bearoff tables hold only races")]
     Contact,
+    /// A backgammon game is not one that the [solver](crate::bearoff::Solver) can take.
+    #[error("the position cannot be solved exactly: {0}")]
+    Unsolvable(String),
+    /// Solving a backgammon game needs more memory than there is, or than the caller allows.
+    #[error(
+        "solving the position exactly needs about {} of memory, {}",
+        BinaryBytes(*needed),
+        limit.map_or("which the system refuses".into(), |limit| {
+            format!("but it may have only {}", BinaryBytes(limit))
+        })
+    )]
+    #[non_exhaustive]
+    BearoffTooLarge {
+        /// The bytes that it needs.
+        needed: u64,
+        /// The bytes that it may have, if that is known.
+        limit: Option<u64>,
+    },
     /// A file is not what its name or its checksums say.
     #[error("{} cannot be used: {reason}", path.display())]
     #[non_exhaustive]

@@ -125,6 +125,12 @@ impl Board {
         self.roller.chequers() == 0 || self.opponent.chequers() == 0
     }
 
+    /// Whether a side has yet to bear off its first chequer.
+    #[inline]
+    pub fn has_gammons(&self) -> bool {
+        self.roller.can_lose_gammon() || self.opponent.can_lose_gammon()
+    }
+
     /// Whether a chequer has yet to pass one of the other side.
     pub fn has_contact(&self) -> bool {
         !self.is_over() && self.roller.highest() + self.opponent.highest() > 24

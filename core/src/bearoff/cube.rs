@@ -34,6 +34,12 @@ impl Equities {
         Self { cubeless: field(0), cubeful: (record.len() == 8).then(|| [1, 2, 3].map(field)) }
     }
 
+    /// The nearest that a record can come to these equities, given in the order of its fields.
+    pub(super) fn rounded(cubeless: f64, cubeful: Option<[f64; 3]>) -> Self {
+        let field = |equity: f64| libm::round((equity + 1.0) * 32767.5) as u16;
+        Self { cubeless: field(cubeless), cubeful: cubeful.map(|equities| equities.map(field)) }
+    }
+
     /// The stored fields; the last three are 0 in a cubeless table.
     #[doc(hidden)]
     #[inline]

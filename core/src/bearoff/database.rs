@@ -132,7 +132,7 @@ pub fn chances<D: Database>(
     let roller = board.roller();
     let opponent = board.opponent();
     let two_sided = tables.equities(board)?.map(|equities| equities.win());
-    let gammons = roller.can_lose_gammon() || opponent.can_lose_gammon();
+    let gammons = board.has_gammons();
     let mut finish = [None; 2];
     if two_sided.is_none() || gammons {
         finish[0] = tables.distribution(Goal::Bearoff, roller)?;

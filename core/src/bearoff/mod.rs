@@ -21,6 +21,7 @@
 //! # assert!(answer(&[]).is_err());
 //! ```
 
+mod advice;
 mod board;
 mod cube;
 mod database;
@@ -29,25 +30,32 @@ mod distribution;
 pub mod file;
 #[doc(hidden)]
 pub mod gnubg;
+#[doc(hidden)]
+pub mod met;
 mod moves;
 mod notation;
 #[doc(hidden)]
 pub mod pass;
+mod paste;
 #[doc(hidden)]
 pub mod rank;
 #[doc(hidden)]
 pub mod ranking;
 #[doc(hidden)]
 pub mod record;
+mod setup;
 mod shape;
+#[doc(hidden)]
+pub mod solver;
 mod stored;
 
+pub use advice::{CubeAdvice, Offer, Reply, Worth};
 pub use board::{Board, PositionError, Side};
 pub use cube::{CubeAction, CubeDecision, CubeOwner, Equities};
 pub use database::{Chances, Database, ProbeError, chances};
 pub use distribution::{Chance, Distribution, OnRoll, finishes_first};
 pub use moves::{Play, Roll};
-pub use notation::{MatchScore, Setup};
+pub use setup::{Ban, MatchScore, Setup};
 pub use shape::{Cube, Family, Goal, Holds, Shape, ShapeError};
 pub use stored::{Stored, StoredTable};
 

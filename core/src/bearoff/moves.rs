@@ -108,6 +108,25 @@ impl Play {
     }
 }
 
+impl Play {
+    /// The play as GNU Backgammon writes it, with one chequer's steps as one: `5/1` for `5/2 2/1`.
+    pub fn notation(&self) -> impl fmt::Display + use<> {
+        let mut steps = self.steps;
+        steps.sort_unstable_by(|a, b| b.cmp(a));
+        let mut joined = Self { steps: [(0, 0); 4], taken: 0, after: self.after };
+        for &(from, to) in &steps[..self.taken.into()] {
+            let moves = &mut joined.steps[..joined.taken.into()];
+            if let Some(arrival) = moves.iter_mut().find(|(_, end)| *end == from) {
+                arrival.1 = to;
+            } else {
+                joined.steps[usize::from(joined.taken)] = (from, to);
+                joined.taken += 1;
+            }
+        }
+        joined
+    }
+}
+
 impl fmt::Display for Play {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (place, run) in self.steps().chunk_by(|a, b| a == b).enumerate() {

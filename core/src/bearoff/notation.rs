@@ -4,7 +4,10 @@ use core::fmt::{self, Write};
 use core::str::FromStr;
 
 use super::PositionError::{self, Syntax};
-use super::{Board, CubeOwner, Roll, Side};
+use super::{Board, CubeOwner, MatchScore, Roll, Setup, Side, paste};
+
+/// The limit that eXtreme Gammon writes when none was chosen, as a power of two.
+const USUAL_LIMIT: u16 = 10;
 
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -74,46 +77,24 @@ impl fmt::Display for Board {
     }
 }
 
-/// The state of a match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct MatchScore {
-    /// The points that win the match.
-    pub length: u16,
-    /// The roller's points.
-    pub roller: u16,
-    /// The opponent's points.
-    pub opponent: u16,
-}
-
-/// A board, and whatever else its notation said.
-///
-/// It parses from a Position ID with or without a Match ID, from an XGID, or from chequers per
-/// point, the roller's first: `0,1,0,0,1/0,1,1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Setup {
-    /// The chequers.
-    pub board: Board,
-    /// Who may double; centred unless the notation says otherwise.
-    pub cube: CubeOwner,
-    /// The dice, if they have been rolled.
-    pub roll: Option<Roll>,
-    /// The score, unless it is a money game.
-    pub score: Option<MatchScore>,
-}
-
-impl From<Board> for Setup {
-    fn from(board: Board) -> Self {
-        Self { board, cube: CubeOwner::Centred, roll: None, score: None }
-    }
-}
-
 impl FromStr for Setup {
     type Err = PositionError;
 
     fn from_str(text: &str) -> Result<Self, PositionError> {
-        let text = text.trim();
+        let setup =
+            Self::from_bare(text.trim()).or_else(|error| paste::find(text).ok_or(error)?)?;
+        match setup.score {
+            Some(score) if score.roller.max(score.opponent) > score.length => {
+                Err(Syntax("a player has more points than the match is long"))
+            }
+            _ => Ok(setup),
+        }
+    }
+}
+
+impl Setup {
+    /// Reads a text that is a position and nothing else.
+    fn from_bare(text: &str) -> Result<Self, PositionError> {
         let label = |name: &str| {
             let (start, rest) = text.split_at_checked(name.len())?;
             start.eq_ignore_ascii_case(name).then_some(rest)
@@ -132,9 +113,7 @@ impl FromStr for Setup {
             Self::from_ids(text)
         }
     }
-}
 
-impl Setup {
     fn from_counts(text: &str) -> Result<Self, PositionError> {
         const RULE: PositionError =
             Syntax("chequer counts are two lists of numbers, such as 0,1,0,0,1/0,1,1");
@@ -154,10 +133,16 @@ impl Setup {
     }
 
     fn from_ids(text: &str) -> Result<Self, PositionError> {
-        let Some((position, state)) = text.split_once([':', ' ']) else {
-            return position_id(text).map(Self::from);
-        };
+        match text.split_once([':', ' ']) {
+            Some((position, state)) => Self::from_id_pair(position, Some(state)),
+            None => Self::from_id_pair(text, None),
+        }
+    }
+
+    /// Reads a Position ID, and a Match ID if there is one.
+    pub(super) fn from_id_pair(position: &str, state: Option<&str>) -> Result<Self, PositionError> {
         let board = position_id(position)?;
+        let Some(state) = state else { return Ok(board.into()) };
         let bytes = decode(state.trim_start(), 12)
             .ok_or(Syntax("a Match ID is 12 letters, digits, + and / signs"))?;
         let field = |at: usize, width: usize| {
@@ -179,10 +164,22 @@ impl Setup {
             roller: points(roller),
             opponent: points(1 - roller),
         };
-        Ok(Self { board, cube, roll, score: Some(score).filter(|score| score.length > 0) })
+        let is_match = score.length > 0;
+        Ok(Self {
+            cube,
+            roll,
+            score: is_match.then_some(score),
+            cube_value: 1 << field(0, 4),
+            doubled: field(12, 1) == 1,
+            crawford: is_match && field(7, 1) == 1,
+            jacoby: !is_match && field(66, 1) == 0,
+            roller_is_player_0: roller == 0,
+            ..board.into()
+        })
     }
 
-    fn from_xgid(text: &str) -> Result<Self, PositionError> {
+    /// Reads an XGID without its label.
+    pub(super) fn from_xgid(text: &str) -> Result<Self, PositionError> {
         const FIELDS: PositionError = Syntax("an XGID has a board and nine more fields");
         let mut fields = heapless::Vec::<&str, 10>::new();
         text.split(':').try_for_each(|field| fields.push(field)).map_err(|_| FIELDS)?;
@@ -195,7 +192,9 @@ impl Setup {
         let number = |field: &str| {
             field.parse::<u16>().map_err(|_| Syntax("an XGID's cube and scores are numbers"))
         };
-        [cube, rules].iter().chain(limit).try_for_each(|field| number(field).map(drop))?;
+        let (turns, rules) = (number(cube)?, number(rules)?);
+        let limit = limit.first().map(|&field| number(field)).transpose()?;
+        let power = |turns: u16| 1_u16.checked_shl(turns.into());
         let mut sides = xgid_sides(points)?;
         let mut scores = [number(bottom)?, number(top)?];
         match turn {
@@ -214,8 +213,21 @@ impl Setup {
             _ => Some(dice.parse()?),
         };
         let score = MatchScore { length: number(length)?, roller: scores[0], opponent: scores[1] };
-        let board = Board::new(sides[0], sides[1])?;
-        Ok(Self { board, cube, roll, score: Some(score).filter(|score| score.length > 0) })
+        let is_match = score.length > 0;
+        Ok(Self {
+            board: Board::new(sides[0], sides[1])?,
+            cube,
+            roll,
+            score: is_match.then_some(score),
+            cube_value: power(turns).ok_or(Syntax("an XGID's cube is a power of 2, 0 to 15"))?,
+            // The usual limit stands for none, until the cube comes near it.
+            cube_limit: limit.filter(|&limit| limit < USUAL_LIMIT || turns >= 5).and_then(power),
+            doubled: matches!(dice, "D" | "B" | "R"),
+            crawford: is_match && rules & 1 != 0,
+            jacoby: !is_match && rules & 1 != 0,
+            beavers: !is_match && rules & 2 != 0,
+            roller_is_player_0: turn == "-1",
+        })
     }
 }
 

@@ -1,8 +1,11 @@
 //! Backgammon bearoff databases, which `canju.bearoff` is built on.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use canju::bearoff::{Cube, Format, Generator, Holds, Shape, Tables};
+use canju::bearoff::{Cube, Format, Generator, Holds, MatchEquityTable, Shape, Solver, Tables};
+use canju::cli::{BearoffQuestion, Solving, bearoff_json, bearoff_setup};
 use pyo3::prelude::*;
 
 use crate::errors::{Outcome, invalid_input, invalid_position};
@@ -23,10 +26,41 @@ impl BearoffTables {
         Ok(Self(py.detach(|| Tables::open_dir(folder))?))
     }
 
-    fn probe_json(&self, py: Python<'_>, position: &str, roll: Option<&str>) -> Outcome<String> {
-        let setup = position.parse().map_err(invalid_position)?;
-        let roll = roll.map(str::parse).transpose().map_err(invalid_input)?;
-        Ok(py.detach(|| canju::cli::bearoff_json(&self.0, setup, roll))?)
+    fn probe_json(
+        &self,
+        py: Python<'_>,
+        position: &str,
+        roll: Option<&str>,
+        exact: Option<bool>,
+        met: Option<PathBuf>,
+    ) -> Outcome<String> {
+        let setup = bearoff_setup(position).map_err(invalid_position)?;
+        let stop = Arc::new(AtomicBool::new(false));
+        let mut solver = Solver::new().cancel_on(stop.clone());
+        if let Some(path) = met {
+            solver = solver.match_equities(MatchEquityTable::open(path)?);
+        }
+        let question = BearoffQuestion {
+            roll: roll.map(str::parse).transpose().map_err(invalid_input)?,
+            order: None,
+            solving: match exact {
+                Some(true) => Solving::Always,
+                Some(false) => Solving::Never,
+                None => Solving::IfSmall,
+            },
+            solver,
+        };
+        // Only a large position takes long enough for Ctrl-C to matter.
+        let mut interruption = Ok(());
+        let listen = |_, _| {
+            if exact == Some(true) && interruption.is_ok() {
+                interruption = Python::attach(|py| py.check_signals());
+                stop.store(interruption.is_err(), Ordering::Relaxed);
+            }
+        };
+        let answer = py.detach(|| bearoff_json(&self.0, setup, &question, listen));
+        interruption?;
+        Ok(answer?)
     }
 }
 

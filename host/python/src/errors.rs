@@ -30,13 +30,16 @@ impl From<Error> for Failure {
             Error::NoBearoffTable(_) | Error::OtherRules { .. } => {
                 raised::MissingTableError::new_err(text)
             }
-            Error::NoSuchTable(_) => raised::InvalidInputError::new_err(text),
+            Error::NoSuchTable(_) | Error::Unsolvable(_) => {
+                raised::InvalidInputError::new_err(text)
+            }
             Error::Contact => raised::ContactError::new_err(text),
             Error::Damaged { .. } | Error::Wrong { .. } => raised::DamagedTableError::new_err(text),
             Error::Io { .. } => raised::FileError::new_err(text),
-            Error::TooLarge { .. } | Error::NoSpace { .. } | Error::NoResources { .. } => {
-                raised::TooLargeError::new_err(text)
-            }
+            Error::TooLarge { .. }
+            | Error::BearoffTooLarge { .. }
+            | Error::NoSpace { .. }
+            | Error::NoResources { .. } => raised::TooLargeError::new_err(text),
             _ => raised::CanjuError::new_err(text),
         })
     }

@@ -1,5 +1,5 @@
 //! Backgammon bearoff databases: generating them, in GNU Backgammon's formats or canju's own, and
-//! probing them.
+//! probing them. A [`Solver`] needs no table, and gives the cube and the plays at any score.
 //!
 //! ```
 //! use canju::bearoff::{Format, Generator, Holds, Setup, Shape, Tables};
@@ -20,8 +20,10 @@
 
 mod command;
 mod generate;
+mod met;
 mod one_sided;
 mod plays;
+mod solver;
 mod table;
 mod tables;
 mod two_sided;
@@ -30,13 +32,17 @@ mod work;
 mod write;
 
 pub use canju_core::bearoff::{
-    Board, Chance, Chances, Cube, CubeAction, CubeDecision, CubeOwner, Database, Distribution,
-    Equities, Family, Goal, Holds, MatchScore, OnRoll, Play, PositionError, Roll, Setup, Shape,
-    ShapeError, Side, finishes_first,
+    Ban, Board, Chance, Chances, Cube, CubeAction, CubeAdvice, CubeDecision, CubeOwner, Database,
+    Distribution, Equities, Family, Goal, Holds, MatchScore, Offer, OnRoll, Play, PositionError,
+    Reply, Roll, Setup, Shape, ShapeError, Side, Worth, finishes_first,
 };
 pub(crate) use command::{generate_command, shape_named};
 pub use generate::{Format, Generator};
+pub use met::MatchEquityTable;
 pub use plays::{Criterion, RankedPlay, Ranking};
+#[cfg(feature = "cli")]
+pub(crate) use solver::Excerpt;
+pub use solver::{Estimate, Solution, Solver};
 pub use table::{Table, is_bearoff_file};
 pub use tables::{Answer, Rolls, SideAnswer, Tables};
 

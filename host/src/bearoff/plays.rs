@@ -4,6 +4,8 @@ use std::fmt;
 
 use canju_core::bearoff::ranking::{self, Candidate};
 
+use super::solver::Excerpt;
+use super::tables::Asker;
 use super::{Board, Chances, Goal, Play, Roll, SideAnswer, Tables};
 use crate::Error;
 
@@ -79,6 +81,17 @@ impl Tables {
         roll: Roll,
         criterion: Option<Criterion>,
     ) -> Result<Ranking, Error> {
+        self.plays_with(board, roll, criterion, None)
+    }
+
+    /// The same, with the solver's values in the place of a two-sided table's.
+    pub(crate) fn plays_with(
+        &self,
+        board: &Board,
+        roll: Roll,
+        criterion: Option<Criterion>,
+        solved: Option<&Excerpt>,
+    ) -> Result<Ranking, Error> {
         let refuse = |reason: String| {
             Error::NoBearoffTable(format!("cannot rank the plays of {roll}: {reason}"))
         };
@@ -88,7 +101,7 @@ impl Tables {
             return Err(refuse("the game is over".to_owned()));
         }
         let mut candidates = distinct_plays(board, roll);
-        ranking::assess(&mut &*self, &mut candidates)
+        ranking::assess(&mut Asker::new(self, solved), &mut candidates)
             .map_err(|error| self.refusal(board, error))?;
 
         let known = |criterion: &Criterion| ranking::can_judge(criterion.goal(), &candidates);
@@ -116,7 +129,7 @@ impl Tables {
 }
 
 /// One play for each position that a roll can lead to.
-fn distinct_plays(board: &Board, roll: Roll) -> Vec<Candidate> {
+pub(super) fn distinct_plays(board: &Board, roll: Roll) -> Vec<Candidate> {
     let mut candidates = Vec::<Candidate>::new();
     board.roller().for_each_play(roll, |play| {
         if candidates.iter().all(|known| known.play.after() != play.after()) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use canju_core::bearoff::{ProbeError, chances};
 
 use super::command::generate_command;
+use super::solver::Excerpt;
 use super::{
     Board, Chances, Cube, Database, Distribution, EXTENSION, Equities, Family, Format, Generator,
     Goal, Holds, Shape, Side, Table,
@@ -162,6 +163,12 @@ impl Tables {
         &self.tables
     }
 
+    /// Whether they are a folder's, and were not chosen one by one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn are_a_folder(&self) -> bool {
+        self.dir.is_some()
+    }
+
     /// The chances alone. It is an error if the position has contact, or no table gives any.
     pub fn chances(&self, board: &Board) -> Result<Chances, Error> {
         chances(&mut &*self, board).map_err(|error| self.refusal(board, error))
@@ -169,9 +176,21 @@ impl Tables {
 
     /// All that the tables say of a position.
     pub fn probe(&self, board: &Board) -> Result<Answer<'_>, Error> {
-        let mut asker = Asker { tables: self, used: Vec::new() };
+        self.probe_with(board, None)
+    }
+
+    /// The same, with the solver's values in the place of a two-sided table's.
+    pub(crate) fn probe_with(
+        &self,
+        board: &Board,
+        solved: Option<&Excerpt>,
+    ) -> Result<Answer<'_>, Error> {
+        let mut asker = Asker::new(self, solved);
         let chances = chances(&mut asker, board).map_err(|error| self.refusal(board, error))?;
-        let used = |family| asker.used.iter().any(|table| table.shape().family() == family);
+        let used = |family| {
+            (family == Family::TwoSided && solved.is_some())
+                || asker.used.iter().any(|table| table.shape().family() == family)
+        };
         let source = match chances.win {
             Some(_) => [Family::TwoSided, Family::Stragglers, Family::OneSided, Family::Escape],
             None => [Family::Stragglers, Family::Escape, Family::OneSided, Family::TwoSided],
@@ -185,7 +204,7 @@ impl Tables {
 
     /// All that the tables say of one side.
     pub fn side(&self, side: &Side) -> Result<SideAnswer, Error> {
-        Asker { tables: self, used: Vec::new() }.side(side)
+        Asker::new(self, None).side(side)
     }
 
     pub(super) fn refusal(&self, board: &Board, error: ProbeError<Error>) -> Error {
@@ -248,12 +267,17 @@ impl Database for &Tables {
 }
 
 /// Asks the tables, and notes which have answered.
-struct Asker<'t> {
+pub(super) struct Asker<'t, 's> {
     tables: &'t Tables,
+    solved: Option<&'s Excerpt>,
     used: Vec<&'t Table>,
 }
 
-impl<'t> Asker<'t> {
+impl<'t, 's> Asker<'t, 's> {
+    pub(super) fn new(tables: &'t Tables, solved: Option<&'s Excerpt>) -> Self {
+        Self { tables, solved, used: Vec::new() }
+    }
+
     fn ask<T>(
         &mut self,
         ask: impl Fn(&Table) -> Result<Option<T>, Error>,
@@ -287,7 +311,7 @@ impl<'t> Asker<'t> {
     }
 }
 
-impl Database for Asker<'_> {
+impl Database for Asker<'_, '_> {
     type Error = Error;
 
     fn distribution(&mut self, goal: Goal, side: &Side) -> Result<Option<Distribution>, Error> {
@@ -295,6 +319,9 @@ impl Database for Asker<'_> {
     }
 
     fn equities(&mut self, board: &Board) -> Result<Option<Equities>, Error> {
-        self.ask(|table| table.equities(board))
+        match self.solved.and_then(|solved| solved.get(board)) {
+            Some(&equities) => Ok(Some(equities)),
+            None => self.ask(|table| table.equities(board)),
+        }
     }
 }

@@ -32,7 +32,9 @@ mod verify;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-pub use bearoff::probe_json as bearoff_json;
+pub use bearoff::{
+    Question as BearoffQuestion, Solving, parse as bearoff_setup, probe_json as bearoff_json,
+};
 use clap::{CommandFactory, Parser, Subcommand};
 pub use common::usual_dir;
 use common::{Common, Status, describe};

@@ -8,7 +8,6 @@
 
 mod arena;
 mod blocks;
-mod cpu;
 mod grid;
 mod host;
 mod room;
@@ -22,6 +21,4 @@ pub use host::{Desk, Host, Key, LoneTask, Needs, SLOTS, Shelf, Stop, TableFile, 
 #[doc(hidden)]
 pub use room::{Room, view};
 
-pub(crate) use cpu::tuned;
-#[cfg(target_arch = "x86_64")]
-pub(crate) use cpu::{Vectors, vectors};
+pub(crate) use crate::cpu::tuned;

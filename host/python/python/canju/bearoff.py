@@ -50,11 +50,17 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def probe(self, position: str, roll: str | int | None = None) -> Answer:
-        """Takes a Position ID, an XGID, or chequers per point as in "0,1,0,0,1/0,1,1"; and a roll such as 65."""
+    def probe(
+        self, position: str, roll: str | int | None = None, *, exact: bool | None = None, met: PathLike | None = None
+    ) -> Answer:
+        """Takes a Position ID, an XGID, or chequers per point as in "0,1,0,0,1/0,1,1"; and a roll such as 65.
+
+        A small position with both sides home is solved exactly. `exact=True` solves a large one too, and `exact=False`
+        none. `met` is a match equity table in gnubg's XML, in the place of Kazaross-XG2.
+        """
         if self._open is None:
             raise InvalidInputError("the database has been closed")
-        found = json.loads(self._open.probe_json(position, None if roll is None else str(roll)))
+        found = json.loads(self._open.probe_json(position, None if roll is None else str(roll), exact, met))
         plays = [ranked["play"] for ranked in found.get("plays", [])]
         return Answer(found["win"], found["equity"], found["exact"], plays, found)
 

@@ -1,15 +1,13 @@
 //! `canju bearoff generate`.
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand, ValueEnum};
-use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use indicatif::HumanBytes;
 use serde::Serialize;
 
+use super::progress::Progress;
 use crate::bearoff::{Cube, EXTENSION, Format, Generator, Holds, Shape, ShapeError};
 use crate::cli::common::{Common, Status};
 use crate::cli::output::{print, remark};
@@ -165,11 +163,12 @@ impl Generate {
                 _ => format!("{shape}.bd"),
             }),
         };
-        let display = Display::new(shape);
+        let progress = Progress::new(shape.to_string());
         let generator =
             Generator::new(shape).format(format).threads(self.threads.unwrap_or(0).into());
-        let written = generator.write_with_progress(&path, |done, total| display.show(done, total));
-        display.bar.finish_and_clear();
+        let written =
+            generator.write_with_progress(&path, |done, total| progress.show(done, total));
+        drop(progress);
         written?;
 
         let bytes = path.metadata()?.len();
@@ -183,37 +182,5 @@ impl Generate {
         };
         print(line + "\n")?;
         Ok(ExitCode::SUCCESS)
-    }
-}
-
-/// Progress on standard error: a bar on a terminal, and elsewhere a line now and then.
-struct Display {
-    shape: Shape,
-    bar: ProgressBar,
-    /// When the last line was written, and the percentage in it; `None` on a terminal.
-    last_line: Option<Mutex<(Instant, u64)>>,
-}
-
-impl Display {
-    const STEPS: u64 = 1000;
-
-    fn new(shape: Shape) -> Self {
-        let bar = ProgressBar::new(Self::STEPS).with_prefix(shape.to_string());
-        if let Ok(style) = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {eta}") {
-            bar.set_style(style);
-        }
-        let last_line = (!io::stderr().is_terminal()).then(|| Mutex::new((Instant::now(), 0)));
-        Self { shape, bar, last_line }
-    }
-
-    fn show(&self, done: u64, total: u64) {
-        let Some(last_line) = &self.last_line else {
-            return self.bar.set_position(done * Self::STEPS / total);
-        };
-        let (Ok(mut last), percent) = (last_line.try_lock(), done * 100 / total) else { return };
-        if percent >= last.1 + 10 && last.0.elapsed() > Duration::from_millis(250) {
-            *last = (Instant::now(), percent);
-            remark(format_args!("{}: {percent}%", self.shape));
-        }
     }
 }

@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::report::Report;
-use crate::bearoff::{
-    Chance, Chances, Criterion, CubeAction, CubeOwner, Equities, RankedPlay, Ranking, Rolls, Side,
-    SideAnswer, Table,
-};
+use super::cube_json::{CubeJson, StateJson};
+use super::notes::notes;
+use super::report::{Plays, Report};
+use crate::bearoff::{Chance, Chances, Criterion, RankedPlay, Rolls, Side, SideAnswer, Table};
 
 #[derive(Serialize)]
 pub(super) struct ProbeJson {
@@ -17,7 +16,9 @@ pub(super) struct ProbeJson {
     opponent: SideJson,
     source: String,
     exact: bool,
+    solved: bool,
     tables: Vec<TableJson>,
+    state: StateJson,
     cube: Option<CubeJson>,
     notes: Vec<String>,
     #[serde(flatten)]
@@ -26,7 +27,14 @@ pub(super) struct ProbeJson {
 
 impl ProbeJson {
     pub(super) fn new(report: &Report<'_>) -> Self {
-        let Report { setup, answer, ranking } = report;
+        let Report { setup, answer, .. } = report;
+        let mut notes = notes(report);
+        if report.advice.is_some() && !setup.is_plain_money() {
+            notes.push(
+                "cube.action is for money play and ignores gammons; cube.advice heeds everything."
+                    .to_owned(),
+            );
+        }
         Self {
             position_id: setup.board.to_string(),
             chances: ChancesJson::new(&answer.chances),
@@ -34,10 +42,12 @@ impl ProbeJson {
             opponent: SideJson::new(&answer.opponent),
             source: answer.source.map_or_else(|| "rules".to_owned(), |family| family.to_string()),
             exact: answer.chances.exact,
+            solved: report.solved,
             tables: answer.tables.iter().copied().map(TableJson::new).collect(),
-            cube: answer.equities.and_then(|equities| CubeJson::new(&equities, setup.cube)),
-            notes: report.notes(),
-            ranking: ranking.as_ref().map(RankingJson::new),
+            state: StateJson::new(setup),
+            cube: CubeJson::new(report),
+            notes,
+            ranking: report.plays.as_ref().map(RankingJson::new),
         }
     }
 }
@@ -123,45 +133,6 @@ impl SideJson {
 }
 
 #[derive(Serialize)]
-struct CubeJson {
-    play: &'static str,
-    owner: &'static str,
-    action: String,
-    equity: f64,
-    no_double: f64,
-    double_take: Option<f64>,
-    double_pass: Option<f64>,
-    cubeless: f64,
-    owned: Option<f64>,
-    centred: Option<f64>,
-    opponent_owns: Option<f64>,
-}
-
-impl CubeJson {
-    fn new(equities: &Equities, owner: CubeOwner) -> Option<Self> {
-        let decision = equities.decision(owner)?;
-        let may_double = decision.action != CubeAction::Unavailable;
-        Some(Self {
-            play: "money",
-            owner: match owner {
-                CubeOwner::Centred => "centred",
-                CubeOwner::Roller => "roller",
-                CubeOwner::Opponent => "opponent",
-            },
-            action: decision.action.to_string(),
-            equity: decision.equity,
-            no_double: decision.no_double,
-            double_take: may_double.then_some(decision.double_take),
-            double_pass: may_double.then_some(1.0),
-            cubeless: equities.cubeless(),
-            owned: equities.cubeful(CubeOwner::Roller),
-            centred: equities.cubeful(CubeOwner::Centred),
-            opponent_owns: equities.cubeful(CubeOwner::Opponent),
-        })
-    }
-}
-
-#[derive(Serialize)]
 struct RankingJson {
     roll: String,
     criterion: &'static str,
@@ -171,31 +142,48 @@ struct RankingJson {
 #[derive(Serialize)]
 struct PlayJson {
     play: String,
+    notation: String,
     points: Vec<u8>,
     #[serde(flatten)]
     chances: ChancesJson,
     mean_rolls: Option<f64>,
     exact: bool,
+    cubeful: Option<CubefulJson>,
+}
+
+#[derive(Serialize)]
+struct CubefulJson {
+    equity: f64,
+    r#match: Option<f64>,
+    error: f64,
 }
 
 impl RankingJson {
-    fn new(ranking: &Ranking) -> Self {
-        let describe = |ranked: &RankedPlay| PlayJson {
+    fn new(plays: &Plays) -> Self {
+        let ranking = &plays.ranking;
+        let describe = |(place, ranked): (usize, &RankedPlay)| PlayJson {
             play: ranked.play.to_string(),
+            notation: ranked.play.notation().to_string(),
             points: points(&ranked.after.side),
             chances: ChancesJson::new(&ranked.chances),
             mean_rolls: ranked.after.bearoff.map(|rolls| rolls.mean),
             exact: ranked.chances.exact,
+            cubeful: plays.worth(place).map(|(worth, error)| CubefulJson {
+                equity: worth.equity,
+                r#match: worth.match_chance,
+                error,
+            }),
         };
         Self {
             roll: ranking.roll.to_string(),
             criterion: match ranking.criterion {
+                _ if plays.reordered => "cubeful",
                 Criterion::Equity => "equity",
                 Criterion::Win => "win",
                 Criterion::SaveGammon => "gammon",
                 Criterion::SaveBackgammon => "backgammon",
             },
-            plays: ranking.plays.iter().map(describe).collect(),
+            plays: ranking.plays.iter().enumerate().map(describe).collect(),
         }
     }
 }

@@ -1,14 +1,20 @@
 //! `canju bearoff`: backgammon databases.
 
+mod advice_text;
+mod cube_json;
+mod entries;
 mod generate;
 mod json;
+mod notes;
 mod probe;
+mod progress;
 mod report;
 mod text;
 
 use super::common::{Common, Status};
 use clap::Subcommand;
-pub use probe::probe_json;
+pub use probe::{parse, probe_json};
+pub use report::{Question, Solving};
 
 #[derive(Subcommand)]
 pub(super) enum Command {

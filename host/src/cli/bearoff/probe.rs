@@ -7,21 +7,28 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 
+use super::entries::Entries;
 use super::json::ProbeJson;
-use super::report::Report;
+use super::progress::Progress;
+use super::report::{Order, Question, Report, Solving};
 use super::text;
 use crate::Error;
-use crate::bearoff::{Criterion, Roll, Setup, Tables};
+use crate::bearoff::{Criterion, MatchEquityTable, PositionError, Roll, Setup, Solver, Tables};
+use crate::cli::args::parse_size;
 use crate::cli::common::{Common, Failure, Status, describe};
 use crate::cli::output::{ErrorJson, is_standard, print};
 use crate::json::to_json;
 use crate::xiangqi::notation::Lines;
+use crate::xiangqi::notation::text::fold;
 
 #[derive(Args)]
+#[command(after_long_help = MatchEquityTable::NOTICE)]
 pub struct Probe {
-    /// A Position ID (with or without a Match ID), an XGID, or chequers per point from the
-    /// 1-point, the roller's first: 0,1,0,0,1/0,1,1
+    /// A Position ID (with or without a Match ID), an XGID, any text that holds them, or chequers
+    /// per point from the 1-point, the roller's first: 0,1,0,0,1/0,1,1. - reads a paste from
+    /// standard input
     #[arg(required_unless_present = "batch", conflicts_with = "batch")]
+    #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
     position: Option<String>,
     /// Answer each line of this file; - is standard input
     #[arg(long, value_name = "FILE")]
@@ -33,13 +40,42 @@ pub struct Probe {
     /// Rank the plays of this roll, such as 65 [default: the position's dice, if it has any]
     #[arg(long)]
     roll: Option<Roll>,
-    /// What to rank plays by [default: the first of these that the tables can judge]
+    /// What to rank plays by [default: the first of these that can be judged]
     #[arg(long, value_enum, ignore_case = true, value_name = "CRITERION")]
     by: Option<By>,
+    /// Solve the position exactly, however large; both sides must be home [default: only small
+    /// positions are solved]
+    #[arg(long)]
+    exact: bool,
+    /// Never solve: answer from the tables alone
+    #[arg(long, conflicts_with_all = ["exact", "met"])]
+    tables_only: bool,
+    /// The most memory for solving, such as 2G [default: what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+    /// A match equity table in gnubg's XML [default: Kazaross-XG2]
+    #[arg(long, value_name = "FILE")]
+    met: Option<PathBuf>,
+    /// For money, play the Jacoby rule, whatever the position's ID says
+    #[arg(long)]
+    jacoby: bool,
+    /// For money, allow beavers, whatever the position's ID says
+    #[arg(long)]
+    beavers: bool,
+}
+
+/// An XGID without its label starts with a hyphen, but so does a mistyped option.
+fn not_an_option(text: &str) -> Result<String, String> {
+    if text.len() > 1 && text.starts_with('-') && !text.contains(':') {
+        return Err("there is no such option".to_owned());
+    }
+    Ok(text.to_owned())
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum By {
+    /// The highest equity with the cube in play, at the score
+    Cubeful,
     /// The highest cubeless money equity
     Equity,
     /// The highest chance of winning
@@ -51,14 +87,49 @@ enum By {
 }
 
 impl Probe {
-    fn report<'t>(&self, tables: &'t Tables, setup: Setup) -> Result<Report<'t>, Error> {
-        let criterion = self.by.map(|by| match by {
-            By::Equity => Criterion::Equity,
-            By::Win => Criterion::Win,
-            By::Gammon => Criterion::SaveGammon,
-            By::Backgammon => Criterion::SaveBackgammon,
+    fn question(&self) -> Result<Question, Error> {
+        let mut solver = Solver::new();
+        if let Some(path) = &self.met {
+            solver = solver.match_equities(MatchEquityTable::open(path)?);
+        }
+        if let Some(bytes) = self.memory {
+            solver = solver.memory(bytes);
+        }
+        let solving = match (self.exact, self.tables_only) {
+            (true, _) => Solving::Always,
+            (_, true) => Solving::Never,
+            _ => Solving::IfSmall,
+        };
+        let order = self.by.map(|by| match by {
+            By::Cubeful => Order::Cubeful,
+            By::Equity => Order::Cubeless(Criterion::Equity),
+            By::Win => Order::Cubeless(Criterion::Win),
+            By::Gammon => Order::Cubeless(Criterion::SaveGammon),
+            By::Backgammon => Order::Cubeless(Criterion::SaveBackgammon),
         });
-        Report::new(tables, setup, self.roll, criterion)
+        Ok(Question { roll: self.roll, order, solving, solver })
+    }
+
+    fn parse(&self, text: &str) -> Result<Setup, Failure> {
+        let mut setup: Setup =
+            parse(text).map_err(|error| format!("not a backgammon position: {error}"))?;
+        if setup.score.is_none() {
+            setup.jacoby |= self.jacoby;
+            setup.beavers |= self.beavers;
+        }
+        Ok(setup)
+    }
+
+    fn report<'t>(
+        &self,
+        tables: &'t Tables,
+        setup: Setup,
+        question: &'t Question,
+    ) -> Result<Report<'t>, Error> {
+        let progress = self.exact.then(|| Progress::new(setup.board.to_string()));
+        Report::new(tables, setup, question, |done, total| {
+            progress.iter().for_each(|progress| progress.show(done, total));
+        })
     }
 
     fn tables(&self, common: &Common) -> Result<Tables, Failure> {
@@ -76,19 +147,14 @@ impl Probe {
         } else {
             Box::new(File::open(path).map_err(Error::io("read", path))?)
         };
+        let question = self.question()?;
         let tables = self.tables(common)?;
-        let mut lines = Lines::new(input).map_err(Error::io("read", name))?;
         let as_json = common.json || !io::stdout().is_terminal();
-        let mut number = 0;
         let mut status = ExitCode::SUCCESS;
-        while let Some(line) = lines.next_line().map_err(Error::io("read", name))? {
-            number += 1;
-            let report =
-                match line.as_ref().map(|line| line.split('#').next().unwrap_or_default().trim()) {
-                    Ok("") => continue,
-                    Ok(text) => parse(text).and_then(|setup| Ok(self.report(&tables, setup)?)),
-                    Err(error) => Err(error.to_string().into()),
-                };
+        let mut entries = Entries::new(Lines::new(input).map_err(Error::io("read", name))?);
+        while let Some((number, entry)) = entries.next().map_err(Error::io("read", name))? {
+            let setup = entry.map_err(Failure::from).and_then(|text| self.parse(&text));
+            let report = setup.and_then(|setup| Ok(self.report(&tables, setup, &question)?));
             if report.is_err() {
                 status = ExitCode::FAILURE;
             }
@@ -110,9 +176,13 @@ impl Probe {
         if let Some(path) = &self.batch {
             return self.batch(common, path);
         }
-        let setup = parse(self.position.as_deref().unwrap_or_default())?;
+        let setup = match self.position.as_deref().unwrap_or_default() {
+            "-" => self.parse(&pasted()?)?,
+            text => self.parse(text)?,
+        };
+        let question = self.question()?;
         let tables = self.tables(common)?;
-        let report = self.report(&tables, setup)?;
+        let report = self.report(&tables, setup, &question)?;
         print(
             if common.json { to_json(&ProbeJson::new(&report)) } else { text::page(&report) }
                 + "\n",
@@ -121,11 +191,29 @@ impl Probe {
     }
 }
 
-fn parse(text: &str) -> Result<Setup, Failure> {
-    text.parse().map_err(|error| format!("not a backgammon position: {error}").into())
+/// Reads a position as it was typed or pasted, perhaps in full-width characters.
+pub fn parse(text: &str) -> Result<Setup, PositionError> {
+    fold(text).parse()
+}
+
+/// All of standard input.
+fn pasted() -> Result<String, Failure> {
+    let unreadable = || Error::io("read", Path::new("standard input"));
+    let mut lines = Lines::new(io::stdin().lock()).map_err(unreadable())?;
+    let mut text = String::new();
+    while let Some(line) = lines.next_line().map_err(unreadable())? {
+        text += &line.map_err(|error| error.to_string())?;
+        text.push('\n');
+    }
+    Ok(text)
 }
 
 /// What `bearoff probe --json` prints.
-pub fn probe_json(tables: &Tables, setup: Setup, roll: Option<Roll>) -> Result<String, Error> {
-    Ok(to_json(&ProbeJson::new(&Report::new(tables, setup, roll, None)?)))
+pub fn probe_json(
+    tables: &Tables,
+    setup: Setup,
+    question: &Question,
+    progress: impl FnMut(u64, u64),
+) -> Result<String, Error> {
+    Ok(to_json(&ProbeJson::new(&Report::new(tables, setup, question, progress)?)))
 }

@@ -1,7 +1,9 @@
 //! A bearoff answer for people.
 
+use super::advice_text;
+use super::notes::notes;
 use super::report::Report;
-use crate::bearoff::{Answer, Chance, CubeAction, CubeOwner, Family, Ranking, Rolls, SideAnswer};
+use crate::bearoff::{Answer, Chance, Family, Rolls, SideAnswer};
 
 /// The characters in the longest bar of a chart.
 const BAR: usize = 20;
@@ -10,22 +12,25 @@ fn or_unknown(text: Option<String>) -> String {
     text.unwrap_or_else(|| "unknown".to_owned())
 }
 
-fn percent(chance: Option<Chance>) -> String {
+pub(super) fn percent(chance: Option<Chance>) -> String {
     or_unknown(chance.map(|chance| format!("{:.4}%", 100.0 * chance.to_f64())))
 }
 
-fn decimal(number: Option<f64>) -> String {
+pub(super) fn decimal(number: Option<f64>) -> String {
     or_unknown(number.map(|number| format!("{number:.3}")))
 }
 
-fn signed(equity: Option<f64>) -> String {
+pub(super) fn signed(equity: Option<f64>) -> String {
     or_unknown(equity.map(|equity| format!("{equity:+.4}")))
 }
 
-fn source(answer: &Answer<'_>) -> String {
-    let kind = answer
-        .source
-        .map_or_else(|| "the game is over".to_owned(), |family| format!("{family} table"));
+fn source(report: &Report<'_>) -> String {
+    let answer = &report.answer;
+    let kind = match answer.source {
+        _ if report.chances_are_solved => "solved".to_owned(),
+        Some(family) => format!("{family} table"),
+        None => "the game is over".to_owned(),
+    };
     let exactness = match (answer.chances.exact, answer.source) {
         (true, _) => "exact",
         (_, Some(Family::TwoSided)) => "exact for the win, not for gammons",
@@ -34,47 +39,57 @@ fn source(answer: &Answer<'_>) -> String {
     format!("{kind}, {exactness}")
 }
 
+/// Whether the position came with its dice, so that the chances before the roll are past.
+fn is_rolled(report: &Report<'_>) -> bool {
+    report.setup.roll.is_some() && report.plays.is_some()
+}
+
 /// The answer in one line, for a batch.
 pub(super) fn line(report: &Report<'_>) -> String {
-    let Report { setup, answer, ranking } = report;
+    let Report { setup, answer, .. } = report;
     let chances = &answer.chances;
-    let mut parts = vec![
-        setup.board.to_string(),
-        format!("win {}", percent(chances.win)),
-        format!("gammon {} / {}", percent(chances.win_gammon), percent(chances.lose_gammon)),
-        format!(
-            "backgammon {} / {}",
-            percent(chances.win_backgammon),
-            percent(chances.lose_backgammon)
-        ),
-        format!("({})", source(answer)),
-    ];
-    let decision = answer.equities.and_then(|equities| equities.decision(setup.cube));
-    parts.extend(decision.map(|decision| format!("money play: {}", decision.action)));
-    parts.extend(ranking.iter().flat_map(|ranking| {
-        let best = ranking.plays.first()?;
-        Some(format!("{}: {} (by {})", ranking.roll, best.play, ranking.criterion))
-    }));
-    parts.extend(report.notes());
+    let mut parts = vec![setup.board.to_string()];
+    if !is_rolled(report) {
+        parts.extend([
+            format!("win {}", percent(chances.win)),
+            format!("gammon {} / {}", percent(chances.win_gammon), percent(chances.lose_gammon)),
+            format!(
+                "backgammon {} / {}",
+                percent(chances.win_backgammon),
+                percent(chances.lose_backgammon)
+            ),
+            format!("({})", source(report)),
+        ]);
+    }
+    parts.extend(advice_text::verdict(report));
+    parts.extend(report.plays.as_ref().and_then(advice_text::best_play));
+    parts.extend(notes(report));
     parts.join("  ")
 }
 
 /// The whole answer.
 pub(super) fn page(report: &Report<'_>) -> String {
-    let Report { setup, answer, ranking } = report;
+    let Report { setup, answer, .. } = report;
     let sides = [&answer.roller, &answer.opponent];
-    let mut paragraphs = vec![
-        vec![format!("{}  {}/{}", setup.board, sides[0].side, sides[1].side)],
-        figures(answer),
-        chart(sides),
-        cube(report).unwrap_or_default(),
-        ranking.as_ref().map(plays).unwrap_or_default(),
-        report.notes(),
-    ];
+    let title = format!("{}  {}/{}", setup.board, sides[0].side, sides[1].side);
+    let mut paragraphs = vec![[title].into_iter().chain(advice_text::stakes(setup)).collect()];
+    if !is_rolled(report) {
+        paragraphs.extend([figures(answer), chart(sides)]);
+    }
+    paragraphs.extend([
+        advice_text::cube(report).unwrap_or_default(),
+        report.plays.as_ref().map(advice_text::plays).unwrap_or_default(),
+        notes(report),
+    ]);
     let tables = answer.tables.iter().map(|table| {
         format!("  {} ({}): {}", table.shape(), table.format(), table.path().display())
     });
-    paragraphs.push([format!("Source: {}", source(answer))].into_iter().chain(tables).collect());
+    let mut sources = vec![format!("Source: {}", source(report))];
+    sources.extend(tables);
+    if report.solved && setup.score.is_some() {
+        sources.push(format!("  match equities: {}", report.question.solver.table().name()));
+    }
+    paragraphs.push(sources);
     let paragraphs = paragraphs.iter().filter(|lines| !lines.is_empty());
     paragraphs.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
@@ -131,45 +146,4 @@ fn chart(sides: [&SideAnswer; 2]) -> Vec<String> {
     });
     let heading = (peak > 0.0).then(|| format!("rolls  {:<1$}opponent", "roller", BAR + 9));
     heading.into_iter().chain(rows).collect()
-}
-
-fn cube(report: &Report<'_>) -> Option<Vec<String>> {
-    let decision = report.answer.equities?.decision(report.setup.cube)?;
-    let place = match report.setup.cube {
-        CubeOwner::Centred => "centred",
-        CubeOwner::Roller => "the roller's",
-        CubeOwner::Opponent => "the opponent's",
-    };
-    let mut lines = vec![
-        format!("Cube ({place}, money play): {}", decision.action),
-        format!("  no double     {:+.4}", decision.no_double),
-    ];
-    if decision.action != CubeAction::Unavailable {
-        lines.push(format!("  double, take  {:+.4}", decision.double_take));
-        lines.push(format!("  double, pass  {:+.4}", 1.0));
-    }
-    Some(lines)
-}
-
-fn plays(ranking: &Ranking) -> Vec<String> {
-    let row = |[place, play, equity, win, gammon, backgammon, rolls]: [&str; 7]| {
-        format!("{place:>3} {play:<24}{equity:>8}{win:>11}{gammon:>13}{backgammon:>12}{rolls:>9}")
-    };
-    let mut lines = vec![
-        format!("Plays of {}, best first by {}:", ranking.roll, ranking.criterion),
-        row(["", "play", "equity", "win", "lose gammon", "lose bg", "rolls"]),
-    ];
-    lines.extend(ranking.plays.iter().zip(1..).map(|(ranked, place)| {
-        let chances = &ranked.chances;
-        row([
-            &format!("{place}."),
-            &ranked.play.to_string(),
-            &signed(chances.equity()),
-            &percent(chances.win),
-            &percent(chances.lose_gammon),
-            &percent(chances.lose_backgammon),
-            &decimal(ranked.after.bearoff.map(|rolls| rolls.mean)),
-        ])
-    }));
-    lines
 }

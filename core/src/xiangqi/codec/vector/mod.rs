@@ -17,7 +17,7 @@ macro_rules! with_vectors {
     ($vector:ident => $work:expr) => {
         match () {
             #[cfg(target_arch = "x86_64")]
-            () if $crate::xiangqi::work::vectors() != $crate::xiangqi::work::Vectors::Baseline => {
+            () if $crate::cpu::vectors() != $crate::cpu::Vectors::Baseline => {
                 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
                 fn avx2<T>(work: impl FnOnce() -> T) -> T {
                     work()

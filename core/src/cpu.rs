@@ -41,7 +41,7 @@ macro_rules! tuned {
 
             #[cfg(target_arch = "x86_64")]
             {
-                use $crate::xiangqi::work::{Vectors, vectors};
+                use $crate::cpu::{Vectors, vectors};
 
                 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
                 fn avx2($($argument: $type),*) $(-> $result)? {
