@@ -11,6 +11,7 @@ pub mod oracle;
 pub mod pico;
 pub mod plain;
 pub mod properties;
+pub mod recursion;
 pub mod reference;
 pub mod run;
 pub mod saved;
