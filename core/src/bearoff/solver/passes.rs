@@ -23,6 +23,17 @@ pub(super) const STRIP: usize = 64;
 /// One row of one strip.
 pub(super) type Cells = [f32; STRIP];
 
+/// Unlike `f32::max`, which minds NaN, this is one instruction.
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+fn smaller(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
 /// The mean over the rolls of the best value that each can reach.
 #[inline(always)]
 fn mean_of_best<'v, const N: usize>(
@@ -33,12 +44,12 @@ fn mean_of_best<'v, const N: usize>(
     for roll in Roll::ALL {
         let (list, rest) = choices[1..].split_at(choices[0].into());
         choices = rest;
-        let mut best = [f32::MIN; N];
-        for &position in list {
+        let mut best = [0.0; N];
+        best.copy_from_slice(&values(list[0].into())[..N]);
+        for &position in &list[1..] {
             let values = &values(position.into())[..N];
             for n in 0..N {
-                // Unlike `max`, this is one instruction.
-                best[n] = if best[n] > values[n] { best[n] } else { values[n] };
+                best[n] = larger(best[n], values[n]);
             }
         }
         let ways = f32::from(roll.ways());
@@ -63,13 +74,12 @@ fn use_cube(states: &[State], player: usize, no_double: &[Lanes], other: &mut [L
             doubled = [state.wins[player][0]; LANES];
             for Raise { state, scale } in [double.taken, double.beavered.unwrap_or(double.taken)] {
                 for (least, value) in doubled.iter_mut().zip(&no_double[state]) {
-                    *least = if *least < scale * value { *least } else { scale * value };
+                    *least = smaller(*least, scale * value);
                 }
             }
         }
         for lane in 0..LANES {
-            other[lane] =
-                -if waiting[lane] > doubled[lane] { waiting[lane] } else { doubled[lane] };
+            other[lane] = -larger(waiting[lane], doubled[lane]);
         }
     }
 }
