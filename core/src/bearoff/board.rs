@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::CHEQUERS;
+use crate::file::page::bytes_at;
 
 /// Why text or chequer counts are not a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,13 +59,24 @@ impl Side {
     /// The chequers that are not off yet.
     #[inline]
     pub fn chequers(&self) -> u8 {
-        self.0.iter().fold(0, |sum, &count| sum.wrapping_add(count))
+        // No sum exceeds fifteen, so none carries, and the product's top byte has them all.
+        let sums = self.words().into_iter().fold(0, u64::wrapping_add);
+        (sums.wrapping_mul(u64::MAX / 255) >> 56) as u8
     }
 
     /// The highest point with a chequer on it, or 0 if all are off.
     #[inline]
     pub fn highest(&self) -> u8 {
-        self.0.iter().rposition(|&count| count > 0).map_or(0, |place| place as u8 + 1)
+        let words = self.words();
+        let last = words.iter().rposition(|&word| word != 0).unwrap_or_default();
+        8 * last as u8 + (u64::BITS - words[last].leading_zeros()).div_ceil(8) as u8
+    }
+
+    /// The counts, eight to a word from its lowest byte.
+    #[inline(always)]
+    fn words(&self) -> [u64; 4] {
+        let word = |at: usize| u64::from_le_bytes(bytes_at(&self.0, at));
+        [word(0), word(8), word(16), self.0[24].into()]
     }
 
     /// The pip count.
@@ -79,6 +91,7 @@ impl Side {
     }
 
     /// Whether none is off, and one is still in the other side's home board or on the bar.
+    #[inline]
     pub fn can_lose_backgammon(&self) -> bool {
         self.can_lose_gammon() && self.highest() > 18
     }
@@ -121,6 +134,7 @@ impl Board {
     }
 
     /// Whether one side has borne off every chequer.
+    #[inline]
     pub fn is_over(&self) -> bool {
         self.roller.chequers() == 0 || self.opponent.chequers() == 0
     }
@@ -132,6 +146,7 @@ impl Board {
     }
 
     /// Whether a chequer has yet to pass one of the other side.
+    #[inline]
     pub fn has_contact(&self) -> bool {
         !self.is_over() && self.roller.highest() + self.opponent.highest() > 24
     }

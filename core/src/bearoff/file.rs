@@ -6,7 +6,7 @@
 
 use core::fmt::Write;
 
-use super::{Board, Cube, Distribution, Equities, Family, Goal, Holds, Shape, Side, record};
+use super::{Board, Cube, Distribution, Equities, Family, Goal, Holds, Shape, Side, rank, record};
 use crate::file::page::{PAYLOAD, put, u32_at};
 use crate::file::{Damage, Game, Header, Page, Pages, ReadError};
 
@@ -154,7 +154,7 @@ impl Contents {
         pages: &mut P,
         index: u64,
     ) -> Result<Equities, ReadError<P::Error>> {
-        let size = self.shape.pairs().1;
+        let size = self.shape.record_size();
         let at = index * size as u64;
         let page = pages.page(1 + (at / PAIR_BYTES as u64) as u32)?;
         Ok(Equities::from_record(&page[(at % PAIR_BYTES as u64) as usize..][..size]))
@@ -163,10 +163,14 @@ impl Contents {
 
 impl Shape {
     /// The number of a position's record, if this is a two-sided table that holds it.
-    pub(super) fn pair_index(&self, board: &Board) -> Option<u64> {
-        let index = |side| self.index(Goal::Bearoff, side).map(u64::from);
-        let row = u64::from(self.positions(Goal::Bearoff));
-        (self.family() == Family::TwoSided)
-            .then(|| Some(index(board.roller())? * row + index(board.opponent())?))?
+    #[doc(hidden)]
+    #[inline]
+    pub fn pair_index(&self, board: &Board) -> Option<u64> {
+        if self.family() != Family::TwoSided {
+            return None;
+        }
+        let index = |side| self.plain_rank(side).map(u64::from);
+        let row = u64::from(rank::at_most(self.size.into(), self.chequers()));
+        Some(index(board.roller())? * row + index(board.opponent())?)
     }
 }

@@ -237,9 +237,15 @@ impl Contents {
         file: &F,
         index: u64,
     ) -> Result<Equities, ReadError<F::Error>> {
-        let record = &mut [0; 8][..self.stride];
-        file.read_at(HEADER as u64 + index * self.stride as u64, record)?;
-        Ok(Equities::from_record(record))
+        // A copy of a known length is one instruction.
+        let (mut cubeful, mut cubeless) = ([0; 8], [0; 2]);
+        Ok(if self.shape.is_cubeful() {
+            file.read_at(HEADER as u64 + 8 * index, &mut cubeful)?;
+            Equities::from_record(&cubeful)
+        } else {
+            file.read_at(HEADER as u64 + 2 * index, &mut cubeless)?;
+            Equities::from_record(&cubeless)
+        })
     }
 }
 

@@ -198,34 +198,54 @@ impl Shape {
     /// The records of a two-sided table, and the bytes of each.
     #[doc(hidden)]
     pub fn pairs(&self) -> (u64, usize) {
-        (u64::from(self.positions(Goal::Bearoff)).pow(2), if self.is_cubeful() { 8 } else { 2 })
+        (u64::from(self.positions(Goal::Bearoff)).pow(2), self.record_size())
+    }
+
+    #[inline]
+    pub(super) fn record_size(&self) -> usize {
+        if self.is_cubeful() { 8 } else { 2 }
+    }
+
+    /// A side's rank on the table's points, if it stands on them and has few enough chequers.
+    #[inline(always)]
+    pub(super) fn plain_rank(&self, side: &Side) -> Option<u32> {
+        if side.highest() > self.size || side.chequers() > self.chequers {
+            return None;
+        }
+        // The usual size has a loop of its own, which is unrolled.
+        Some(match usize::from(self.size) {
+            HOME => rank::rank(&side.0[..HOME]),
+            points => rank::rank(&side.0[..points]),
+        })
     }
 
     /// A side's number for a goal, if it has one. An escape table ignores the chequers that have
     /// escaped.
+    #[inline]
     pub fn index(&self, goal: Goal, side: &Side) -> Option<u32> {
-        let beyond = match self.family {
-            Family::Escape => TRAPPED.end,
-            _ => self.points().into(),
-        };
-        if usize::from(side.highest()) > beyond
-            || side.chequers() > self.chequers
-            || (goal == Goal::Gammon && !side.can_lose_gammon())
-        {
+        if goal == Goal::Gammon && !side.can_lose_gammon() {
+            None
+        } else if matches!(self.family, Family::OneSided | Family::TwoSided) {
+            Some(self.plain_rank(side)? - ranks(goal, self.size.into(), CHEQUERS).start)
+        } else {
+            self.index_outside(goal, side)
+        }
+    }
+
+    /// The index in a table of chequers far from home: an escape or a straggler table.
+    fn index_outside(&self, goal: Goal, side: &Side) -> Option<u32> {
+        let highest = usize::from(side.highest());
+        if self.family == Family::Escape {
+            return (highest <= TRAPPED.end).then(|| rank::rank(&side.0[TRAPPED]));
+        } else if highest > HOME + OUTSIDE {
             return None;
         }
-        match self.family {
-            Family::Escape => Some(rank::rank(&side.0[TRAPPED])),
-            Family::Stragglers => {
-                let (home, outside) = side.0[..beyond].split_at(HOME);
-                let out = Some(outside.iter().sum()).filter(|&out| out <= self.size)?;
-                let before: u32 = (0..out).map(|fewer| straggler_block(goal, fewer)).sum();
-                let homes = ranks(goal, HOME, CHEQUERS - out);
-                let arrangement = rank::rank(outside) - rank::first(OUTSIDE, out);
-                Some(before + arrangement * homes.len() as u32 + (rank::rank(home) - homes.start))
-            }
-            _ => Some(rank::rank(&side.0[..beyond]) - ranks(goal, beyond, CHEQUERS).start),
-        }
+        let (home, outside) = side.0[..HOME + OUTSIDE].split_at(HOME);
+        let out = Some(outside.iter().sum()).filter(|&out| out <= self.size)?;
+        let before: u32 = (0..out).map(|fewer| straggler_block(goal, fewer)).sum();
+        let homes = ranks(goal, HOME, CHEQUERS - out);
+        let arrangement = rank::rank(outside) - rank::first(OUTSIDE, out);
+        Some(before + arrangement * homes.len() as u32 + (rank::rank(home) - homes.start))
     }
 
     /// The side with this number, if there is one.

@@ -23,6 +23,7 @@ mod generate;
 mod met;
 mod one_sided;
 mod plays;
+mod positioned;
 mod solver;
 mod table;
 mod tables;

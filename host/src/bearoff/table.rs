@@ -4,13 +4,18 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use canju_core::bearoff::gnubg::{self, Form, ReadAt};
+use canju_core::bearoff::gnubg::{self, Form};
 use canju_core::bearoff::{file, pass::Moments};
 use canju_core::file::{Damage, Game, Header, PAGE_SIZE, Pages, ReadError};
 
+use super::positioned::Positioned;
 use super::{Board, Distribution, Equities, Format, Goal, Shape, Side};
 use crate::Error;
-use crate::store::{CheckedFile, PackFile, Place, is_pack, read_at};
+use crate::store::{CheckedFile, Kept, PackFile, Place, is_pack};
+
+/// The most positions for which a table keeps its distributions as they were decoded. Larger ones
+/// would fill the cache with places that are never used.
+const MOST_DECODED: u32 = 1 << 19;
 
 /// An open bearoff file: canju's or GNU Backgammon's. Any number of threads can probe it.
 ///
@@ -29,27 +34,16 @@ use crate::store::{CheckedFile, PackFile, Place, is_pack, read_at};
 #[derive(Debug)]
 pub struct Table {
     path: PathBuf,
+    shape: Shape,
     pub(super) storage: Storage,
+    /// For each of the shape's goals.
+    decoded: Vec<(Goal, Kept<Distribution>)>,
 }
 
 #[derive(Debug)]
 pub(super) enum Storage {
     Paged(file::Contents, Box<CheckedFile>),
     Gnubg(gnubg::Contents, Positioned),
-}
-
-#[derive(Debug)]
-pub(super) struct Positioned(File);
-
-impl ReadAt for Positioned {
-    type Error = io::Error;
-
-    fn read_at(&self, offset: u64, into: &mut [u8]) -> Result<(), ReadError<io::Error>> {
-        read_at(&self.0, offset, into).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => Damage::Truncated.into(),
-            _ => ReadError::Storage(error),
-        })
-    }
 }
 
 /// Opens a file and reads as much of a first page as it has.
@@ -72,6 +66,7 @@ pub fn is_bearoff_file(path: impl AsRef<Path>) -> bool {
 }
 
 /// The error that names a file for a failure to read it.
+#[cold]
 pub(super) fn blame<E: Into<io::Error>>(path: &Path, failure: ReadError<E>) -> Error {
     let reason = match failure {
         ReadError::Storage(error) => return Error::io("read", path)(error.into()),
@@ -92,7 +87,7 @@ impl Table {
             return refuse("it is a hypergammon table, which canju does not read");
         } else if gnubg::is_header(&start) {
             let length = file.metadata().map_err(Error::io("read", path))?.len();
-            let file = Positioned(file);
+            let file = Positioned::new(file, length);
             let table =
                 gnubg::Contents::open(&file, length).map_err(|failure| blame(path, failure))?;
             Storage::Gnubg(table, file)
@@ -103,7 +98,19 @@ impl Table {
         } else {
             return refuse("it has neither canju's header nor GNU Backgammon's");
         };
-        Ok(Self { path: path.to_owned(), storage })
+        Ok(Self::new(path.to_owned(), storage))
+    }
+
+    fn new(path: PathBuf, storage: Storage) -> Self {
+        let shape = match &storage {
+            Storage::Paged(table, _) => table.shape,
+            Storage::Gnubg(table, _) => table.shape,
+        };
+        let places = |&goal: &Goal| {
+            let count = Some(shape.positions(goal)).filter(|&count| count <= MOST_DECODED);
+            (goal, Kept::new(count.unwrap_or_default().into()))
+        };
+        Self { path, shape, storage, decoded: shape.goals().iter().map(places).collect() }
     }
 
     /// The bearoff tables in a pack, or the one that any other file is.
@@ -119,7 +126,7 @@ impl Table {
         let file = CheckedFile::open(place)?;
         let table = file.pages().page(0).and_then(|first| Ok(file::Contents::parse(first)?));
         let table = table.map_err(|failure| blame(file.path(), failure))?;
-        Ok(Self { path: file.path().to_owned(), storage: Storage::Paged(table, Box::new(file)) })
+        Ok(Self::new(file.path().to_owned(), Storage::Paged(table, Box::new(file))))
     }
 
     /// The file's pages, if it is in canju's format.
@@ -134,10 +141,7 @@ impl Table {
 
     /// What the file holds.
     pub fn shape(&self) -> Shape {
-        match &self.storage {
-            Storage::Paged(table, _) => table.shape,
-            Storage::Gnubg(table, _) => table.shape,
-        }
+        self.shape
     }
 
     /// How it does so.
@@ -154,10 +158,21 @@ impl Table {
 
     /// A side's distribution for a goal, if the table holds it. Gammon distributions exist only for
     /// sides with all fifteen chequers.
+    #[inline]
     pub fn distribution(&self, goal: Goal, side: &Side) -> Result<Option<Distribution>, Error> {
-        if goal == Goal::Gammon && !side.can_lose_gammon() {
+        let Some((_, kept)) = self.decoded.iter().find(|(held, _)| *held == goal) else {
             return Ok(None);
+        };
+        let Some(index) = self.shape.index(goal, side) else { return Ok(None) };
+        if let Some(&known) = kept.get(index as usize) {
+            return Ok(Some(known));
         }
+        let found = self.decode(goal, side)?;
+        kept.keep(index as usize, || found);
+        Ok(found)
+    }
+
+    fn decode(&self, goal: Goal, side: &Side) -> Result<Option<Distribution>, Error> {
         match &self.storage {
             Storage::Paged(table, file) => table.distribution(&mut file.pages(), goal, side),
             Storage::Gnubg(table, file) => table.distribution(file, goal, side),
@@ -166,12 +181,14 @@ impl Table {
     }
 
     /// A position's equities, if this is a two-sided table that holds it.
+    #[inline]
     pub fn equities(&self, board: &Board) -> Result<Option<Equities>, Error> {
-        match &self.storage {
-            Storage::Paged(table, file) => table.equities(&mut file.pages(), board),
-            Storage::Gnubg(table, file) => table.equities(file, board),
-        }
-        .map_err(|failure| blame(&self.path, failure))
+        let Some(index) = self.shape.pair_index(board) else { return Ok(None) };
+        let found = match &self.storage {
+            Storage::Paged(table, file) => table.equities_at(&mut file.pages(), index),
+            Storage::Gnubg(table, file) => table.equities_at(file, index),
+        };
+        found.map(Some).map_err(|failure| blame(&self.path, failure))
     }
 
     /// What a normal approximation stores, which is nearer the truth than its distribution's mean.

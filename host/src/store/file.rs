@@ -41,7 +41,7 @@ fn most_racked() -> usize {
 }
 
 /// Some bytes of the racks' share, for what else stays while its table is open.
-pub(super) struct Claim(usize);
+pub(crate) struct Claim(usize);
 
 impl Claim {
     /// Takes the bytes, if they are free.

@@ -3,6 +3,7 @@
 mod atomic;
 mod file;
 mod handles;
+mod kept;
 mod lock;
 mod pack;
 mod partial;
@@ -16,8 +17,10 @@ use std::path::{Path, PathBuf};
 pub use atomic::write_atomically;
 pub(crate) use atomic::{destination, folder_of};
 pub use canju_core::xiangqi::table::Content;
+pub(crate) use file::Claim;
 pub use file::{CheckedFile, Place, check_pages, reseal};
 pub(crate) use handles::read_at;
+pub(crate) use kept::Kept;
 pub(crate) use lock::Lock;
 pub(crate) use pack::{PackFile, is_pack};
 pub(crate) use partial::{Partial, sweep};
