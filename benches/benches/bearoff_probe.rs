@@ -14,8 +14,9 @@ use canju::bearoff::{Board, Cube, Format, Generator, Holds, Shape, Side, Tables}
 use canju_core::bearoff::rank;
 use libloading::Library;
 
-const POSITIONS: usize = 20_000;
-const ROUNDS: usize = 101;
+/// Few enough positions to stay in the processor's cache, and too many.
+const POSITIONS: [usize; 2] = [500, 50_000];
+const ROUNDS: usize = 41;
 
 /// A position as gnubg takes it: the opponent's chequers on each point, then the roller's.
 type TanBoard = [[c_uint; 25]; 2];
@@ -44,7 +45,7 @@ fn gnubg<'l>(library: &'l Library, file: &Path) -> impl Fn(&TanBoard) -> [f32; 5
 }
 
 /// Seeded positions from all of a table.
-fn boards(shape: Shape) -> Vec<Board> {
+fn boards(shape: Shape, count: usize) -> Vec<Board> {
     let mut rng = fastrand::Rng::with_seed(1);
     let points = usize::from(shape.points());
     let mut side = || {
@@ -52,7 +53,7 @@ fn boards(shape: Shape) -> Vec<Board> {
         rank::unrank(rng.u32(1..rank::at_most(points, shape.chequers())), &mut counts);
         Side::new(&counts).unwrap()
     };
-    (0..POSITIONS).map(|_| Board::new(side(), side()).unwrap()).collect()
+    (0..count).map(|_| Board::new(side(), side()).unwrap()).collect()
 }
 
 /// The nanoseconds for each position in one round.
@@ -73,12 +74,18 @@ fn compare(shape: Shape, library: Option<&Library>) {
     });
     let ours = files.each_ref().map(|file| Tables::open([file]).unwrap());
     let theirs = library.map(|library| gnubg(library, &files[1]));
-    let boards = boards(shape);
+    println!("{shape}: the median of {ROUNDS} rounds");
+    for count in POSITIONS {
+        race(&boards(shape, count), &ours, theirs.as_ref());
+    }
+}
+
+fn race(boards: &[Board], ours: &[Tables; 2], theirs: Option<&impl Fn(&TanBoard) -> [f32; 5]>) {
     let convert = |board: &Board| {
         [board.opponent(), board.roller()].map(|side| side.counts().map(c_uint::from))
     };
     let tan_boards: Vec<TanBoard> = boards.iter().map(convert).collect();
-    if let Some(theirs) = &theirs {
+    if let Some(theirs) = theirs {
         for (board, tan_board) in boards.iter().zip(&tan_boards) {
             let win = ours[0].chances(board).unwrap().win.unwrap().to_f64();
             assert!((win - f64::from(theirs(tan_board)[0])).abs() < 1e-5, "they differ on {board}");
@@ -89,19 +96,22 @@ fn compare(shape: Shape, library: Option<&Library>) {
     let mut times = [const { Vec::new() }; 3];
     for _ in 0..ROUNDS {
         for (tables, times) in ours.iter().zip(&mut times) {
-            times.push(round(&boards, |board| tables.chances(board).unwrap()));
+            times.push(round(boards, |board| tables.chances(board).unwrap()));
         }
-        times[2].extend(theirs.as_ref().map(|theirs| round(&tan_boards, theirs)));
+        times[2].extend(theirs.map(|theirs| round(&tan_boards, theirs)));
     }
     let [own, foreign, rival] = times.map(|mut times| {
         times.sort_by(f64::total_cmp);
         times.get(ROUNDS / 2).copied()
     });
-    println!("{shape}: the median of {ROUNDS} rounds of {POSITIONS} positions");
     for (name, time) in [("canju, its files", own), ("canju, gnubg's", foreign), ("gnubg", rival)] {
         let Some(time) = time else { continue };
         let ratio = rival.map(|rival| format!("{:5.2} times as fast", rival / time));
-        println!("  {name:<18}{time:6.1} ns {}", ratio.unwrap_or_default());
+        println!(
+            "  {:>6} positions  {name:<18}{time:6.1} ns {}",
+            boards.len(),
+            ratio.unwrap_or_default()
+        );
     }
 }
 

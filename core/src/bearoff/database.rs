@@ -120,6 +120,7 @@ impl Chances {
 }
 
 /// Whatever chances the tables give for a race. It is an error if they give none.
+#[inline]
 pub fn chances<D: Database>(
     tables: &mut D,
     board: &Board,
@@ -129,15 +130,35 @@ pub fn chances<D: Database>(
     } else if board.has_contact() {
         return Err(ProbeError::Contact);
     }
+    match tables.equities(board)?.map(|equities| equities.win()) {
+        Some(win) if !board.has_gammons() => {
+            let none = Some(Chance::ZERO);
+            Ok(Chances {
+                win: Some(win),
+                win_gammon: none,
+                win_backgammon: none,
+                lose_gammon: none,
+                lose_backgammon: none,
+                exact: true,
+            })
+        }
+        two_sided => by_distributions(tables, board, two_sided),
+    }
+}
+
+/// The chances that one-sided tables give, but for a two-sided table's chance of winning.
+#[inline(never)]
+fn by_distributions<D: Database>(
+    tables: &mut D,
+    board: &Board,
+    two_sided: Option<Chance>,
+) -> Result<Chances, ProbeError<D::Error>> {
     let roller = board.roller();
     let opponent = board.opponent();
-    let two_sided = tables.equities(board)?.map(|equities| equities.win());
-    let gammons = board.has_gammons();
-    let mut finish = [None; 2];
-    if two_sided.is_none() || gammons {
-        finish[0] = tables.distribution(Goal::Bearoff, roller)?;
-        finish[1] = tables.distribution(Goal::Bearoff, opponent)?;
-    }
+    let finish = [
+        tables.distribution(Goal::Bearoff, roller)?,
+        tables.distribution(Goal::Bearoff, opponent)?,
+    ];
     let win = two_sided.or_else(|| Some(finishes_first(&finish[0]?, &finish[1]?, OnRoll::Us)));
 
     let mut answered = win.is_some();
@@ -159,7 +180,7 @@ pub fn chances<D: Database>(
         win_backgammon: against(opponent, Goal::Escape, &finish[0], OnRoll::Us)?,
         lose_gammon: against(roller, Goal::Gammon, &finish[1], OnRoll::Them)?,
         lose_backgammon: against(roller, Goal::Escape, &finish[1], OnRoll::Them)?,
-        exact: two_sided.is_some() && !gammons,
+        exact: false,
     };
     if answered { Ok(chances) } else { Err(ProbeError::NotHeld) }
 }

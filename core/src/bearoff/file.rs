@@ -26,6 +26,27 @@ fn levels(data_pages: u32) -> impl Iterator<Item = u32> {
     core::iter::successors(Some(data_pages), |&pages| (pages > 1).then(|| pages.div_ceil(FAN)))
 }
 
+const RECORDS: Damage = Damage::Malformed("page of records");
+
+/// Where a distribution's record starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    page: u32,
+    offset: u16,
+}
+
+impl Location {
+    /// Reads the record.
+    #[inline]
+    pub fn distribution<P: Pages>(
+        self,
+        pages: &mut P,
+    ) -> Result<Distribution, ReadError<P::Error>> {
+        let record = record::split(&pages.page(self.page)?[self.offset.into()..PAYLOAD]);
+        Ok(record.and_then(|(record, _)| record::decode(record)).ok_or(RECORDS)?)
+    }
+}
+
 /// What the first page of a bearoff file says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contents {
@@ -104,6 +125,17 @@ impl Contents {
         goal: Goal,
         side: &Side,
     ) -> Result<Option<Distribution>, ReadError<P::Error>> {
+        let found = self.locate(pages, goal, side)?;
+        found.map(|place| place.distribution(pages)).transpose()
+    }
+
+    /// Where a side's record is, if the table holds it.
+    pub fn locate<P: Pages>(
+        &self,
+        pages: &mut P,
+        goal: Goal,
+        side: &Side,
+    ) -> Result<Option<Location>, ReadError<P::Error>> {
         const DIRECTORY: Damage = Damage::Malformed("directory");
         let section = self.shape.goals().iter().position(|&held| held == goal);
         let (Some(section), Some(index)) = (section, self.shape.index(goal, side)) else {
@@ -123,9 +155,8 @@ impl Contents {
             }
             let page = pages.page(start + place as u32)?;
             if levels.is_empty() {
-                let record = record::records(page).nth((index - first_index) as usize);
-                let distribution = record.and_then(record::decode);
-                return Ok(Some(distribution.ok_or(Damage::Malformed("page of records"))?));
+                let offset = record::offset(page, (index - first_index) as usize).ok_or(RECORDS)?;
+                return Ok(Some(Location { page: start + place as u32, offset: offset as u16 }));
             }
             let keys = page[..PAYLOAD].as_chunks().0;
             let after = keys.partition_point(|&key| u32::from_le_bytes(key) <= index);

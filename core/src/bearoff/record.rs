@@ -65,6 +65,13 @@ pub fn records(page: &Page) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// Where in a page the record with this number starts, if it has so many.
+#[inline]
+pub fn offset(page: &Page, number: usize) -> Option<usize> {
+    let before = records(page).take(number).map(<[u8]>::len).sum::<usize>();
+    (number < page[0].into()).then_some(1 + before)
+}
+
 /// A page that is being filled.
 #[derive(Clone, Debug)]
 pub struct Packer {

@@ -13,8 +13,8 @@ use super::{Board, Distribution, Equities, Format, Goal, Shape, Side};
 use crate::Error;
 use crate::store::{CheckedFile, Kept, PackFile, Place, is_pack};
 
-/// The most positions for which a table keeps its distributions as they were decoded. Larger ones
-/// would fill the cache with places that are never used.
+/// The most positions for which a table keeps whole distributions. In a larger one they would
+/// crowd the files' pages out of the cache.
 const MOST_DECODED: u32 = 1 << 19;
 
 /// An open bearoff file: canju's or GNU Backgammon's. Any number of threads can probe it.
@@ -37,7 +37,17 @@ pub struct Table {
     shape: Shape,
     pub(super) storage: Storage,
     /// For each of the shape's goals.
-    decoded: Vec<(Goal, Kept<Distribution>)>,
+    known: Vec<(Goal, Known)>,
+}
+
+/// What is remembered of each side that has been looked up.
+#[derive(Debug)]
+enum Known {
+    Distributions(Kept<Distribution>),
+    /// Where its record is, which spares the way through the directory.
+    Locations(Kept<file::Location>),
+    /// An index in gnubg's format leads straight to the values.
+    Nothing,
 }
 
 #[derive(Debug)]
@@ -106,11 +116,16 @@ impl Table {
             Storage::Paged(table, _) => table.shape,
             Storage::Gnubg(table, _) => table.shape,
         };
-        let places = |&goal: &Goal| {
-            let count = Some(shape.positions(goal)).filter(|&count| count <= MOST_DECODED);
-            (goal, Kept::new(count.unwrap_or_default().into()))
+        let remember = |&goal: &Goal| {
+            let count = shape.positions(goal);
+            let known = match storage {
+                _ if count <= MOST_DECODED => Known::Distributions(Kept::new(count.into())),
+                Storage::Paged(..) => Known::Locations(Kept::new(count.into())),
+                Storage::Gnubg(..) => Known::Nothing,
+            };
+            (goal, known)
         };
-        Self { path, shape, storage, decoded: shape.goals().iter().map(places).collect() }
+        Self { known: shape.goals().iter().map(remember).collect(), path, shape, storage }
     }
 
     /// The bearoff tables in a pack, or the one that any other file is.
@@ -160,24 +175,45 @@ impl Table {
     /// sides with all fifteen chequers.
     #[inline]
     pub fn distribution(&self, goal: Goal, side: &Side) -> Result<Option<Distribution>, Error> {
-        let Some((_, kept)) = self.decoded.iter().find(|(held, _)| *held == goal) else {
+        let Some((_, known)) = self.known.iter().find(|(held, _)| *held == goal) else {
             return Ok(None);
         };
         let Some(index) = self.shape.index(goal, side) else { return Ok(None) };
-        if let Some(&known) = kept.get(index as usize) {
-            return Ok(Some(known));
+        if let Known::Distributions(kept) = known
+            && let Some(&distribution) = kept.get(index as usize)
+        {
+            return Ok(Some(distribution));
         }
-        let found = self.decode(goal, side)?;
-        kept.keep(index as usize, || found);
-        Ok(found)
+        self.decode(goal, side, known, index as usize).map_err(|failure| blame(&self.path, failure))
     }
 
-    fn decode(&self, goal: Goal, side: &Side) -> Result<Option<Distribution>, Error> {
-        match &self.storage {
-            Storage::Paged(table, file) => table.distribution(&mut file.pages(), goal, side),
-            Storage::Gnubg(table, file) => table.distribution(file, goal, side),
+    /// Reads a distribution from the file, and remembers what is worth it.
+    fn decode(
+        &self,
+        goal: Goal,
+        side: &Side,
+        known: &Known,
+        index: usize,
+    ) -> Result<Option<Distribution>, ReadError<io::Error>> {
+        let found = match (&self.storage, known) {
+            (Storage::Paged(table, file), Known::Locations(kept)) => {
+                let pages = &mut file.pages();
+                let mut location = kept.get(index).copied();
+                if location.is_none() {
+                    location = table.locate(pages, goal, side)?;
+                    kept.keep(index, || location);
+                }
+                location.map(|location| location.distribution(pages)).transpose()?
+            }
+            (Storage::Paged(table, file), _) => {
+                table.distribution(&mut file.pages(), goal, side)?
+            }
+            (Storage::Gnubg(table, file), _) => table.distribution(file, goal, side)?,
+        };
+        if let Known::Distributions(kept) = known {
+            kept.keep(index, || found);
         }
-        .map_err(|failure| blame(&self.path, failure))
+        Ok(found)
     }
 
     /// A position's equities, if this is a two-sided table that holds it.

@@ -245,22 +245,29 @@ impl Tables {
     }
 
     /// The first table that gives an answer, and that answer.
+    #[inline(always)]
     fn first<T>(
         &self,
         ask: impl Fn(&Table) -> Result<Option<T>, Error>,
     ) -> Result<Option<(&Table, T)>, Error> {
-        let ask = |table| ask(table).map(|found| Some((table, found?))).transpose();
-        self.tables.iter().find_map(ask).transpose()
+        for table in &self.tables {
+            if let Some(found) = ask(table)? {
+                return Ok(Some((table, found)));
+            }
+        }
+        Ok(None)
     }
 }
 
 impl Database for &Tables {
     type Error = Error;
 
+    #[inline(always)]
     fn distribution(&mut self, goal: Goal, side: &Side) -> Result<Option<Distribution>, Error> {
         Ok(self.first(|table| table.distribution(goal, side))?.map(|(_, found)| found))
     }
 
+    #[inline(always)]
     fn equities(&mut self, board: &Board) -> Result<Option<Equities>, Error> {
         Ok(self.first(|table| table.equities(board))?.map(|(_, found)| found))
     }

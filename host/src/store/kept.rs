@@ -27,16 +27,20 @@ impl<T> Kept<T> {
     }
 
     /// Keeps what `make` gives, which is called only if there is a place for it.
-    pub(crate) fn keep(&self, index: usize, make: impl FnOnce() -> Option<T>) -> Option<&T> {
-        let rack = self.0.get(index / RACK)?;
-        if rack.get().is_none() {
-            let _claim = Claim::new(size_of::<Rack<T>>())?;
+    pub(crate) fn keep(&self, index: usize, make: impl FnOnce() -> Option<T>) {
+        let Some(rack) = self.0.get(index / RACK) else { return };
+        if rack.get().is_none()
+            && let Some(_claim) = Claim::new(size_of::<Rack<T>>())
+        {
             rack.get_or_init(|| {
                 Box::new(Rack { places: [const { OnceLock::new() }; RACK], _claim })
             });
         }
-        let value = make()?;
-        Some(rack.get()?.places[index % RACK].get_or_init(|| value))
+        if let Some(rack) = rack.get()
+            && let Some(value) = make()
+        {
+            rack.places[index % RACK].get_or_init(|| value);
+        }
     }
 }
 
