@@ -14,9 +14,9 @@ use canju::bearoff::{Board, Cube, Format, Generator, Holds, Shape, Side, Tables}
 use canju_core::bearoff::rank;
 use libloading::Library;
 
-/// Few enough positions to stay in the processor's cache, and too many.
-const POSITIONS: [usize; 2] = [500, 50_000];
-const ROUNDS: usize = 41;
+/// Few enough positions for the processor's cache; too many; and too many for canju's own.
+const POSITIONS: [usize; 3] = [500, 50_000, 1_000_000];
+const ROUNDS: usize = 11;
 
 /// A position as gnubg takes it: the opponent's chequers on each point, then the roller's.
 type TanBoard = [[c_uint; 25]; 2];
@@ -124,6 +124,8 @@ fn main() -> ExitCode {
         if library.is_none() {
             println!("GNUBG_LIBRARY does not name a library with BearoffEval, so canju runs alone");
         }
+        // Each table is open twice, and both copies must stay in memory as gnubg's does.
+        canju::Tablebase::set_cache_limit(2 << 30);
         let shapes = [
             Shape::two_sided(6, 6, Cube::Cubeful),
             Shape::two_sided(6, 8, Cube::Cubeful),

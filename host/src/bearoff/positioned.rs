@@ -11,11 +11,16 @@ use crate::store::{Claim, Kept, read_at};
 /// The bytes that are read and kept together: one page of the operating system.
 const BLOCK: usize = 4096;
 
+struct Block {
+    bytes: [u8; BLOCK],
+    _claim: Claim,
+}
+
 #[derive(Debug)]
 pub(super) struct Positioned {
     file: File,
     length: u64,
-    blocks: Kept<(Box<[u8]>, Claim)>,
+    blocks: Kept<Box<Block>>,
 }
 
 impl Positioned {
@@ -28,10 +33,10 @@ impl Positioned {
     fn fetch(&self, offset: u64, into: &mut [u8]) -> Result<(), ReadError<io::Error>> {
         let start = offset - offset % BLOCK as u64;
         let read_block = || {
-            let claim = Claim::new(BLOCK)?;
-            let mut block = vec![0; self.length.checked_sub(start)?.min(BLOCK as u64) as usize];
-            read_at(&self.file, start, &mut block).ok()?;
-            Some((block.into(), claim))
+            let mut block = Box::new(Block { _claim: Claim::new(BLOCK)?, bytes: [0; BLOCK] });
+            let length = self.length.checked_sub(start)?.min(BLOCK as u64) as usize;
+            read_at(&self.file, start, &mut block.bytes[..length]).ok()?;
+            Some(block)
         };
         let number = (start / BLOCK as u64) as usize;
         if self.blocks.get(number).is_none() {
@@ -51,7 +56,9 @@ impl ReadAt for Positioned {
     fn read_at(&self, offset: u64, into: &mut [u8]) -> Result<(), ReadError<io::Error>> {
         let block = self.blocks.get((offset / BLOCK as u64) as usize);
         let at = (offset % BLOCK as u64) as usize;
-        match block.and_then(|(bytes, _)| bytes.get(at..at + into.len())) {
+        // The last block may reach past the end of the file.
+        let block = block.filter(|_| offset + into.len() as u64 <= self.length);
+        match block.and_then(|block| block.bytes.get(at..at + into.len())) {
             Some(bytes) => into.copy_from_slice(bytes),
             None => self.fetch(offset, into)?,
         }

@@ -13,9 +13,9 @@ use super::{Board, Distribution, Equities, Format, Goal, Shape, Side};
 use crate::Error;
 use crate::store::{CheckedFile, Kept, PackFile, Place, is_pack};
 
-/// The most positions for which a table keeps whole distributions. In a larger one they would
-/// crowd the files' pages out of the cache.
-const MOST_DECODED: u32 = 1 << 19;
+/// The most distributions that a table keeps for one goal. More would crowd the files' pages out of
+/// the cache.
+const MOST_DECODED: usize = 1 << 19;
 
 /// An open bearoff file: canju's or GNU Backgammon's. Any number of threads can probe it.
 ///
@@ -37,17 +37,17 @@ pub struct Table {
     shape: Shape,
     pub(super) storage: Storage,
     /// For each of the shape's goals.
-    known: Vec<(Goal, Known)>,
+    known: Vec<Known>,
 }
 
-/// What is remembered of each side that has been looked up.
+/// What is remembered of the sides that have been looked up for one goal.
 #[derive(Debug)]
-enum Known {
-    Distributions(Kept<Distribution>),
-    /// Where its record is, which spares the way through the directory.
-    Locations(Kept<file::Location>),
-    /// An index in gnubg's format leads straight to the values.
-    Nothing,
+struct Known {
+    goal: Goal,
+    /// A side's number and its distribution. Of those that share a place, the first keeps it.
+    decoded: Kept<(u32, Distribution)>,
+    /// Where the records of the others are, which spares the way through canju's directory.
+    locations: Kept<file::Location>,
 }
 
 #[derive(Debug)]
@@ -117,13 +117,10 @@ impl Table {
             Storage::Gnubg(table, _) => table.shape,
         };
         let remember = |&goal: &Goal| {
-            let count = shape.positions(goal);
-            let known = match storage {
-                _ if count <= MOST_DECODED => Known::Distributions(Kept::new(count.into())),
-                Storage::Paged(..) => Known::Locations(Kept::new(count.into())),
-                Storage::Gnubg(..) => Known::Nothing,
-            };
-            (goal, known)
+            let count = u64::from(shape.positions(goal));
+            let decoded = Kept::new(count.min(MOST_DECODED as u64));
+            let is_shared = count > MOST_DECODED as u64 && matches!(storage, Storage::Paged(..));
+            Known { goal, decoded, locations: Kept::new(if is_shared { count } else { 0 }) }
         };
         Self { known: shape.goals().iter().map(remember).collect(), path, shape, storage }
     }
@@ -175,45 +172,42 @@ impl Table {
     /// sides with all fifteen chequers.
     #[inline]
     pub fn distribution(&self, goal: Goal, side: &Side) -> Result<Option<Distribution>, Error> {
-        let Some((_, known)) = self.known.iter().find(|(held, _)| *held == goal) else {
+        let Some(known) = self.known.iter().find(|known| known.goal == goal) else {
             return Ok(None);
         };
         let Some(index) = self.shape.index(goal, side) else { return Ok(None) };
-        if let Known::Distributions(kept) = known
-            && let Some(&distribution) = kept.get(index as usize)
-        {
+        let place = index as usize % MOST_DECODED;
+        let kept = known.decoded.get(place);
+        if let Some(&(_, distribution)) = kept.filter(|(number, _)| *number == index) {
             return Ok(Some(distribution));
         }
-        self.decode(goal, side, known, index as usize).map_err(|failure| blame(&self.path, failure))
-    }
-
-    /// Reads a distribution from the file, and remembers what is worth it.
-    fn decode(
-        &self,
-        goal: Goal,
-        side: &Side,
-        known: &Known,
-        index: usize,
-    ) -> Result<Option<Distribution>, ReadError<io::Error>> {
-        let found = match (&self.storage, known) {
-            (Storage::Paged(table, file), Known::Locations(kept)) => {
-                let pages = &mut file.pages();
-                let mut location = kept.get(index).copied();
-                if location.is_none() {
-                    location = table.locate(pages, goal, side)?;
-                    kept.keep(index, || location);
-                }
-                location.map(|location| location.distribution(pages)).transpose()?
-            }
-            (Storage::Paged(table, file), _) => {
-                table.distribution(&mut file.pages(), goal, side)?
-            }
-            (Storage::Gnubg(table, file), _) => table.distribution(file, goal, side)?,
-        };
-        if let Known::Distributions(kept) = known {
-            kept.keep(index, || found);
+        let found =
+            self.decode(known, side, index).map_err(|failure| blame(&self.path, failure))?;
+        if kept.is_none() {
+            known.decoded.keep(place, || Some((index, found?)));
         }
         Ok(found)
+    }
+
+    /// Reads the distribution of the side with this number from the file.
+    fn decode(
+        &self,
+        known: &Known,
+        side: &Side,
+        index: u32,
+    ) -> Result<Option<Distribution>, ReadError<io::Error>> {
+        match &self.storage {
+            Storage::Gnubg(table, file) => table.distribution(file, known.goal, side),
+            Storage::Paged(table, file) => {
+                let pages = &mut file.pages();
+                let mut location = known.locations.get(index as usize).copied();
+                if location.is_none() {
+                    location = table.locate(pages, known.goal, side)?;
+                    known.locations.keep(index as usize, || location);
+                }
+                location.map(|location| location.distribution(pages)).transpose()
+            }
+        }
     }
 
     /// A position's equities, if this is a two-sided table that holds it.
