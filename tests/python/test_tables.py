@@ -129,3 +129,14 @@ def test_bearoff(tmp_path):
         with pytest.raises(canju.ContactError):
             database.probe("4HPwATDgc/ABMA")
     assert canju.bearoff.Database(tmp_path).probe("0,1,0,0,1/0,1,1").details["cube"]["play"] == "money"
+
+
+def test_bearoff_at_a_score(tmp_path):
+    database = canju.bearoff.Database(tmp_path)
+    ids = "kQcAgEoDAAAAAA:UQngABAAIAAA"
+    assert database.probe(ids).details["cube"]["match"]["double_take"] == pytest.approx(0.877719, abs=1e-6)
+    assert database.probe(ids, exact=False).details["cube"]["match"] is None
+    with pytest.raises(canju.CanjuError, match="not home"):
+        database.probe("0,0,0,0,0,0,1/1", exact=True)
+    with pytest.raises(OSError, match="absent.xml"):
+        database.probe(ids, met=tmp_path / "absent.xml")

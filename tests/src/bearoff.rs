@@ -49,3 +49,12 @@ pub fn assert_near(found: &Value, expected: f64, tolerance: f64) {
     let near = found.as_f64().is_some_and(|found| (found - expected).abs() <= tolerance);
     assert!(near, "{found} is not within {tolerance} of {expected}");
 }
+
+/// Checks that a run fails with this status, names the cause and prints no answer.
+#[track_caller]
+pub fn assert_refused(dir: &Path, arguments: &str, status: i32, cause: &str) {
+    let output = run(dir, arguments);
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(status), "{arguments}: {error}");
+    assert!(error.contains(cause) && output.stdout.is_empty(), "{arguments}: {error}");
+}

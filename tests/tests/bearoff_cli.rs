@@ -2,19 +2,10 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::Stdio;
 
-use canju_tests::bearoff::{assert_near, probe, run, stdout};
+use canju_tests::bearoff::{assert_near, assert_refused, probe, stdout};
 use serde_json::{Value, json};
-
-#[track_caller]
-fn assert_refused(dir: &Path, arguments: &str, status: i32, cause: &str) {
-    let output = run(dir, arguments);
-    let error = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(output.status.code(), Some(status), "{arguments}: {error}");
-    assert!(error.contains(cause) && output.stdout.is_empty(), "{arguments}: {error}");
-}
 
 #[test]
 fn the_default_tables_are_built_once_and_answer() {
@@ -44,7 +35,7 @@ fn the_default_tables_are_built_once_and_answer() {
 }
 
 #[test]
-fn cube_advice_is_for_money_and_heeds_the_owner() {
+fn money_advice_heeds_the_cubes_owner() {
     let dir = tempfile::tempdir().unwrap();
     let cube =
         |fields: &str| probe(dir.path(), &format!("XGID=--A--A----------------aa--:{fields}:10"));
@@ -58,15 +49,6 @@ fn cube_advice_is_for_money_and_heeds_the_owner() {
     // Jacoby's paradox: this is a double, but no redouble.
     assert_eq!(cube("1:1:1:00:0:0:0:0")["cube"]["action"], "no double, take");
     assert_eq!(cube("1:-1:1:00:0:0:0:0")["cube"]["action"], "cannot double");
-
-    let in_a_match = "kQcAgEoDAAAAAA:UQngABAAIAAA";
-    let answer = probe(dir.path(), in_a_match);
-    assert_near(&answer["cube"]["owned"], 0.9339, 1e-4);
-    assert_eq!(answer["cube"]["action"], "double, pass");
-    assert!(answer["notes"][0].as_str().unwrap().contains("money play"));
-    assert!(
-        stdout(dir.path(), &format!("bearoff probe {in_a_match}")).contains("is for money play")
-    );
 
     stdout(dir.path(), "bearoff generate two-sided --points 6 --chequers 2 --cubeless --out c.bd");
     let answer = probe(dir.path(), "--db c.bd CgAAEAEAAAAAAA");
@@ -185,6 +167,8 @@ fn a_batch_answers_each_line_as_it_comes() {
     assert_eq!(ask(b"\xff nonsense\n")["input_line"], 4);
     assert!(ask(b"4HPwATDgc/ABMA\n")["error"].as_str().unwrap().contains("contact"));
     assert_near(&ask(b"CgAAEAEAAAAAAA\n")["win"], 0.671122, 1e-6);
+    let heading = b"GNU Backgammon  Position ID: CgAAEAEAAAAAAA\n  Match ID   : UQngABAAIAAA\n";
+    assert_eq!(ask(heading)["state"]["score"]["length"], 7);
     drop(input);
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }

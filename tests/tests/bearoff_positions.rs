@@ -39,6 +39,57 @@ fn the_cube_dice_and_score_are_the_rollers() {
 }
 
 #[test]
+fn ids_hold_the_cubes_value_and_the_rules() {
+    let state = |text: &str| {
+        let setup: Setup = text.parse().unwrap();
+        let rules = [setup.doubled, setup.crawford, setup.jacoby, setup.beavers];
+        (setup.cube_value, setup.cube_limit, rules.map(u8::from))
+    };
+    let xgid = |fields: &str| state(&format!("XGID=--A--A----------------aa--:{fields}"));
+    assert_eq!(xgid("2:1:1:D:0:0:3:0:10"), (4, None, [1, 0, 1, 1]));
+    assert_eq!(xgid("0:0:1:00:0:0:2:0:3"), (1, Some(8), [0, 0, 0, 1]));
+    assert_eq!(xgid("0:0:1:00:6:3:1:7:10"), (1, None, [0, 1, 0, 0]));
+    let match_id = |id: &str| state(&format!("CgAAEAEAAAAAAA:{id}"));
+    assert_eq!(match_id("UQngABAAIAAA"), (2, None, [0, 0, 0, 0]));
+    assert_eq!(match_id("cAkAAAAAAAAA"), (1, None, [0, 0, 1, 0]));
+    assert_eq!(match_id("cAkAAAAAAAAE"), (1, None, [0, 0, 0, 0]));
+    assert_eq!(match_id("cBEAAAAAAAAE"), (1, None, [1, 0, 0, 0]));
+    assert_eq!(match_id("8AngAGAAGAAE"), (1, None, [0, 1, 0, 0]));
+}
+
+#[test]
+fn ids_are_found_in_pasted_text() {
+    let (position, state) = ("CgAAEAEAAAAAAA", "UQngABAAIAAA");
+    let xgid = "--A--A----------------aa--:1:1:1:00:4:1:0:7:10";
+    let drawing = " +13-14-15-16-17-18------19-20-21-22-23-24-+     O: Backgammoner\r\n";
+    let expected: Setup = format!("{position}:{state}").parse().unwrap();
+    for text in [
+        format!(" GNU Backgammon  Position ID: {position}\r\n  Match ID   : {state}\r\n{drawing}"),
+        format!("{state} {position}"),
+        format!("{position}==\t{state}"),
+        format!("GNUBGID={position}:{state}"),
+        format!("这盘怎么走？{position}:{state}。"),
+        format!(
+            "XGID={xgid}\r\n\r\nX:Player 1   O:Player 2\r\n{drawing}eXtreme Gammon Version: 2.10"
+        ),
+        format!("[XGID={xgid}]. The same as {position}:{state}"),
+        xgid.to_owned(),
+    ] {
+        assert_eq!(text.parse(), Ok(expected), "{text}");
+    }
+    // Each of these would be answered wrongly if a part were dropped.
+    for text in [
+        format!("{position} or uO8PAADbtgEAAA"),
+        format!("XGID={xgid} uO8PAADbtgEAAA"),
+        format!("{position}:{state} {position}:cAkAAAAAAAAA"),
+        format!("Position ID: {position}\nMatch ID: {}", &state[..11]),
+        format!("XGID={}", xgid.replace(":4:1:", ":9:1:")),
+    ] {
+        assert!(text.parse::<Setup>().is_err(), "{text}");
+    }
+}
+
+#[test]
 fn impossible_positions_are_refused() {
     let refusal = |text: &str| text.parse::<Setup>().unwrap_err();
     let sixteen = "XGID=-P--------------------aa--:0:0:1:00:0:0:0:0:10";
@@ -133,4 +184,17 @@ fn plays_come_in_gnubgs_order() {
     };
     assert_eq!(plays(&[7, 2], "16"), ["7/1 2/1", "7/1 1/off", "7/6 6/off", "2/1 7/1"]);
     assert_eq!(plays(&[4, 4], "66"), ["4/off(2)"]);
+}
+
+#[test]
+fn one_chequers_steps_are_written_as_one() {
+    let written = |points: &[u8], roll: &str| {
+        let mut plays = Vec::new();
+        let side = side_on(points.iter().copied());
+        side.for_each_play(roll.parse().unwrap(), |play| plays.push(play.notation().to_string()));
+        plays
+    };
+    assert_eq!(written(&[7, 2], "16"), ["7/1 2/1", "7/off", "7/off", "7/1 2/1"]);
+    assert_eq!(written(&[6, 6], "33"), ["6/off(2)"]);
+    assert_eq!(written(&[6], "11"), ["6/2"]);
 }

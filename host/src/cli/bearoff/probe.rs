@@ -30,6 +30,9 @@ pub struct Probe {
     #[arg(required_unless_present = "batch", conflicts_with = "batch")]
     #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
     position: Option<String>,
+    /// The other words of a text that was not put in quotes
+    #[arg(hide = true)]
+    rest: Vec<String>,
     /// Answer each line of this file; - is standard input
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
@@ -177,8 +180,8 @@ impl Probe {
             return self.batch(common, path);
         }
         let setup = match self.position.as_deref().unwrap_or_default() {
-            "-" => self.parse(&pasted()?)?,
-            text => self.parse(text)?,
+            "-" if self.rest.is_empty() => self.parse(&pasted()?)?,
+            first => self.parse(&format!("{first} {}", self.rest.join(" ")))?,
         };
         let question = self.question()?;
         let tables = self.tables(common)?;
