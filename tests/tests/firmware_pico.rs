@@ -102,6 +102,32 @@ fn external_the_board_answers_from_flash() {
     println!("flash: microseconds {times:?}");
 }
 
+/// Here, unlike under QEMU, bits are counted by calls to the boot ROM.
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_position_ids_are_answered_as_on_the_host() {
+    use canju::bearoff::{Board, Generator, Holds, Shape, Side, Tables};
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("race.bearoff");
+    Generator::new(Shape::one_sided(5, Holds::Both).unwrap()).write(&path).unwrap();
+    let flash = pack(LARGE_PACK.0.path(), &[path.to_str().unwrap()]);
+    let tables = Tables::open(&[path]).unwrap();
+    let mut rng = fastrand::Rng::with_seed(7);
+    let mut side = || {
+        let (mut counts, points) = ([0; 5], rng.usize(1..=5));
+        (0..rng.u8(1..=15)).for_each(|_| counts[rng.usize(..points)] += 1);
+        Side::new(&counts).unwrap()
+    };
+    let mut pico = Pico::start("pico", Some(&flash), &[]);
+    for _ in 0..100 {
+        let board = Board::new(side(), side()).unwrap();
+        let chances = tables.chances(&board).unwrap();
+        let [win, gammon, loss] =
+            [chances.win, chances.win_gammon, chances.lose_gammon].map(Option::unwrap);
+        assert_eq!(pico.ask(&board.to_string()), format!("bearoff {win} {gammon} {loss}"));
+    }
+}
+
 #[test]
 #[ignore = "needs rp2040js"]
 fn external_the_uf2_file_boots_and_talks_through_usb() {
