@@ -138,5 +138,5 @@ def test_bearoff_at_a_score(tmp_path):
     assert database.probe(ids, exact=False).details["cube"]["match"] is None
     with pytest.raises(canju.CanjuError, match="not home"):
         database.probe("0,0,0,0,0,0,1/1", exact=True)
-    with pytest.raises(OSError, match="absent.xml"):
+    with pytest.raises(OSError, match=r"absent\.xml"):
         database.probe(ids, met=tmp_path / "absent.xml")
