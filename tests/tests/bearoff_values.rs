@@ -109,7 +109,7 @@ fn a_normal_approximation_is_near_the_truth() {
 }
 
 /// Checks the answers from a 6-point table and a 6x6 one against what gnubg printed.
-fn check_reference(dir: &Path, one_sided: &str, two_sided: &str) {
+fn check_reference(dir: &Path, one_sided: &str, two_sided: &str, options: &str) {
     let text = fs::read_to_string(canju_tests::shared("bearoff/positions.tsv")).unwrap();
     let mut lines = text.lines().map(|line| line.split('\t'));
     let names = lines.next().unwrap();
@@ -121,7 +121,8 @@ fn check_reference(dir: &Path, one_sided: &str, two_sided: &str) {
     )
     .unwrap();
     let answers = |tables: &str| -> Vec<Value> {
-        let printed = stdout(dir, &format!("bearoff probe --batch ids --db {tables}"));
+        let printed =
+            stdout(dir, format!("bearoff probe --batch ids --db {tables} {options}").trim());
         assert_eq!(printed.lines().count(), rows.len());
         printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
@@ -154,18 +155,29 @@ fn check_reference(dir: &Path, one_sided: &str, two_sided: &str) {
     }
 }
 
-#[test]
-#[ignore = "reads the reference positions"]
-fn our_tables_match_the_reference() {
+fn check_our_tables(options: &str) {
     let dir = tempfile::tempdir().unwrap();
     stdout(dir.path(), "bearoff generate one-sided --points 6 --out one");
     stdout(dir.path(), "bearoff generate two-sided --points 6 --chequers 6 --out two");
-    check_reference(dir.path(), "one", "two");
+    check_reference(dir.path(), "one", "two", options);
+}
+
+#[test]
+#[ignore = "reads the reference positions"]
+fn our_tables_match_the_reference() {
+    check_our_tables("--tables-only");
+}
+
+#[test]
+#[ignore = "solves hundreds of positions"]
+fn full_solving_leaves_the_tables_answers_as_they_are() {
+    check_our_tables("");
 }
 
 #[test]
 #[ignore = "reads the reference positions and the tables of Debian's gnubg package"]
 fn external_gnubgs_own_tables_match_the_reference() {
     let dir = tempfile::tempdir().unwrap();
-    check_reference(dir.path(), "/usr/share/gnubg/gnubg_os0.bd", "/var/lib/gnubg/gnubg_ts0.bd");
+    let tables = ["/usr/share/gnubg/gnubg_os0.bd", "/var/lib/gnubg/gnubg_ts0.bd"];
+    check_reference(dir.path(), tables[0], tables[1], "--tables-only");
 }
