@@ -18,6 +18,9 @@ need() { command -v "$1" >/dev/null || apt_install "${@:2}"; }
 # Tools that are slow to install are kept here between runs.
 export CANJU_TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/canju
 
+# Each thing is built once here, and builds and runs faster without this.
+export CARGO_INCREMENTAL=0
+
 # Release 0.1.0, to which docs/compatibility.md holds every later version.
 RELEASE=f344420903f203283fd878a942fe737c0b963798
 
@@ -70,6 +73,8 @@ check_header() {
     (cd "$1" && cbindgen --quiet | diff -u "$2" -)
 }
 
-# build_debug: builds the command and the libraries. Each choice of packages has features of its own,
-# and so a build of its own, which is why the checks all make this one.
-build_debug() { PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --quiet --workspace; }
+# build_debug: builds the command and the libraries. Naming any test gives the dependencies the
+# features that they have in `cargo test --workspace`, so that its build is used again.
+build_debug() {
+    PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --quiet --workspace --lib --bins --test version_1
+}

@@ -29,7 +29,8 @@ fn krckr_makes_progress_where_checks_and_chases_can_be_mixed() {
 }
 
 #[test]
-fn a_horse_cannot_chase_for_ever() {
+#[ignore = "takes a minute"]
+fn full_a_horse_cannot_chase_for_ever() {
     let fens = [
         "1N7/4k4/9/P8/9/9/n8/3K5/9/9 b",
         "9/4k1n1P/9/9/9/9/9/9/5N3/5K3 b",

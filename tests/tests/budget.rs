@@ -90,7 +90,8 @@ fn a_table_with_many_traps_keeps_to_its_least_memory() {
 }
 
 #[test]
-fn probe_pack_and_verify_keep_to_the_budget_too() {
+#[ignore = "takes a minute"]
+fn full_probe_pack_and_verify_keep_to_the_budget_too() {
     const MEMORY: u64 = 40 << 20;
     let dir = smaller_tables();
     let fen = "3ak4/9/6n2/9/9/9/9/4B4/4A4/R2K5 w";

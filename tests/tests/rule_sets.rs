@@ -39,7 +39,8 @@ fn agree(material: &str, metric: Metric) {
 }
 
 #[test]
-fn the_slow_solver_and_the_verifier_agree_where_there_would_be_traps() {
+#[ignore = "takes a minute"]
+fn full_the_slow_solver_and_the_verifier_agree_where_there_would_be_traps() {
     agree("KRKN", Metric::Dtm);
     agree("KNKR", Metric::Dtc);
 }

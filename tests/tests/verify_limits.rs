@@ -69,7 +69,8 @@ fn the_least_memory_pages_and_still_proves() {
 }
 
 #[test]
-fn graphs_that_outgrow_their_room_give_the_same_verdicts() {
+#[ignore = "takes a minute"]
+fn full_graphs_that_outgrow_their_room_give_the_same_verdicts() {
     let dir = tables::private(&["KNKPP"], Metric::Dtm);
     let layout = Layout::new("KNKPP".parse().unwrap()).unwrap();
     let verdicts = || {
