@@ -32,13 +32,19 @@ pub enum Step {
 #[derive(Clone, Copy)]
 pub struct Solver<'a> {
     blocks: Blocks<'a>,
-    metric: Metric,
+    /// What its distances count, if it finds any.
+    metric: Option<Metric>,
 }
 
 impl<'a> Solver<'a> {
     /// A solver for a material in the [stored colour order](crate::xiangqi::Material::canonical).
     pub fn new(layout: &'a Layout, metric: Metric) -> Self {
-        Self { blocks: Blocks::new(layout), metric }
+        Self { blocks: Blocks::new(layout), metric: Some(metric) }
+    }
+
+    /// A solver of results alone, which reads only the results of the smaller tables.
+    pub fn for_results(layout: &'a Layout) -> Self {
+        Self { blocks: Blocks::new(layout), metric: None }
     }
 
     /// The memory and the storage that it takes.
@@ -65,7 +71,8 @@ impl<'a> Solver<'a> {
     pub fn step(&self, host: &mut dyn Host) -> Result<Step, Stop> {
         let mut progress = Progress::read(host)?;
         let Some(winner) = self.winner(progress) else { return Ok(Step::Done) };
-        let run = Run { blocks: self.blocks, winner, metric: self.metric, rules: host.rules() };
+        let metric = self.metric.unwrap_or(Metric::Dtc);
+        let run = Run { blocks: self.blocks, winner, metric, rules: host.rules() };
 
         let mut goes_on = true;
         if progress.iteration == Iteration::NONE {

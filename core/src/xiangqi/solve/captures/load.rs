@@ -63,10 +63,11 @@ fn load_smaller(
     let Ok(layout) = Layout::new(left.canonical()) else { return Ok(nothing_won) };
 
     let winner = orientation.color(run.winner);
-    let summarised = Orientation::of_wins(left, run.winner).color(run.winner);
-    codec::read_summary(host, layout.material(), run.metric, summarised, SMALLER_SUMMARY)?;
-    if !counts_any(host, winner_moves_next)? {
-        return Ok(nothing_won);
+    if run.metric == Metric::Dtm {
+        codec::read_summary(host, layout.material(), run.metric, winner, SMALLER_SUMMARY)?;
+        if !counts_any(host, winner_moves_next)? {
+            return Ok(nothing_won);
+        }
     }
 
     let blocks = Blocks::new(&layout);

@@ -5,6 +5,7 @@
 //! follows each hunted piece and the winner's own fouls. docs/solver.md works through an example.
 
 mod batches;
+mod choice;
 mod components;
 mod describe;
 mod gather;

@@ -3,10 +3,9 @@
 use bytemuck::Pod;
 
 use super::graph::Graph;
-use super::guides;
 use super::node::State;
 use super::proposal::Proposal;
-use super::{Trap, batches, describe};
+use super::{Trap, batches, choice, describe};
 use crate::xiangqi::Squares;
 use crate::xiangqi::index::Slot;
 use crate::xiangqi::solve::log::Log;
@@ -32,7 +31,7 @@ pub(super) fn examine(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<
         let spare = room.take::<Proposal>(graph.nodes.len())?;
         let convicted = convicted(&graph, bytemuck::cast_slice_mut(spare));
         write_by_block(desk, run, BATCH_CONVICTED, batch, convicted, |&slot| Slot(slot))?;
-        let choices = guides::choose(&mut graph, trap, spare);
+        let choices = choice::choose(&mut graph, trap, spare);
         write_by_block(desk, run, BATCH_CHOICES, batch, choices, |choice| Slot(choice.slot))?;
         Ok(Tally::NONE)
     })?;
