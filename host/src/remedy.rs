@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use crate::shell::quoted_path;
 use crate::store::{self, Content};
 use crate::units::BinaryBytes;
-use crate::xiangqi::generate::{Cost, Under};
+use crate::xiangqi::generate::{Cost, Under, product};
 use crate::{Error, Material, Metric, Rules, Tablebase, bearoff};
 
 /// A `canju generate` for one material.
 pub(crate) struct Build<'a> {
     pub material: Material,
-    pub metric: Metric,
+    /// `None` for results alone.
+    pub metric: Option<Metric>,
     pub rules: Rules,
     /// The folder or pack that lacks the table. `None` keeps the machine's paths out of the advice.
     pub tables: Option<&'a Path>,
@@ -24,19 +25,20 @@ fn dir_option(tables: &Path) -> String {
 }
 
 /// The options that choose a kind of table, where it is not the usual one.
-pub(crate) fn table_options(metric: Metric, rules: Rules) -> String {
-    let metric = (metric != Metric::Dtm).then(|| format!(" --metric {metric}"));
+pub(crate) fn table_options(metric: Option<Metric>, rules: Rules) -> String {
+    let name = product::last_file(metric).extension();
+    let metric = (metric != Some(Metric::Dtm)).then(|| format!(" --metric {name}"));
     let rules = (rules != Rules::Axf1).then(|| format!(" --rules {rules}"));
     metric.into_iter().chain(rules).collect()
 }
 
 /// How to get the tables that some files of games need.
-pub(crate) fn tables_for_files(paths: &[PathBuf], metric: Metric, tables: &Tablebase) -> String {
+pub(crate) fn tables_for_files(paths: &[PathBuf], metric: impl Into<Option<Metric>>, tables: &Tablebase) -> String {
     let paths: Vec<_> = paths.iter().map(|path| quoted_path(path)).collect();
     format!(
         "build those that take under a minute each with `canju generate --for {} --needed-only{}{}`",
         paths.join(" "),
-        table_options(metric, tables.rules()),
+        table_options(metric.into(), tables.rules()),
         dir_option(tables.path())
     )
 }
@@ -92,7 +94,8 @@ impl Build<'_> {
 }
 
 /// What to say of a folder that has no tables at all.
-pub(crate) fn first_table(tables: &Tablebase, metric: Metric) -> String {
+pub(crate) fn first_table(tables: &Tablebase, metric: impl Into<Option<Metric>>) -> String {
+    let metric = metric.into();
     let material = "KRKN".parse().expect("this is a material");
     let command =
         Build { material, metric, rules: tables.rules(), tables: Some(tables.path()) }.command();
@@ -105,10 +108,10 @@ fn rebuild(dir: &Path, material: Material, metric: Option<Metric>, rules: Rules)
     if dir.is_file() {
         return Some(REPACK.to_owned());
     }
-    // Results are written along with the distances of either metric.
+    // Distances that lie beside wrong results are as suspect as those.
     let has = |metric| store::path(dir, material, Content::Distances(metric), rules).exists();
     let metric = metric.or([Metric::Dtm, Metric::Dtc].into_iter().find(|&metric| has(metric)));
-    Build { material, metric: metric.unwrap_or(Metric::Dtm), rules, tables: Some(dir) }
+    Build { material, metric, rules, tables: Some(dir) }
         .advice_to_rebuild()
 }
 
@@ -131,8 +134,8 @@ impl Error {
     /// ```
     /// # let dir = tempfile::tempdir()?;
     /// let position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse()?;
-    /// let error = canju::Tablebase::open(&dir)?.wdl(&position).unwrap_err();
-    /// assert!(error.remedy().unwrap().starts_with("build it with `canju generate KNKB --dir "));
+    /// let remedy = canju::Tablebase::open(&dir)?.wdl(&position).unwrap_err().remedy().unwrap();
+    /// assert!(remedy.starts_with("build it with `canju generate KNKB --metric wdl --dir "));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn remedy(&self) -> Option<String> {
@@ -163,7 +166,7 @@ impl Error {
         let Self::MissingTable { material, metric, dir, needed_for, rules } = self else {
             return None;
         };
-        let (material, metric) = needed_for.unwrap_or((*material, metric.unwrap_or(Metric::Dtm)));
+        let (material, metric) = needed_for.map_or((*material, *metric), |(it, metric)| (it, metric.into()));
         Some(Build { material, metric, rules: *rules, tables: Some(dir) })
     }
 }

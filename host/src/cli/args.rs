@@ -1,12 +1,13 @@
 //! Options that several subcommands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use crate::store::Content;
 use crate::xiangqi::notation::{Notation, ParseError, Ranks, parse_materials};
 use crate::xiangqi::work::Budget;
-use crate::{Counts, Error, Material, Metric, Rules, Tablebase};
+use crate::{Counts, Error, Generator, Material, Metric, Rules, Tablebase};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MetricName {
@@ -14,23 +15,62 @@ enum MetricName {
     Dtm,
     /// Plies to mate or to the next capture
     Dtc,
+    /// Win, draw or loss alone, which is far quicker to build
+    Wdl,
 }
 
 /// The `--metric` option.
 #[derive(Args)]
 pub struct MetricArg {
-    /// What distances count
-    #[arg(long, value_enum, ignore_case = true, default_value = "dtm")]
-    metric: MetricName,
+    /// What distances count, or wdl for none [default: dtm, or to read, the most that there is]
+    #[arg(long, value_enum, ignore_case = true)]
+    metric: Option<MetricName>,
 }
 
 impl MetricArg {
-    /// The metric that was chosen.
+    /// What the user has asked for, if anything.
+    pub fn chosen(&self) -> Option<Content> {
+        self.metric.map(|name| match name {
+            MetricName::Dtm => Content::Distances(Metric::Dtm),
+            MetricName::Dtc => Content::Distances(Metric::Dtc),
+            MetricName::Wdl => Content::Results,
+        })
+    }
+
+    /// The distances to build, which are none for results alone.
+    pub fn or_dtm(&self) -> Option<Metric> {
+        self.chosen().map_or(Some(Metric::Dtm), Content::metric)
+    }
+
+    /// The metric for a command that cannot do without distances.
     pub fn get(&self) -> Metric {
-        match self.metric {
-            MetricName::Dtm => Metric::Dtm,
-            MetricName::Dtc => Metric::Dtc,
+        self.or_dtm().unwrap_or(Metric::Dtm)
+    }
+}
+
+/// The `--metric` and `--only` options of the commands that plan or build tables.
+#[derive(Args)]
+pub struct ProductArgs {
+    #[command(flatten)]
+    metric: MetricArg,
+    /// With --metric dtc: distances for these materials alone, and results for those under them
+    #[arg(long)]
+    only: bool,
+}
+
+impl ProductArgs {
+    /// The distances of the materials that are named, which are none for results alone.
+    pub fn metric(&self) -> Option<Metric> {
+        self.metric.or_dtm()
+    }
+
+    /// A generator of what was chosen.
+    pub fn generator<'a>(&self, dir: &Path) -> Result<Generator<'a>, &'static str> {
+        if self.only && self.metric() == Some(Metric::Dtm) {
+            return Err("--only needs --metric dtc: a distance to mate goes on through captures, \
+                        so the smaller tables must have theirs too");
         }
+        Ok(Generator::new(dir).distances(self.metric()).only(self.only))
     }
 }
 

@@ -7,11 +7,12 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::args::{BudgetArgs, MetricArg, RulesArg};
+use super::args::{BudgetArgs, ProductArgs, RulesArg};
 use super::common::{Common, Status};
 use super::output::{print, print_json};
 use super::selection::{Narrowing, Selection};
-use crate::{Error, Generator, Material, Progress};
+use crate::xiangqi::generate::product;
+use crate::{Color, Error, Generator, Material, Metric, Progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     narrowing: Narrowing,
     #[command(flatten)]
-    metric: MetricArg,
+    product: ProductArgs,
     /// Build these materials' tables again, whatever their files hold
     #[arg(long)]
     rebuild: bool,
@@ -42,6 +43,14 @@ pub struct Args {
 fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or_else(|| format!("{text:?} is not a number of seconds"))
+}
+
+/// The wins that one step of the solver has found.
+fn wins(metric: Option<Metric>, winner: Color, plies: u32) -> String {
+    match metric {
+        Some(_) => format!("{winner}'s wins in {plies} plies"),
+        None => format!("{winner}'s wins of iteration {}", plies.div_ceil(2)),
+    }
 }
 
 /// A progress bar on a terminal, and a line for each table elsewhere.
@@ -75,13 +84,12 @@ impl Display {
                 self.bar.set_message(format!("{material} {:.0}%", 100.0 * table));
                 self.bar.set_position((job * Self::STEPS) as u64);
             }
-            Progress::Solved { material, winner, plies } if self.verbose => {
-                self.note(format_args!("{material}: found {winner}'s wins in {plies} plies"));
+            Progress::Solved { material, metric, winner, plies } if self.verbose => {
+                self.note(format_args!("{material}: found {}", wins(metric, winner, plies)));
             }
-            Progress::Resumed { material, winner, plies } => {
-                self.note(format_args!(
-                    "{material}: resuming from a checkpoint, after {winner}'s wins in {plies} plies"
-                ));
+            Progress::Resumed { material, metric, winner, plies } => {
+                let wins = wins(metric, winner, plies);
+                self.note(format_args!("{material}: resuming from a checkpoint, after {wins}"));
             }
             Progress::CheckpointUnusable { material } => {
                 self.note(format_args!(
@@ -89,7 +97,7 @@ impl Display {
                 ));
             }
             Progress::Mending { material, metric } => {
-                let part = metric.map_or("wdl".to_owned(), |metric| metric.to_string());
+                let part = product::last_file(metric).extension();
                 self.note(format_args!(
                     "{material}: its {part} file is damaged; building it again"
                 ));
@@ -123,7 +131,7 @@ pub fn build(generator: Generator<'_>, materials: &[Material]) -> Result<(), Err
 #[derive(Serialize)]
 struct GenerateJson {
     dir: String,
-    metric: String,
+    metric: &'static str,
     rules: String,
     tables: Vec<String>,
 }
@@ -131,23 +139,23 @@ struct GenerateJson {
 pub fn run(common: &Common, args: &Args) -> Status {
     let dir = common.dir()?;
     let materials = args.selection.get(&args.narrowing)?;
-    let metric = args.metric.get();
     let rules = args.rules.get();
-    let generator =
-        || Generator::new(&dir).rules(rules).metric(metric).needed_only(args.narrowing.needed_only);
-    let tuned = generator()
+    let generator = || {
+        args.product.generator(&dir).map(|it| it.rules(rules).needed_only(args.narrowing.needed_only))
+    };
+    let tuned = generator()?
         .rebuild(args.rebuild)
         .threads(args.threads.unwrap_or(0).into())
         .budget(args.budget.get())
         .checkpoint_every(args.checkpoint_every);
     Display::new(args.verbose).run(tuned, &materials)?;
     let names: Vec<_> =
-        generator().plan(&materials)?.iter().map(|job| job.material().to_string()).collect();
+        generator()?.plan(&materials)?.iter().map(|job| job.material().to_string()).collect();
     let dir = dir.display().to_string();
     if common.json {
         print_json(&GenerateJson {
             dir,
-            metric: metric.to_string(),
+            metric: product::last_file(args.product.metric()).extension(),
             rules: rules.to_string(),
             tables: names,
         })?;

@@ -6,13 +6,14 @@ use std::process::ExitCode;
 use indicatif::{BinaryBytes, HumanCount};
 use serde::Serialize;
 
-use super::args::{BudgetArgs, MetricArg, RulesArg};
+use super::args::{BudgetArgs, ProductArgs, RulesArg};
 use super::common::{Common, Status};
 use super::output::remark;
 use super::selection::{Narrowing, Selection};
 use super::snakemake::Workflow;
 use crate::json::{strings, to_json};
-use crate::{Generator, Job};
+use crate::Job;
+use crate::xiangqi::generate::product;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     narrowing: Narrowing,
     #[command(flatten)]
-    metric: MetricArg,
+    product: ProductArgs,
     #[command(flatten)]
     budget: BudgetArgs,
     /// Write a Snakemake workflow, with one job for each table
@@ -41,6 +42,7 @@ struct JobJson {
     disk: u64,
     built: bool,
     needs: Vec<String>,
+    metric: &'static str,
 }
 
 fn write_json(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
@@ -54,6 +56,7 @@ fn write_json(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
             disk: job.disk(),
             built: job.is_built(),
             needs: strings(job.needs()),
+            metric: product::last_file(job.metric()).extension(),
         };
         writeln!(out, "{}", to_json(&object))
     })
@@ -82,8 +85,13 @@ fn write_table(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
     };
     let headings = ["positions", "memory", "least memory", "scratch", "disk"];
     write_line(out, "table", headings.map(String::from), "")?;
+    let has_distances = jobs.iter().any(|job| job.metric().is_some());
     for job in jobs {
-        let note = if job.is_built() { "  (built)" } else { "" };
+        let note = match job.metric() {
+            _ if job.is_built() => "  (built)",
+            None if has_distances => "  (results alone)",
+            _ => "",
+        };
         write_line(out, &job.material().to_string(), cells(&[job]), note)?;
     }
     let left: Vec<_> = jobs.iter().filter(|job| !job.is_built()).collect();
@@ -92,12 +100,11 @@ fn write_table(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
 
 pub fn run(common: &Common, args: &Args) -> Status {
     let dir = common.dir()?;
-    let metric = args.metric.get();
     let needed_only = args.narrowing.needed_only;
     let materials = args.selection.get(&args.narrowing)?;
     let budget = args.budget.get();
     let rules = args.rules.get();
-    let generator = Generator::new(&dir).rules(rules).metric(metric).needed_only(needed_only);
+    let generator = args.product.generator(&dir)?.rules(rules).needed_only(needed_only);
     let jobs = generator.budget(budget.clone()).plan(&materials)?;
     let largest = jobs.iter().filter(|job| !job.is_built()).max_by_key(|job| job.least_memory());
     if let Some(job) = largest.filter(|job| budget.memory.is_some_and(|it| it < job.least_memory()))
@@ -108,7 +115,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let mut out = io::BufWriter::new(io::stdout().lock());
     if args.snakemake {
         let under = args.narrowing.under();
-        Workflow { dir: &dir, metric, rules, under, budget: &budget }.write(&mut out, &jobs)?;
+        Workflow { dir: &dir, rules, under, budget: &budget }.write(&mut out, &jobs)?;
     } else if common.json {
         write_json(&mut out, &jobs)?;
     } else {

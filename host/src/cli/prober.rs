@@ -132,7 +132,7 @@ impl<'a> Prober<'a> {
         };
         let tables = Some(self.tablebase.path()).filter(|path| !path.is_file());
         let material = probed.position.material().canonical();
-        let build = Build { material, metric: Metric::Dtc, rules, tables: Some(tables?) };
+        let build = Build { material, metric: Some(Metric::Dtc), rules, tables: Some(tables?) };
         Some(format!("one more table would tell more: {}", build.advice()))
     }
 }

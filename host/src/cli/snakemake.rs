@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::json::to_json;
-use crate::store::{self, Content};
-use crate::xiangqi::generate::Under;
+use crate::store;
+use crate::xiangqi::generate::{Under, product};
 use crate::xiangqi::work::Budget;
 use crate::{Job, Material, Metric, Rules};
 
@@ -15,7 +15,6 @@ const MOST_THREADS: u64 = 64;
 
 pub struct Workflow<'a> {
     pub dir: &'a Path,
-    pub metric: Metric,
     pub rules: Rules,
     pub under: Under,
     pub budget: &'a Budget,
@@ -41,11 +40,10 @@ fn program() -> PathBuf {
 }
 
 impl Workflow<'_> {
-    /// The names of a table's results and distances, as Python strings.
-    fn files(&self, material: Material) -> [String; 2] {
-        [Content::Results, Content::Distances(self.metric)].map(|content| {
-            format!("\"{}\"", store::path(Path::new(""), material, content, self.rules).display())
-        })
+    /// The names of a table's results and of any distances, as Python strings.
+    fn files(&self, material: Material, metric: Option<Metric>) -> Vec<String> {
+        let name = |content| store::path(Path::new(""), material, content, self.rules);
+        product::files(metric).map(|content| format!("\"{}\"", name(content).display())).collect()
     }
 
     pub fn write(&self, out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
@@ -63,26 +61,35 @@ impl Workflow<'_> {
             "# Without a shared folder, Snakemake brings a job's files to one of its own."
         )?;
         writeln!(out, "def folder(wildcards, output):")?;
-        writeln!(out, "    return os.path.dirname(output[1]) or \".\"\n")?;
+        writeln!(out, "    return os.path.dirname(output[-1]) or \".\"\n")?;
         writeln!(out, "rule all:\n    input:")?;
         for job in jobs {
-            writeln!(out, "        {},", self.files(job.material()).join(", "))?;
+            writeln!(out, "        {},", self.files(job.material(), job.metric()).join(", "))?;
         }
-        jobs.iter().try_for_each(|job| self.write_rule(out, job))
+        // If any table gets results alone, no job may ask for the distances of another.
+        let only = jobs.iter().any(|job| job.metric().is_none());
+        jobs.iter().try_for_each(|job| self.write_rule(out, job, only))
     }
 
-    fn write_rule(&self, out: &mut impl Write, job: &Job) -> io::Result<()> {
+    fn write_rule(&self, out: &mut impl Write, job: &Job, only: bool) -> io::Result<()> {
         let material = job.material();
+        let metric = job.metric();
         // A job would build any table under its own that it does not find, so all are inputs.
         // They are `ancient` because a table is the same whenever it was built.
-        let smaller = self.under.with_smaller(&job.needs()).flat_map(|table| self.files(table));
+        let smaller = self.under.with_smaller(&job.needs()).flat_map(|table| self.files(table, metric.filter(|_| !only)));
         let inputs: Vec<_> = smaller.map(|file| format!("ancient({file})")).collect();
-        let [results, distances] = self.files(material);
+        let mut outputs = self.files(material, metric);
+        // Any other distances need the same results, so Snakemake must not delete them.
+        outputs[0] = format!("update({})", outputs[0]);
         let threads = job.useful_threads().min(MOST_THREADS);
         // The job is held to this figure, since a cluster kills one that goes over its request.
         let memory = self.budget.memory.unwrap_or(job.memory_on(threads as usize) / 4 * 5);
 
-        let mut command = format!("{{CANJU:q}} generate {material} --metric {}", self.metric);
+        let name = product::last_file(metric).extension();
+        let mut command = format!("{{CANJU:q}} generate {material} --metric {name}");
+        if only && metric.is_some() {
+            command += " --only";
+        }
         if self.rules != Rules::Axf1 {
             command += &format!(" --rules {}", self.rules);
         }
@@ -96,8 +103,7 @@ impl Workflow<'_> {
 
         writeln!(out, "\nrule {material}:")?;
         writeln!(out, "    input: [{}]", inputs.join(", "))?;
-        // The other metric's distances need the same results, so Snakemake must not delete them.
-        writeln!(out, "    output: update({results}), {distances}")?;
+        writeln!(out, "    output: {}", outputs.join(", "))?;
         writeln!(out, "    params: dir=folder")?;
         writeln!(out, "    threads: {threads}")?;
         writeln!(out, "    resources: mem_mb={}", memory.div_ceil(1_000_000) + SNAKEMAKE_MB)?;

@@ -15,7 +15,7 @@ impl Question<'_> {
     /// What keeps the tables from answering, and what would mend it.
     pub(super) fn trouble(&self, error: &Error) -> Value {
         match (error, error.missing_build()) {
-            (_, Some(build)) => self.missing(build.material, build.metric),
+            (_, Some(build)) => self.missing(build.material, build.metric.unwrap_or(Metric::Dtm)),
             (Error::NoSuchTable(_), _) => json!({"kind": "noTable"}),
             _ => self.damaged(error),
         }
@@ -26,7 +26,7 @@ impl Question<'_> {
         // A browser's tables have no folder.
         let has_folder = !self.tables.path().as_os_str().is_empty();
         let tables = (self.may_name_paths && has_folder).then(|| self.tables.path());
-        let build = Build { material, metric, rules: self.tables.rules(), tables };
+        let build = Build { material, metric: Some(metric), rules: self.tables.rules(), tables };
         if build.cost().is_none() {
             return json!({"kind": "noTable"});
         }
@@ -35,7 +35,7 @@ impl Question<'_> {
         let mut jobs: Vec<_> =
             unbuilt.map(|it| (it, Cost::positions_of(it).unwrap_or(u64::MAX))).collect();
         jobs.sort_by_key(|&(material, positions)| (material.men(), positions));
-        let job = |&(material, positions): &(Material, u64)| json!({"material": material.to_string(), "positions": positions, "bytes": disk(positions)});
+        let job = |&(material, positions): &(Material, u64)| json!({"material": material.to_string(), "positions": positions, "bytes": disk(positions, Some(metric))});
         json!({
             "kind": "missing",
             "material": material.to_string(),

@@ -9,11 +9,12 @@ use std::path::PathBuf;
 
 use canju_core::xiangqi::work::Needs;
 
+use super::Job;
 use super::folder::checkpoint_path;
 use super::settings::Settings;
 use crate::store::write_atomically;
 use crate::xiangqi::work::Workshop;
-use crate::{Error, Material};
+use crate::Error;
 
 /// Raise this when what lies on the shelves, or this file, changes its meaning.
 const REVISION: u32 = 2;
@@ -48,8 +49,8 @@ impl<W: Write> Write for Summed<W> {
 }
 
 impl Checkpoint {
-    pub(super) fn new(settings: &Settings<'_>, material: Material, needs: Needs) -> Self {
-        let path = checkpoint_path(settings, material);
+    pub(super) fn new(settings: &Settings<'_>, job: &Job, needs: Needs) -> Self {
+        let path = checkpoint_path(settings, job.material(), job.metric());
         let name = path.file_name().unwrap_or_default().display();
         let version = env!("CARGO_PKG_VERSION");
         // The shelves hold numbers as the machine does. The needs change with most changes to them.

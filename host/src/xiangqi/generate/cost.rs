@@ -4,9 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::solve::Solver;
 
-use super::scope;
+use super::{product, scope};
 use crate::units::{BinaryBytes, HumanCount, HumanDuration};
 use crate::xiangqi::work::Estimate;
 use crate::{Material, Metric};
@@ -15,19 +14,23 @@ use crate::{Material, Metric};
 const OUT_OF_REACH: u64 = 1 << 44;
 /// With the tables under it, one of this size takes some seconds.
 const NOTABLE: u64 = 100_000_000;
-/// A middling figure from docs/performance.md.
-const CPU_TIME_OF_A_POSITION: Duration = Duration::from_nanos(50);
 
 /// A rough size of the work on one table. It prints as a clause about "it".
 pub(crate) struct Cost {
     positions: u64,
+    metric: Option<Metric>,
     estimate: Estimate,
 }
 
 /// A rough size of a table's files. How well a table compresses depends on its results, so this
 /// is the middle of a wide range.
-pub(crate) fn disk(positions: u64) -> u64 {
-    4096 + positions / 16
+pub(crate) fn disk(positions: u64, metric: Option<Metric>) -> u64 {
+    4096 + positions / if metric.is_some() { 16 } else { 100 }
+}
+
+/// A rough processor time for building a table, by middling figures from docs/performance.md.
+pub(super) fn cpu_time(positions: u64, metric: Option<Metric>) -> Duration {
+    Duration::from_nanos(if metric.is_some() { 50 } else { 8 }).mul_f64(positions as f64)
 }
 
 fn layout_in_reach(material: Material) -> Option<Layout> {
@@ -41,10 +44,10 @@ impl Cost {
     }
 
     /// `None` if the table is beyond any machine.
-    pub fn of(material: Material, metric: Metric) -> Option<Self> {
+    pub fn of(material: Material, metric: Option<Metric>) -> Option<Self> {
         let layout = layout_in_reach(material)?;
-        let estimate = Estimate::new(Solver::new(&layout, metric).needs());
-        Some(Self { positions: scope::positions(&layout), estimate })
+        let estimate = Estimate::new(product::solver(&layout, metric).needs());
+        Some(Self { positions: scope::positions(&layout), metric, estimate })
     }
 
     /// Whether anyone would notice the wait.
@@ -61,9 +64,9 @@ impl fmt::Display for Cost {
             "it has {} positions and takes about {} of processor time, at least {} of memory and \
              {} of disk, and more for the tables under it",
             HumanCount(self.positions),
-            HumanDuration(CPU_TIME_OF_A_POSITION.mul_f64(self.positions as f64)),
+            HumanDuration(cpu_time(self.positions, self.metric)),
             BinaryBytes(memory),
-            BinaryBytes(disk(self.positions) + self.estimate.scratch(Some(memory))),
+            BinaryBytes(disk(self.positions, self.metric) + self.estimate.scratch(Some(memory))),
         )
     }
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use super::product::last_file;
 use super::settings::Settings;
 use crate::store::{self, CheckedFile, Content, Lock};
-use crate::{Error, Material};
+use crate::{Error, Material, Metric};
 
 const CHECKPOINT: &str = "checkpoint";
 const CLAIM: &str = "lock";
@@ -55,17 +56,15 @@ fn has_decayed(settings: &Settings<'_>, material: Material, content: Content) ->
 }
 
 /// Where a table's checkpoint is kept.
-pub fn checkpoint_path(settings: &Settings<'_>, material: Material) -> PathBuf {
-    let metric = settings.metric;
-    settings
-        .path(material, Content::Distances(metric))
-        .with_extension(format!("{metric}.{CHECKPOINT}"))
+pub fn checkpoint_path(settings: &Settings<'_>, material: Material, metric: Option<Metric>) -> PathBuf {
+    let content = last_file(metric);
+    settings.path(material, content).with_extension(format!("{}.{CHECKPOINT}", content.extension()))
 }
 
-/// The lock file of the table that has this file of distances.
-fn claim_path(distances: &Path) -> PathBuf {
-    let name = distances.file_name().unwrap_or_default().display();
-    distances.with_file_name(format!(".{name}.{CLAIM}"))
+/// The lock file of the job that ends by writing this file.
+fn claim_path(last: &Path) -> PathBuf {
+    let name = last.file_name().unwrap_or_default().display();
+    last.with_file_name(format!(".{name}.{CLAIM}"))
 }
 
 /// Keeps other processes from building the same table, and calls `on_waiting` if one is at it.
@@ -74,11 +73,12 @@ fn claim_path(distances: &Path) -> PathBuf {
 pub fn claim(
     settings: &Settings<'_>,
     material: Material,
+    metric: Option<Metric>,
     on_waiting: impl FnOnce(),
 ) -> Result<Lock, Error> {
     let dir = &settings.dir;
     fs::create_dir_all(dir).map_err(Error::io("create the folder", dir))?;
-    let path = claim_path(&settings.path(material, Content::Distances(settings.metric)));
+    let path = claim_path(&settings.path(material, last_file(metric)));
     let mut on_waiting = Some(on_waiting);
     // It looks again and again, since a wait for the lock itself could not be cancelled.
     loop {
@@ -102,15 +102,15 @@ pub fn tidy(dir: &Path) {
     for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
         let Ok(name) = entry.file_name().into_string() else { continue };
         let Some((table, kind @ (CHECKPOINT | CLAIM))) = name.rsplit_once('.') else { continue };
-        let distances = dir.join(table.trim_start_matches('.'));
-        if store::table_named(&distances).is_none() {
+        let last = dir.join(table.trim_start_matches('.'));
+        if store::table_named(&last).is_none() {
             continue;
         }
         // Letting go of the claim removes it.
-        if let Ok(Some(_claim)) = Lock::try_take(&claim_path(&distances))
+        if let Ok(Some(_claim)) = Lock::try_take(&claim_path(&last))
             && kind == CHECKPOINT
-            && distances.exists()
-            && !CheckedFile::has_decayed(&distances)
+            && last.exists()
+            && !CheckedFile::has_decayed(&last)
         {
             let _ = fs::remove_file(entry.path());
         }

@@ -4,6 +4,7 @@ mod checkpoint;
 mod cost;
 mod folder;
 mod plan;
+pub(crate) mod product;
 mod progress;
 mod schedule;
 mod scope;
@@ -52,7 +53,8 @@ impl<'a> Generator<'a> {
     pub fn new(dir: impl AsRef<Path>) -> Self {
         let settings = Settings {
             dir: dir.as_ref().to_owned(),
-            metric: Metric::Dtm,
+            metric: Some(Metric::Dtm),
+            only: false,
             rules: Rules::Axf1,
             scope: Scope::EVERYTHING,
             rebuild: false,
@@ -65,8 +67,36 @@ impl<'a> Generator<'a> {
     }
 
     /// Sets what the distances count.
-    pub fn metric(mut self, metric: Metric) -> Self {
+    pub fn metric(self, metric: Metric) -> Self {
+        self.distances(Some(metric))
+    }
+
+    /// Builds results with no distances, in place of a [`metric`](Self::metric). That is several
+    /// times as quick, and needs only the results of the smaller tables.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// canju::Generator::new(&dir).results_only().run(&["KNKB".parse()?])?;
+    ///
+    /// let position = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w".parse()?;
+    /// assert_eq!(canju::Tablebase::open(&dir)?.wdl(&position)?, canju::Wdl::Win);
+    /// assert!(!dir.path().join("KNKB.dtm").exists());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn results_only(self) -> Self {
+        self.distances(None)
+    }
+
+    /// Sets the metric, or with none asks for results alone.
+    pub(crate) fn distances(mut self, metric: Option<Metric>) -> Self {
         self.settings.metric = metric;
+        self
+    }
+
+    /// Sets whether the tables under the materials get only what these are built from. For DTC that
+    /// is their results. DTM is built from their distances, so there it changes nothing.
+    pub fn only(mut self, only: bool) -> Self {
+        self.settings.only = only;
         self
     }
 

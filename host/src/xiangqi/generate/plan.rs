@@ -1,15 +1,14 @@
 //! What must be built, in what order, and what it takes.
 
 use canju_core::xiangqi::index::Layout;
-use canju_core::xiangqi::solve::Solver;
 
-use super::cost;
+use super::{cost, product};
 use super::folder::{self, State};
 use super::scope::{self, Under};
 use super::settings::Settings;
 use crate::store::Content;
 use crate::xiangqi::work::{Estimate, Limits};
-use crate::{Error, Material};
+use crate::{Error, Material, Metric};
 
 /// With fewer rows than this for each thread, threads mostly wait for each other between passes.
 const ROWS_PER_THREAD: u64 = 16_000;
@@ -27,6 +26,7 @@ const ROWS_PER_THREAD: u64 = 16_000;
 #[derive(Clone, Debug)]
 pub struct Job {
     material: Material,
+    metric: Option<Metric>,
     under: Under,
     rows: u64,
     positions: u64,
@@ -38,15 +38,7 @@ pub struct Job {
     forced: bool,
 }
 
-fn has_files(
-    settings: &Settings<'_>,
-    material: Material,
-    look: fn(&Settings<'_>, Material, Content) -> Result<State, Error>,
-) -> Result<bool, Error> {
-    let contents = [Content::Results, Content::Distances(settings.metric)];
-    let [results, distances] = contents.map(|content| look(settings, material, content));
-    Ok([results?, distances?] == [State::There; 2])
-}
+type Look = fn(&Settings<'_>, Material, Content) -> Result<State, Error>;
 
 impl Job {
     /// The job for a table, as part of those for the `named` materials.
@@ -56,28 +48,45 @@ impl Job {
         named: &[Material],
     ) -> Result<Self, Error> {
         let layout = Layout::new(material)?;
-        let forced = settings.rebuild && named.iter().any(|named| named.canonical() == material);
-        Ok(Self {
+        let is_named = || named.iter().any(|named| named.canonical() == material);
+        // A plan can name thousands, so they are looked through only if it matters.
+        let is_named = (settings.rebuild || settings.only) && is_named();
+        let metric = settings.metric_of(is_named);
+        let mut job = Self {
             material,
+            metric,
             under: settings.scope.under,
             rows: layout.rows(),
             positions: scope::positions(&layout),
-            estimate: Estimate::new(Solver::new(&layout, settings.metric).needs()),
+            estimate: Estimate::new(product::solver(&layout, metric).needs()),
             limit: settings.budget.memory,
-            built: !forced && has_files(settings, material, folder::glance)?,
-            forced,
+            built: false,
+            forced: settings.rebuild && is_named,
+        };
+        job.built = !job.forced && job.has_files(settings, folder::glance)?;
+        Ok(job)
+    }
+
+    fn has_files(&self, settings: &Settings<'_>, look: Look) -> Result<bool, Error> {
+        product::files(self.metric).try_fold(true, |has_all, content| {
+            Ok(look(settings, self.material, content)? == State::There && has_all)
         })
     }
 
     /// Reads the files of a table that seems built, and takes it for unbuilt if they have decayed.
     pub(super) fn inspect(&mut self, settings: &Settings<'_>) -> Result<(), Error> {
-        self.built = self.built && has_files(settings, self.material, folder::inspect)?;
+        self.built = self.built && self.has_files(settings, folder::inspect)?;
         Ok(())
     }
 
     /// The table's material, in the stored colour order.
     pub fn material(&self) -> Material {
         self.material
+    }
+
+    /// The distances that it gets, or `None` for results alone.
+    pub fn metric(&self) -> Option<Metric> {
+        self.metric
     }
 
     /// The tables that one capture leads to, which must be built first.
@@ -110,7 +119,7 @@ impl Job {
 
     /// A rough estimate of its files' size, in bytes.
     pub fn disk(&self) -> u64 {
-        cost::disk(self.positions)
+        cost::disk(self.positions, self.metric)
     }
 
     /// Whether the folder has it already.

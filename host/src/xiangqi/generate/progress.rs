@@ -40,8 +40,10 @@ pub enum Progress {
         material: Material,
         /// The colour whose wins are being found.
         winner: Color,
-        /// The distance of the newest wins.
+        /// The distance of the newest wins. With results alone it only says how far the work is.
         plies: u32,
+        /// What that distance counts, or `None` for results alone.
+        metric: Option<Metric>,
     },
     /// A table goes on from a checkpoint, written when it was solved this far.
     #[non_exhaustive]
@@ -50,8 +52,10 @@ pub enum Progress {
         material: Material,
         /// The colour whose wins were being found.
         winner: Color,
-        /// The distance of the newest wins.
+        /// The distance of the newest wins. With results alone it only says how far the work is.
         plies: u32,
+        /// What that distance counts, or `None` for results alone.
+        metric: Option<Metric>,
     },
     /// A table starts afresh because its checkpoint is damaged or from another version.
     #[non_exhaustive]

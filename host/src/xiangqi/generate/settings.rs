@@ -11,7 +11,10 @@ use crate::{Error, Material, Metric, Rules, Tablebase};
 
 pub(super) struct Settings<'a> {
     pub dir: PathBuf,
-    pub metric: Metric,
+    /// `None` for results alone.
+    pub metric: Option<Metric>,
+    /// Whether the tables that are not named get distances only if the named ones need them.
+    pub only: bool,
     pub rules: Rules,
     pub scope: Scope,
     pub rebuild: bool,
@@ -22,6 +25,12 @@ pub(super) struct Settings<'a> {
 }
 
 impl Settings<'_> {
+    /// The distances that a table of the plan gets.
+    pub fn metric_of(&self, is_named: bool) -> Option<Metric> {
+        // A capture ends the count of DTC, so only the result after it matters.
+        self.metric.filter(|&metric| is_named || !self.only || metric != Metric::Dtc)
+    }
+
     /// Where one of a table's files goes.
     pub fn path(&self, material: Material, content: Content) -> PathBuf {
         store::path(&self.dir, material, content, self.rules)

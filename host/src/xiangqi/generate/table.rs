@@ -12,7 +12,7 @@ use super::checkpoint::{Checkpoint, Found};
 use super::folder::{self, State};
 use super::progress::{Gauge, Meter, fraction};
 use super::settings::Settings;
-use super::{Job, Progress};
+use super::{Job, Progress, product};
 use crate::store::{self, Content};
 use crate::xiangqi::work::{Grant, Workshop};
 use crate::{Color, Error, Material};
@@ -23,18 +23,17 @@ pub fn build(
     grant: &Grant,
     meter: &Meter<'_>,
 ) -> Result<(), Error> {
-    let metric = &settings.metric;
+    let metric = job.metric();
     let material = job.material();
     let mut gauge = meter.gauge(job);
     gauge.advance(0.0);
-    let _claim = folder::claim(settings, material, || gauge.tell(Progress::Waiting { material }))?;
+    let _claim = folder::claim(settings, material, metric, || gauge.tell(Progress::Waiting { material }))?;
     let layout = Layout::new(material)?;
-    let solver = Solver::new(&layout, *metric);
-    let checkpoint = Checkpoint::new(settings, material, solver.needs());
+    let solver = product::solver(&layout, metric);
+    let checkpoint = Checkpoint::new(settings, job, solver.needs());
     // Another process may have built it meanwhile.
     let mut to_write = Vec::new();
-    // The distances come last: whoever finds them may count on the results.
-    for content in [Content::Results, Content::Distances(*metric)] {
+    for content in product::files(metric) {
         if job.is_forced() {
             to_write.push(content);
             continue;
@@ -49,7 +48,7 @@ pub fn build(
         let tables = settings.tables()?;
         let mut workshop = Workshop::within(&tables, Some(material), job.estimate(), grant);
         workshop.cancel_on(settings.cancelled);
-        resume(&solver, &mut workshop, &checkpoint, material, &gauge)?;
+        resume(&solver, &mut workshop, &checkpoint, job, &gauge)?;
 
         let mut saved = Instant::now();
         while let Step::Solved { winner, plies } =
@@ -59,7 +58,7 @@ pub fn build(
                 checkpoint.save(&mut workshop)?;
                 saved = Instant::now();
             }
-            gauge.tell(Progress::Solved { material, winner, plies });
+            gauge.tell(Progress::Solved { material, metric, winner, plies });
             gauge.advance(fraction(winner, plies));
         }
 
@@ -77,16 +76,17 @@ fn resume(
     solver: &Solver<'_>,
     workshop: &mut Workshop<'_>,
     checkpoint: &Checkpoint,
-    material: Material,
+    job: &Job,
     gauge: &Gauge<'_>,
 ) -> Result<(), Error> {
+    let material = job.material();
     match checkpoint.restore(workshop)? {
         Found::Nothing => {}
         Found::Unusable => gauge.tell(Progress::CheckpointUnusable { material }),
         Found::Restored => {
             let progress = solver.progress(workshop).map_err(|stop| workshop.error(stop))?;
             let (winner, plies) = progress.unwrap_or((Color::Red, 0));
-            gauge.tell(Progress::Resumed { material, winner, plies });
+            gauge.tell(Progress::Resumed { material, metric: job.metric(), winner, plies });
         }
     }
     Ok(())
