@@ -11,6 +11,7 @@ mod pages;
 mod plain_host;
 mod profile;
 mod shelves;
+mod speedup;
 mod workshop;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -3,26 +3,52 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
 use std::io::Write as _;
+use std::ops::AddAssign;
 use std::time::{Duration, Instant};
 
 use canju_core::xiangqi::work::Shelf;
 
 use super::estimate::Division;
 use super::shelves::{Census, Shelves, Traffic};
+use super::speedup::{Forecast, THREADS};
 use crate::Material;
 use crate::units::BinaryBytes;
 
 /// A room is kept for this many passes after the last one that used half of it.
 const ROOM_LIFE: u64 = 200;
 
+/// What one pass took, or several.
+#[derive(Clone, Copy, Default)]
+pub struct Times {
+    /// The time of all threads together.
+    pub busy: Duration,
+    pub elapsed: Duration,
+    pub forecast: Forecast,
+}
+
+impl AddAssign for Times {
+    fn add_assign(&mut self, next: Self) {
+        self.busy += next.busy;
+        self.elapsed += next.elapsed;
+        self.forecast += next.forecast;
+    }
+}
+
+impl fmt::Display for Times {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [busy, elapsed, on_many] =
+            [self.busy, self.elapsed, self.forecast.on_many].map(|time| time.as_secs_f64());
+        write!(f, "{busy:10.3}{elapsed:10.3}{on_many:10.3}{:10.1}", self.forecast.speed_up())
+    }
+}
+
 /// All passes of one name.
 struct Kind {
     name: &'static str,
     count: u64,
-    /// The time of all threads together: in all, and in the latest pass.
-    busy: Duration,
+    times: Times,
+    /// The time of all threads together in the latest pass.
     latest: Duration,
-    elapsed: Duration,
     room: usize,
 }
 
@@ -44,6 +70,8 @@ pub struct Profile {
     peaks: Option<Peaks>,
     /// Counting is slow, so it is put off until its cost is a small share of the time.
     next_census: Instant,
+    /// The time that counting has taken, which is no part of the work.
+    counting: Duration,
 }
 
 fn bits(room: usize) -> usize {
@@ -59,7 +87,13 @@ impl Profile {
             room_used: [0; _],
             peaks: std::env::var_os("CANJU_PROFILE").map(|_| Peaks::default()),
             next_census: Instant::now(),
+            counting: Duration::ZERO,
         }
+    }
+
+    /// Whether it is to be printed.
+    pub fn is_wanted(&self) -> bool {
+        self.peaks.is_some()
     }
 
     /// How long the threads together worked in the latest pass of this name.
@@ -76,19 +110,17 @@ impl Profile {
         &mut self,
         name: &'static str,
         room: usize,
-        busy: Duration,
-        elapsed: Duration,
+        times: Times,
         shelves: &Shelves,
     ) {
         match self.kinds.iter_mut().find(|kind| kind.name == name) {
             Some(kind) => {
                 kind.count += 1;
-                kind.busy += busy;
-                kind.latest = busy;
-                kind.elapsed += elapsed;
+                kind.times += times;
+                kind.latest = times.busy;
                 kind.room = kind.room.max(room);
             }
-            None => self.kinds.push(Kind { name, count: 1, busy, latest: busy, elapsed, room }),
+            None => self.kinds.push(Kind { name, count: 1, times, latest: times.busy, room }),
         }
         self.passes += 1;
         self.room_used[..=bits(room)].fill(self.passes);
@@ -99,6 +131,7 @@ impl Profile {
         {
             peaks.raise(shelves);
             self.next_census = now + 50 * now.elapsed();
+            self.counting += now.elapsed();
         }
     }
 
@@ -124,20 +157,22 @@ impl Profile {
     }
 
     fn write_passes(&mut self, text: &mut String) -> fmt::Result {
-        self.kinds.sort_by_key(|kind| std::cmp::Reverse(kind.busy));
-        writeln!(
-            text,
-            "  {:28}{:>8}{:>10}{:>10}{:>12}",
-            "pass", "count", "busy s", "elapsed", "room"
-        )?;
-        for Kind { name, count, busy, elapsed, room, .. } in &self.kinds {
-            let [busy, elapsed] = [busy, elapsed].map(Duration::as_secs_f64);
+        self.kinds.sort_by_key(|kind| std::cmp::Reverse(kind.times.busy));
+        let on_many = format!("on {THREADS}");
+        let headings = ["busy s", "elapsed", &on_many, "speed-up"].map(|it| format!("{it:>10}"));
+        writeln!(text, "  {:28}{:>8}{}{:>12}", "pass", "count", headings.concat(), "room")?;
+        let mut all = Times::default();
+        for Kind { name, count, times, room, .. } in &self.kinds {
             let room = BinaryBytes(*room as u64).to_string();
-            writeln!(text, "  {name:28}{count:8}{busy:10.3}{elapsed:10.3}{room:>12}")?;
+            writeln!(text, "  {name:28}{count:8}{times}{room:>12}")?;
+            all += *times;
         }
-        let busy: f64 = self.kinds.iter().map(|kind| kind.busy.as_secs_f64()).sum();
-        let elapsed: f64 = self.kinds.iter().map(|kind| kind.elapsed.as_secs_f64()).sum();
-        writeln!(text, "  {:28}{:8}{busy:10.3}{elapsed:10.3}", "all", self.passes)
+        let rest = self.start.elapsed().saturating_sub(all.elapsed + self.counting);
+        let between = Times { busy: rest, elapsed: rest, forecast: Forecast::serial(rest) };
+        writeln!(text, "  {:36}{between}", "between passes")?;
+        all += between;
+        writeln!(text, "  {:28}{:8}{all}", "all", self.passes)?;
+        writeln!(text, "  predicted speed-up on {THREADS} threads: {:.1}", all.forecast.speed_up())
     }
 }
 

@@ -12,8 +12,9 @@ use canju_core::xiangqi::work::{Host, LoneTask, Needs, Shelf, Stop, TableFile, T
 
 use super::desk::{Bench, Shared};
 use super::estimate::Division;
-use super::profile::Profile;
+use super::profile::{Profile, Times};
 use super::shelves::{Fault, Shelves, Tools};
+use super::speedup::Forecast;
 use super::{Budget, Estimate, Grant, Limits, lock};
 use crate::units::BinaryBytes;
 use crate::{Error, Material, Rules, Tablebase, machine};
@@ -173,9 +174,9 @@ impl<'a> Workshop<'a> {
     }
 
     /// Notes how long the threads have worked.
-    fn record(&mut self, name: &'static str, room: usize, start: Instant) {
+    fn record(&mut self, name: &'static str, room: usize, elapsed: Duration, forecast: Forecast) {
         let busy = self.benches.iter_mut().map(|bench| std::mem::take(&mut bench.busy)).sum();
-        self.profile.record(name, room, busy, start.elapsed(), &self.shared.shelves);
+        self.profile.record(name, room, Times { busy, elapsed, forecast }, &self.shared.shelves);
     }
 }
 
@@ -209,9 +210,14 @@ impl Host for Workshop<'_> {
         let threads = rooms_that_fit.min(self.benches.len().min(tasks) as u64).max(1) as usize;
         self.make_way(threads, room)?;
         let expected = self.profile.latest(name).unwrap_or(Duration::MAX);
-        let pass = Pass::new(&self.shared, tasks, room, task, self.cancelled);
+        let mut pass = Pass::new(&self.shared, tasks, room, task, self.cancelled);
+        let mut forecast = Forecast::serial(start.elapsed());
+        if self.profile.is_wanted() {
+            pass.time_tasks();
+        }
         let report = pass.run(&mut self.benches[..threads], expected);
-        self.record(name, room, start);
+        forecast += pass.forecast();
+        self.record(name, room, start.elapsed(), forecast);
         report
     }
 
@@ -225,8 +231,9 @@ impl Host for Workshop<'_> {
         self.make_way(1, room)?;
         let prepared = self.benches[0].prepare(&self.shared, room);
         let report = prepared.and_then(|(mut desk, room)| step(&mut desk, room));
-        self.benches[0].busy = start.elapsed();
-        self.record(name, room, start);
+        let elapsed = start.elapsed();
+        self.benches[0].busy = elapsed;
+        self.record(name, room, elapsed, Forecast::serial(elapsed));
         report
     }
 

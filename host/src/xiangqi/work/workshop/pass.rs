@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use canju_core::xiangqi::work::{Stop, Tally, Task};
@@ -10,9 +10,7 @@ use canju_core::xiangqi::work::{Stop, Tally, Task};
 use crate::Error;
 use crate::xiangqi::work::desk::{Bench, Shared};
 use crate::xiangqi::work::lock;
-
-/// Less work than this is done before another thread would have woken.
-const WORTH_SHARING: Duration = Duration::from_micros(150);
+use crate::xiangqi::work::speedup::{Forecast, WORTH_SHARING};
 
 /// The most tasks that a thread takes at once. With fewer, the threads would fight over the same
 /// blocks; with more, they would drift apart in the table, and need more of it in memory.
@@ -27,6 +25,8 @@ pub struct Pass<'a> {
     /// The first task that no thread has taken.
     next: AtomicUsize,
     report: Mutex<Report>,
+    /// The nanoseconds of each task, or none unless they are to be measured.
+    times: Vec<AtomicU64>,
 }
 
 #[derive(Default)]
@@ -45,7 +45,19 @@ impl<'a> Pass<'a> {
         cancelled: Option<&'a AtomicBool>,
     ) -> Self {
         let next = AtomicUsize::new(0);
-        Self { shared, tasks, room, task, cancelled, next, report: Mutex::default() }
+        Self { shared, tasks, room, task, cancelled, next, report: Mutex::default(), times: Vec::new() }
+    }
+
+    /// Has each task's time measured, for the [`forecast`](Self::forecast).
+    pub fn time_tasks(&mut self) {
+        self.times.resize_with(self.tasks, AtomicU64::default);
+    }
+
+    pub fn forecast(&self) -> Forecast {
+        if self.times.is_empty() {
+            return Forecast::default();
+        }
+        Forecast::shared(self.times.iter().map(|time| Duration::from_nanos(time.load(Relaxed))))
     }
 
     /// Runs all tasks, with a thread for each bench if they take long enough. The last pass of this
@@ -95,8 +107,12 @@ impl<'a> Pass<'a> {
                     if self.cancelled.is_some_and(|flag| flag.load(Relaxed)) {
                         return Err(self.shared.fail(Error::Cancelled));
                     }
+                    let timed = self.times.get(number).map(|time| (time, Instant::now()));
                     tally = tally.merge((self.task)(number, &mut desk, room)?);
                     desk.close_all();
+                    if let Some((time, start)) = timed {
+                        time.store(start.elapsed().as_nanos() as u64, Relaxed);
+                    }
                 }
             }
             Ok(())
