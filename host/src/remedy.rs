@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::shell::quoted_path;
 use crate::store::{self, Content};
-use crate::units::BinaryBytes;
+use crate::units::at_least;
 use crate::xiangqi::generate::{Cost, Under, product};
 use crate::{Error, Material, Metric, Rules, Tablebase, bearoff};
 
@@ -33,7 +33,11 @@ pub(crate) fn table_options(metric: Option<Metric>, rules: Rules) -> String {
 }
 
 /// How to get the tables that some files of games need.
-pub(crate) fn tables_for_files(paths: &[PathBuf], metric: impl Into<Option<Metric>>, tables: &Tablebase) -> String {
+pub(crate) fn tables_for_files(
+    paths: &[PathBuf],
+    metric: impl Into<Option<Metric>>,
+    tables: &Tablebase,
+) -> String {
     let paths: Vec<_> = paths.iter().map(|path| quoted_path(path)).collect();
     format!(
         "build those that take under a minute each with `canju generate --for {} --needed-only{}{}`",
@@ -111,8 +115,7 @@ fn rebuild(dir: &Path, material: Material, metric: Option<Metric>, rules: Rules)
     // Distances that lie beside wrong results are as suspect as those.
     let has = |metric| store::path(dir, material, Content::Distances(metric), rules).exists();
     let metric = metric.or([Metric::Dtm, Metric::Dtc].into_iter().find(|&metric| has(metric)));
-    Build { material, metric, rules, tables: Some(dir) }
-        .advice_to_rebuild()
+    Build { material, metric, rules, tables: Some(dir) }.advice_to_rebuild()
 }
 
 fn replace(path: &Path) -> Option<String> {
@@ -147,7 +150,7 @@ impl Error {
             }
             Self::OtherRules { held, .. } => Some(format!("give --rules {held}")),
             Self::TooLarge { needed, asked: true, .. } => {
-                Some(format!("give a --memory of {} or more", BinaryBytes(*needed)))
+                Some(format!("give a --memory of {} or more", at_least(*needed)))
             }
             _ => None,
         }
@@ -161,12 +164,21 @@ impl Error {
         }
     }
 
+    /// Notes what a missing table was needed for: these distances of a material, or its results.
+    pub(crate) fn wanted_for(self, material: Material, metric: Option<Metric>) -> Self {
+        match metric {
+            Some(metric) => self.needed_for(material, metric),
+            None => self,
+        }
+    }
+
     /// The job that brings a missing table, and all else that the question needs.
     pub(crate) fn missing_build(&self) -> Option<Build<'_>> {
         let Self::MissingTable { material, metric, dir, needed_for, rules } = self else {
             return None;
         };
-        let (material, metric) = needed_for.map_or((*material, *metric), |(it, metric)| (it, metric.into()));
+        let (material, metric) =
+            needed_for.map_or((*material, *metric), |(it, metric)| (it, metric.into()));
         Some(Build { material, metric, rules: *rules, tables: Some(dir) })
     }
 }

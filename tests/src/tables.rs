@@ -88,6 +88,15 @@ pub fn private(materials: &[&str], metric: Metric) -> TempDir {
     copy
 }
 
+/// A folder of the caller's own, with only the results of these tables and of those under them.
+pub fn results_alone(materials: &[&str]) -> TempDir {
+    let dir = private(materials, Metric::Dtm);
+    for name in files(dir.path()).keys().filter(|name| !name.ends_with(".wdl")) {
+        fs::remove_file(dir.path().join(name)).unwrap();
+    }
+    dir
+}
+
 /// The names and contents of all files in a folder.
 pub fn files(dir: &Path) -> BTreeMap<String, Vec<u8>> {
     let entries = fs::read_dir(dir).unwrap().map(Result::unwrap);

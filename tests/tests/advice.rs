@@ -36,12 +36,15 @@ fn flip(path: &Path, at: impl FnOnce(usize) -> usize) {
 
 #[test]
 fn the_hint_for_a_missing_table_builds_it_where_it_was_looked_for() {
-    let commands: [&[&str]; 7] = [
+    let commands: [&[&str]; 10] = [
         &["probe", WON],
         &["probe", WON, "--metric", "dtc", "--line"],
         &["stats", "KNKB"],
         &["export", "KNKB", "--plain", "-"],
         &["results", "KNKB"],
+        &["stats", "KNKB", "--metric", "wdl"],
+        &["find", "KNKB", "--unique", "--metric", "wdl"],
+        &["pack", "KNKB", "--metric", "wdl", "--out", "-"],
         &["verify", "KNK"],
         &["pack", "KNKB", "--out", "-"],
     ];

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use canju::{Error, Generator, Metric, Progress};
+use canju_tests::run::run;
 use canju_tests::tables::{self, command, files};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
@@ -174,4 +175,32 @@ fn tables_of_many_small_blocks_fit_48_mib() {
 #[test]
 fn no_table_of_six_pieces_needs_a_gibibyte() {
     assert!(least_memory(tempdir().unwrap().path(), &["--men", "6"]) < 1 << 30);
+}
+
+/// The `--memory` that a command asks for when it is given 2 MiB.
+fn advised_memory(dir: &Path, arguments: &[&str]) -> u64 {
+    let said = run(dir, &[arguments, &["--memory", "2M"]].concat()).failure();
+    assert!(said.contains("the limit is 2.00 MiB"), "{said}");
+    let advice =
+        said.split_once("give a --memory of ").and_then(|(_, it)| it.split_once(".00 MiB"));
+    advice.expect(&said).0.parse::<u64>().unwrap() << 20
+}
+
+#[test]
+fn whatever_reads_a_whole_table_keeps_to_the_memory_that_it_asks_for() {
+    // With the rook first, the plain form is made in large pieces.
+    let dir = tables::shared(&[TABLE], Metric::Dtm);
+    let commands: [&[&str]; 6] = [
+        &["stats", TABLE],
+        &["stats", "KANKABR", "--metric", "wdl", "--no-fingerprint"],
+        &["export", "KANKABR", "--plain", "-"],
+        &["results", TABLE, "KANKABR", "KABRKN", "--threads", "3"],
+        &["find", TABLE, "--unique"],
+        &["find", "KBRKN", "--count", "100000"],
+    ];
+    for arguments in commands {
+        run_within(command(&dir).args(arguments), advised_memory(&dir, arguments));
+    }
+    let side_by_side = commands[3];
+    run_within(command(&dir).args(side_by_side), 3 * advised_memory(&dir, side_by_side));
 }

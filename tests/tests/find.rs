@@ -6,7 +6,7 @@ use canju::{Color, Kind, Metric, Position, Tablebase, Wdl};
 use canju_tests::plain::for_each_position;
 use canju_tests::run::{arg, run};
 use canju_tests::saved::read;
-use canju_tests::tables::shared;
+use canju_tests::tables::{results_alone, shared};
 use tempfile::TempDir;
 
 fn found(material: &str, options: &str) -> Vec<String> {
@@ -134,4 +134,34 @@ fn a_search_that_cannot_be_meant_is_refused() {
     assert!(refusal(&["KNKB", "--result", "draw", "--plies", "3"]).contains("no distance"));
     assert!(refusal(&["KCCKCC"]).contains("generate"));
     assert_eq!(run(&tables, &["find", "KNKB", "--plies", "9-3"]).status, 2);
+}
+
+#[test]
+fn results_alone_find_the_same_and_refuse_what_needs_distances() {
+    let whole = shared(&["KNKB"], Metric::Dtm);
+    let alone = results_alone(&["KNKB"]);
+    let tables = Tablebase::open(&alone).unwrap();
+    let search = ["find", "KNKB", "--unique", "--json"];
+    let found = run(&alone, &search).ok().objects();
+    assert_eq!(found, run(&whole, &[&search[..], &["--metric", "wdl"]].concat()).ok().objects());
+    let expected = run(&whole, &search).ok().objects();
+    assert_eq!(found.len(), 20);
+    for (found, expected) in found.iter().zip(&expected) {
+        assert!(["fen", "result", "best"].iter().all(|&field| found[field] == expected[field]));
+        let position: Position = found["fen"].as_str().unwrap().parse().unwrap();
+        assert!(
+            found["plies"].is_null()
+                && found["result"] == tables.wdl(&position).unwrap().to_string()
+        );
+    }
+    for option in [["--plies", "9"], ["--pgn", "-"], ["--sheet", "-"]] {
+        let search = [&["find", "KNKB"], &option[..]].concat();
+        let error = run(&alone, &search).failure();
+        assert!(
+            error.contains("needs distances") && error.contains("canju generate KNKB"),
+            "{error}"
+        );
+        let error = run(&whole, &[&search[..], &["--metric", "wdl"]].concat()).failure();
+        assert!(error.contains(&format!("{} needs distances", option[0])), "{error}");
+    }
 }

@@ -2,9 +2,12 @@
 
 use std::fs;
 use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use canju::{Generator, Material, Metric};
+use canju::{Error, Generator, Material, Metric, Progress};
 use canju_tests::forgery::Forgery;
+use canju_tests::run::run;
 use canju_tests::tables::{self, command, files};
 use serde_json::Value;
 use tempfile::tempdir;
@@ -114,4 +117,68 @@ fn a_plan_lists_each_table_after_those_it_needs() {
         listed.push(job["material"].clone());
     }
     assert_eq!(listed.len(), 209);
+}
+
+#[test]
+fn results_alone_are_the_files_that_come_with_distances() {
+    for rules in ["axf-1", "no-fouls"] {
+        let [alone, both] = ["wdl", "dtm"].map(|metric| {
+            let dir = tempdir().unwrap();
+            run(&dir, &["generate", "KRKN", "KPKP", "--rules", rules, "--metric", metric]).ok();
+            files(dir.path())
+        });
+        let results = both.into_iter().filter(|(name, _)| name.ends_with(".wdl"));
+        assert!(alone.len() == 5 && results.eq(alone), "{rules}");
+    }
+}
+
+#[test]
+fn results_alone_go_on_from_a_checkpoint_of_their_own() {
+    let dir = tables::results_alone(&["KRK", "KNK"]);
+    let stop = AtomicBool::new(false);
+    let generator = Generator::new(&dir).results_only().checkpoint_every(Duration::ZERO);
+    let generator = generator.cancel_on(&stop).on_progress(|news| {
+        stop.fetch_or(matches!(news, Progress::Solved { metric: None, .. }), Ordering::Relaxed);
+    });
+    assert!(matches!(generator.run(&["KRKN".parse().unwrap()]), Err(Error::Cancelled)));
+    assert!(dir.path().join("KRKN.wdl.checkpoint").exists());
+
+    let said = run(&dir, &["generate", "KRKN", "--metric", "wdl"]).ok().err;
+    assert!(said.contains("KRKN: resuming") && !said.contains("plies"), "{said}");
+    assert!(files(dir.path()) == files(tables::results_alone(&["KRKN"]).path()));
+}
+
+#[test]
+fn only_gives_distances_to_the_named_table_and_results_to_the_others() {
+    let dir = tempdir().unwrap();
+    let only = |command: &str, options: &[&str]| {
+        run(&dir, &[&[command, "KNKR", "--metric", "dtc", "--only"], options].concat()).ok()
+    };
+    let plan = only("plan", &["--json"]).objects();
+    assert_eq!(Vec::from_iter(plan.iter().map(|job| &job["metric"])), ["wdl", "wdl", "dtc"]);
+    let workflow = only("plan", &["--snakemake"]).out;
+    assert!(workflow.contains("generate KRK --metric wdl --memory"), "{workflow}");
+    assert!(workflow.contains("generate KRKN --metric dtc --only --memory"), "{workflow}");
+    assert_eq!(workflow.matches(".dtc").count(), workflow.matches("KRKN.dtc").count());
+
+    only("generate", &[]);
+    let mut expected = files(tables::private(&["KRKN"], Metric::Dtc).path());
+    expected.retain(|name, _| name.ends_with(".wdl") || name == "KRKN.dtc");
+    assert!(files(dir.path()) == expected);
+    assert!(only("plan", &["--json"]).objects().iter().all(|job| job["built"] == true));
+
+    assert!(refusal(&["KRKN", "--only"]).contains("--only needs --metric dtc"));
+}
+
+#[test]
+fn the_profile_predicts_a_speed_up_for_each_pass_and_for_all() {
+    let dir = tempdir().unwrap();
+    let output = command(dir.path()).args(["generate", "KNK"]).env("CANJU_PROFILE", "1").output();
+    let said = String::from_utf8(output.unwrap().stderr).unwrap();
+    let last_figure = |start: &str| -> f64 {
+        let line = said.lines().find(|line| line.trim_start().starts_with(start));
+        line.and_then(|line| line.rsplit(' ').next()?.parse().ok()).expect(&said)
+    };
+    assert!((1.0..=32.0).contains(&last_figure("predicted speed-up on 32 threads")), "{said}");
+    assert_eq!(last_figure("between passes"), 1.0);
 }

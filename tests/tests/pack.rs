@@ -247,3 +247,33 @@ fn what_cannot_be_packed_is_refused_and_nothing_is_lost() {
     run("fresh", &work, "pack KPK --generate --out a").unwrap();
     assert_eq!(names(&Tablebase::open(older).unwrap()), ["KPK"]);
 }
+
+#[test]
+fn a_pack_of_results_alone_gives_results_and_refuses_distances() {
+    let whole = tables::shared(&MATERIALS, Metric::Dtm);
+    let alone = tables::results_alone(&["KNKB"]);
+    let work = TempDir::new().unwrap();
+    let said = run(&whole, &work, "pack KNKB --metric wdl --out a.pack --json").unwrap();
+    let said: Value = serde_json::from_str(&said).unwrap();
+    let bytes = fs::read(work.path().join("a.pack")).unwrap();
+    assert!(said["metric"] == "wdl" && said["bytes"] == bytes.len());
+    for (name, arguments) in [("b.pack", "pack KNKB"), ("c.pack", "pack")] {
+        run(&alone, &work, &format!("{arguments} --out {name}")).unwrap();
+        assert!(fs::read(work.path().join(name)).unwrap() == bytes, "{arguments}");
+    }
+    refused(run(&alone, &work, "pack KNKB --metric dtm --out d.pack"), "canju generate KNKB");
+    refused(run(&whole, &work, "pack KNKB --metric wdl --wins --out d.pack"), "results alone");
+    assert!(run(&whole, &work, "verify a.pack").unwrap().contains("KNKB: "));
+
+    let position: Position = WON.parse().unwrap();
+    let on_host = Tablebase::open(work.path().join("a.pack")).unwrap();
+    assert_eq!(on_host.wdl(&position).unwrap(), canju::Wdl::Win);
+    assert!(matches!(on_host.outcome(&position, Metric::Dtm), Err(Error::MissingTable { .. })));
+
+    let (mut sectors, mut bays) = ([Sector::EMPTY; 8], [Bay::EMPTY; 2]);
+    let mut device = Pack::new(&bytes[..], &mut sectors, &mut bays);
+    assert_eq!(device.catalogue().unwrap().distances(), None);
+    assert_eq!(probe::wdl(&mut device, &position), Ok(canju::Wdl::Win));
+    let refusal = probe::outcome(&mut device, &position, Metric::Dtm);
+    assert_eq!(refusal, Err(PackError::WrongMetric(Metric::Dtm)));
+}

@@ -1,10 +1,11 @@
 //! Generated tables against the reference: xiangqitb's results, and chessdb's longest wins.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use canju::notation::parse_materials;
 use canju::{Color, Material, Metric, Position, Tablebase};
 use canju_tests::reference::{Record, fingerprint, records};
+use canju_tests::run::run;
 use canju_tests::tables;
 
 /// The tables that the reference gives whole, because each tries another part of the rule.
@@ -112,4 +113,47 @@ fn full_one_attacker_takes_as_long_as_chessdb_says() {
         let expected = record["longest_dtc"].parse().ok();
         assert_eq!(longest(&tables, Metric::Dtc, wins), expected, "{}", material(record));
     }
+}
+
+/// Compares each of a folder's tables that chessdb's page of armed materials lists with that page:
+/// the positions to the unit, and the percentages to the last digit. Gives how many there are.
+fn compare_counts_with_chessdb(dir: &Path) -> usize {
+    let present = Tablebase::open(dir).unwrap().materials().unwrap();
+    let mut listed = records("xiangqi/reference/chessdb-2017-armed.tsv");
+    listed.retain(|record| present.contains(&material(record).canonical()));
+    let columns = ["positions", "red_win_percent", "draw_percent", "red_loss_percent"];
+    let mut different = Vec::new();
+    for record in &listed {
+        let name = record["material"].as_str();
+        let options = ["--metric", "wdl", "--chessdb", "--no-fingerprint", "--json"];
+        let stats = run(dir, &[&["stats", name], &options[..]].concat()).ok().objects().remove(0);
+        let counts = ["win", "draw", "loss"].map(|it| stats["chessdb"][it].as_u64().unwrap());
+        let all: u64 = counts.iter().sum();
+        let percent = counts.map(|count| format!("{:.2}", 100.0 * count as f64 / all as f64));
+        let ours = format!("{all} {}", percent.join(" "));
+        let theirs = columns.map(|column| record[column].as_str()).join(" ");
+        println!("{name}: {ours} {counts:?}; chessdb: {theirs}");
+        different.extend((ours != theirs).then_some(name));
+    }
+    assert!(different.is_empty(), "{different:?} differ, of {}", listed.len());
+    listed.len()
+}
+
+#[test]
+#[ignore = "reads the reference"]
+fn small_tables_have_the_counts_of_chessdb() {
+    let dir = tempfile::tempdir().unwrap();
+    run(&dir, &["generate", "KRKN", "KNKN", "KACKN", "KBPKBP", "--metric", "wdl"]).ok();
+    assert!(compare_counts_with_chessdb(dir.path()) >= 7);
+}
+
+#[test]
+#[ignore = "reads the reference, and counts every table of $CANJU_TEST_TABLES"]
+fn full_the_tables_at_hand_have_the_counts_of_chessdb() {
+    let given = std::env::var_os("CANJU_TEST_TABLES").map(PathBuf::from);
+    let has_tables = |dir: &PathBuf| {
+        Tablebase::open(dir).unwrap().materials().unwrap().iter().any(|it| it.men() > 4)
+    };
+    let dir = given.filter(has_tables).unwrap_or_else(|| tables::large(&TRYING, Metric::Dtm));
+    assert!(compare_counts_with_chessdb(&dir) > 0);
 }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use canju::{Color, Metric, Outcome, Tablebase};
+use canju::{Color, Kind, Metric, Outcome, Position, Tablebase};
 use canju_tests::plain::for_each_position;
 use canju_tests::reference::fingerprint;
-use canju_tests::tables::{command, private, shared};
+use canju_tests::run::run;
+use canju_tests::tables::{command, private, results_alone, shared};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -147,5 +148,76 @@ fn the_memory_changes_no_figure_and_too_little_is_refused() {
         let refused = command(&dir).args(arguments).args(["--memory", "1M"]).output().unwrap();
         assert!(!refused.status.success());
         assert!(String::from_utf8(refused.stderr).unwrap().contains("memory"), "{arguments:?}");
+    }
+}
+
+#[test]
+fn results_alone_give_the_same_counts_and_fingerprints() {
+    let names = ["KNKAA", "KAAKN", "KPKP", "KPPK", "KNNK", "KNKP", "KPKN"];
+    let whole = shared(&names, Metric::Dtm);
+    let alone = results_alone(&names);
+    let objects = |dir: &Path, words: &[&str]| {
+        run(dir, &[words, &["--json"], &names].concat()).ok().objects()
+    };
+    let expected = objects(&whole, &["stats"]);
+    let asked = objects(&whole, &["stats", "--metric", "wdl"]);
+    let counted = objects(alone.path(), &["stats", "--no-fingerprint"]);
+    let rows = objects(alone.path(), &["results", "--no-fingerprint"]);
+    assert_eq!(objects(alone.path(), &["stats"]), asked);
+    for (at, expected) in expected.iter().enumerate() {
+        assert_eq!(asked[at]["sha256"], expected["sha256"]);
+        assert!(asked[at]["metric"] == "wdl" && asked[at]["longest"].is_null());
+        assert!(counted[at].get("sha256").is_none() && rows[at]["longest_dtm"].is_null());
+        for side in ["red", "black"] {
+            assert_eq!(
+                [&asked[at][side], &counted[at][side]],
+                [&expected[side]; 2],
+                "{}",
+                names[at]
+            );
+            for result in ["win", "draw", "loss"] {
+                assert_eq!(rows[at][format!("{side}_{result}")], expected[side][result]);
+            }
+        }
+    }
+    assert!(run(&alone, &["stats", "KPKP"]).ok().out.contains("no distances"));
+    assert!(run(&alone, &["stats", "KPKP", "--metric", "dtc"]).failure().contains("KPKP (dtc)"));
+    let plain = output(alone.path(), &["export", "KNKAA", "--metric", "wdl", "--plain", "-"]);
+    assert_eq!(sha256(plain), expected[0]["sha256"]);
+}
+
+#[test]
+fn counts_are_folded_on_the_group_that_chessdb_takes() {
+    use {Color::*, Kind::*};
+    let defenders: &[Kind] = &[King, Advisor, Elephant];
+    // The index's inner piece alone, with a twin, and not in the group; and both colour orders.
+    let cases = [
+        ("KPKP", Red, &[Pawn][..]),
+        ("KNKP", Red, &[Horse]),
+        ("KPKN", Black, &[Horse]),
+        ("KNNK", Red, &[Horse]),
+        ("KNKAB", Black, defenders),
+        ("KAPKB", Black, defenders),
+        ("KAPKA", Red, defenders),
+    ];
+    let dir = results_alone(&cases.map(|(name, ..)| name));
+    let tables = Tablebase::open(&dir).unwrap();
+    for (name, color, kinds) in cases {
+        let group = |position: &Position| -> Vec<_> {
+            position
+                .pieces()
+                .filter(|(_, it)| it.color == color && kinds.contains(&it.kind))
+                .collect()
+        };
+        let mut halves = [0; 3];
+        for_each_position(name.parse().unwrap(), |position| {
+            let result = tables.wdl(&position).unwrap();
+            let for_red = if position.turn() == Red { result } else { result.reversed() };
+            halves[for_red as usize] +=
+                1 + u64::from(group(&position) == group(&position.mirrored()));
+        });
+        let [loss, draw, win] = halves.map(|count| count / 2);
+        let stats = run(&dir, &["stats", name, "--chessdb", "--json"]).ok().objects();
+        assert_eq!(stats[0]["chessdb"], json!({"win": win, "draw": draw, "loss": loss}), "{name}");
     }
 }

@@ -134,7 +134,7 @@ fn pack_number(rules: Rules) -> u8 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Catalogue {
     header: Header,
-    metric: Metric,
+    metric: Option<Metric>,
     rules: Rules,
     wins: bool,
     members: u32,
@@ -153,8 +153,9 @@ impl Catalogue {
             return Err(Damage::Mismatch);
         }
         let metric = match header.metric {
-            1 => Metric::Dtm,
-            2 => Metric::Dtc,
+            0 => None,
+            1 => Some(Metric::Dtm),
+            2 => Some(Metric::Dtc),
             _ => return Err(MALFORMED),
         };
         let rules = Rules::ALL.iter().copied().find(|&rules| pack_number(rules) == header.rules);
@@ -170,9 +171,18 @@ impl Catalogue {
         &self.header
     }
 
-    /// What the pack's distances count.
-    pub const fn metric(&self) -> Metric {
+    /// What the pack's distances count, or `None` if it has results alone.
+    pub const fn distances(&self) -> Option<Metric> {
         self.metric
+    }
+
+    /// The metric to ask for distances in. A pack of results alone gives DTM, and then refuses
+    /// each question about a distance.
+    pub const fn metric(&self) -> Metric {
+        match self.metric {
+            Some(metric) => metric,
+            None => Metric::Dtm,
+        }
     }
 
     /// The rules of all its xiangqi tables.
@@ -232,7 +242,7 @@ impl Catalogue {
     #[doc(hidden)]
     pub fn write(
         members: &[Member],
-        metric: Metric,
+        metric: Option<Metric>,
         rules: Rules,
         wins: bool,
         into: &mut [Page],
@@ -240,7 +250,7 @@ impl Catalogue {
     ) {
         let mut header = Header::new(Game::PACK, 0, "");
         header.rules = pack_number(rules);
-        header.metric = if metric == Metric::Dtm { 1 } else { 2 };
+        header.metric = metric.map_or(0, |metric| if metric == Metric::Dtm { 1 } else { 2 });
         header.pages =
             members.iter().map(|member| member.sectors().end).fold(into.len() as u32, u32::max);
         into[0] = header.to_page();

@@ -16,7 +16,7 @@ pub enum PackError<E> {
     Damaged(Option<Item>, Damage),
     /// The answer needs this table, which is not in the pack.
     Missing(Material),
-    /// Distances in this metric were asked for, and the pack has the other's.
+    /// Distances in this metric were asked for, and the pack has the other's or none.
     WrongMetric(Metric),
     /// A value in this table disagrees with those of the position's moves.
     Contradiction(Material),

@@ -197,10 +197,10 @@ impl<'a, S: Storage> Pack<'a, S> {
             .map_err(PackError::within(Some(item)))
     }
 
-    /// Refuses the other metric, and says whether the wins' distances are stored.
+    /// Refuses distances that the pack lacks, and says whether the wins' distances are stored.
     fn check(&mut self, metric: Metric) -> Result<bool, PackError<S::Error>> {
         let catalogue = self.catalogue()?;
-        let wins = (catalogue.metric() == metric).then_some(catalogue.has_wins());
+        let wins = (catalogue.distances() == Some(metric)).then_some(catalogue.has_wins());
         wins.ok_or(PackError::WrongMetric(metric))
     }
 

@@ -1,6 +1,8 @@
 //! Xiangqi: positions, moves, the repetition rule and endgame tables.
 
 mod board;
+#[doc(hidden)]
+pub mod census;
 pub mod codec;
 pub mod follow;
 #[doc(hidden)]

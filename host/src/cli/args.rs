@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use crate::store::Content;
+use crate::xiangqi::generate::product;
 use crate::xiangqi::notation::{Notation, ParseError, Ranks, parse_materials};
 use crate::xiangqi::work::Budget;
 use crate::{Counts, Error, Generator, Material, Metric, Rules, Tablebase};
@@ -40,6 +41,11 @@ impl MetricArg {
     /// The distances to build, which are none for results alone.
     pub fn or_dtm(&self) -> Option<Metric> {
         self.chosen().map_or(Some(Metric::Dtm), Content::metric)
+    }
+
+    /// The distances to read a material in: those asked for, or else the most that it has.
+    pub fn or_most(&self, tables: &Tablebase, material: Material) -> Option<Metric> {
+        self.chosen().map_or_else(|| product::most_in(tables, material), Content::metric)
     }
 
     /// The metric for a command that cannot do without distances.
@@ -169,16 +175,25 @@ pub struct FingerprintArg {
 }
 
 impl FingerprintArg {
+    /// Whether the fingerprint is wanted.
+    pub fn is_wanted(&self) -> bool {
+        !self.no_fingerprint
+    }
+
     /// A material's counts with Red and with Black to move, and its SHA-256 if that is wanted.
-    /// Otherwise the counts come from the distances in `metric`.
+    /// Otherwise the counts come from the distances in `metric`, or with none from the results.
     pub fn count(
         &self,
         tables: &Tablebase,
         material: Material,
-        metric: Metric,
+        metric: Option<Metric>,
     ) -> Result<([Counts; 2], Option<String>), Error> {
         if self.no_fingerprint {
-            return Ok((tables.counts(material, metric)?, None));
+            let counts = match metric {
+                Some(metric) => tables.counts(material, metric)?,
+                None => tables.census(material).map(|census| [census.red, census.black])?,
+            };
+            return Ok((counts, None));
         }
         let fingerprint = tables.fingerprint(material)?;
         Ok(([fingerprint.red, fingerprint.black], Some(fingerprint.sha256)))
@@ -196,17 +211,32 @@ pub struct BudgetArgs {
     scratch: Option<PathBuf>,
 }
 
+const CACHE_SHARES: u64 = 8;
+
 /// The share of `--memory` that is for the pages which have been probed.
 pub fn cache_within(memory: u64) -> u64 {
-    memory / 8
+    memory / CACHE_SHARES
 }
 
 impl BudgetArgs {
-    /// As [`limit`](Self::limit), for work that probes the tables meanwhile.
+    /// As [`limit`](Self::limit), for work that probes the tables meanwhile. It sets two shares
+    /// aside, which its errors must be [restated](Self::restate) for.
     pub fn limit_with_cache(&self, tables: Tablebase) -> Tablebase {
         let Some(memory) = self.memory else { return self.limit(tables) };
         Tablebase::set_cache_limit(cache_within(memory));
         self.limit(tables).memory(memory - 2 * cache_within(memory))
+    }
+
+    /// Restates a refusal of work that was given `--memory` less so many shares for the cache, so
+    /// that it names the whole `--memory` and the one that would do.
+    pub fn restate(&self, mut error: Error, shares: u64) -> Error {
+        if let Some(memory) = self.memory
+            && let Error::TooLarge { needed, limit, asked: true, .. } = &mut error
+        {
+            let whole = needed.div_ceil(CACHE_SHARES - shares).saturating_mul(CACHE_SHARES);
+            (*needed, *limit) = (whole.next_multiple_of(1 << 20), memory);
+        }
+        error
     }
 
     /// The budget that was given.

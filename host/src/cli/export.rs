@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::args::{BudgetArgs, RulesArg};
+use super::args::{BudgetArgs, MetricArg, RulesArg};
 use super::common::{Common, Failure, Status};
 use super::output::print_json;
 use super::target::Guard;
@@ -19,6 +19,9 @@ pub struct Args {
     /// Write the plain form, one byte a position, to this file (- for standard output)
     #[arg(long, value_name = "FILE")]
     plain: PathBuf,
+    // The plain form holds only results, so it is the same for each.
+    #[command(flatten)]
+    metric: MetricArg,
     #[command(flatten)]
     budget: BudgetArgs,
     #[command(flatten)]

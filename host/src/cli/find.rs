@@ -14,14 +14,17 @@ use super::common::{Common, Failure, Status};
 use super::output::{print, print_if_read, remark};
 use super::target::{Guard, Target};
 use crate::json::to_json;
+use crate::remedy::Build;
+use crate::store::Content;
 use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::{parse_material, parse_place};
-use crate::xiangqi::report::{OutcomeJson, Probed, Sheet, pgn};
+use crate::xiangqi::report::{Probed, Sheet, pgn};
 use crate::xiangqi::study::{Fortress, Place, Search};
-use crate::{Color, Error, Generator, Outcome, Position, Tablebase, Wdl};
+use crate::{Color, Error, Generator, Material, Metric, Move, Position, Tablebase, Wdl};
 
 const USUAL_COUNT: u32 = 20;
 const MOST_DIAGRAMS: usize = 1000;
+const LINES_AT_ONCE: usize = 2048;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ResultName {
@@ -115,7 +118,6 @@ impl Args {
     fn search(&self) -> Result<Search, Failure> {
         let usual_count = (!self.all && !self.fortress).then_some(USUAL_COUNT);
         let search = Search {
-            metric: self.metric.get(),
             result: self.result.map(|name| [Wdl::Win, Wdl::Draw, Wdl::Loss][name as usize]),
             plies: self.plies.clone(),
             turn: self.turn.map(|name| Color::ALL[name as usize]),
@@ -132,13 +134,54 @@ impl Args {
         }
         Ok(search)
     }
+
+    /// The first option that results alone cannot serve.
+    fn needs_distances(&self) -> Option<&'static str> {
+        let options = [
+            (self.plies.is_some(), "--plies"),
+            (self.pgn.is_some(), "--pgn"),
+            (self.sheet.is_some() && !self.fortress, "--sheet"),
+        ];
+        options.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
+    }
+
+    /// The distances to search in, which are none for results alone.
+    fn metric(&self, tables: &Tablebase, material: Material) -> Result<Option<Metric>, Failure> {
+        let metric = self.metric.or_most(tables, material);
+        match (self.metric.chosen(), self.needs_distances()) {
+            (Some(Content::Results), Some(option)) => {
+                Err(format!("{option} needs distances: give --metric dtm or dtc, not wdl").into())
+            }
+            (Some(_), _) => Ok(metric),
+            (None, None) if metric.is_none() => Ok(None),
+            (None, _) if self.generate => Ok(Some(Metric::Dtm)),
+            (None, Some(option)) if metric.is_none() => {
+                let rules = tables.rules();
+                let build = Build {
+                    material,
+                    metric: Some(Metric::Dtm),
+                    rules,
+                    tables: Some(tables.path()),
+                };
+                let advice = build.advice();
+                Err(format!("{option} needs distances, and {material} has results alone: {advice}")
+                    .into())
+            }
+            (None, _) => {
+                if metric == Some(Metric::Dtc) {
+                    remark("note: the table has no DTM, so distances count to the next capture");
+                }
+                Ok(metric)
+            }
+        }
+    }
 }
 
 #[derive(Serialize)]
 struct FoundJson {
     fen: String,
-    #[serde(flatten)]
-    outcome: OutcomeJson,
+    result: String,
+    plies: Option<u32>,
     best: Option<String>,
     /// For a fortress, how many placements of the attacker it holds against.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -149,6 +192,8 @@ struct FoundJson {
 struct Output<'a> {
     args: &'a Args,
     tables: &'a Tablebase,
+    /// `None` for results alone.
+    metric: Option<Metric>,
     json: bool,
     /// Whether standard output is free for the list.
     lists: bool,
@@ -157,15 +202,31 @@ struct Output<'a> {
 }
 
 impl Output<'_> {
+    /// A position's result, its distance if there is a metric, and a move that keeps those.
+    fn value(&self, position: &Position) -> Result<(Wdl, Option<u32>, Option<Move>), Error> {
+        if let Some(metric) = self.metric {
+            let (outcome, best) = self.tables.best(position, metric)?;
+            return Ok((outcome.wdl(), outcome.plies(), best));
+        }
+        let result = self.tables.wdl(position)?;
+        for mv in position.moves() {
+            if self.tables.wdl(&position.after(mv))? == result.reversed() {
+                return Ok((result, None, Some(mv)));
+            }
+        }
+        Ok((result, None, None))
+    }
+
     fn line(&self, position: &Position) -> Result<String, Error> {
         if !self.json {
             return Ok(format!("{position}\n"));
         }
-        let (outcome, best) = self.tables.best(position, self.args.metric.get())?;
+        let (result, plies, best) = self.value(position)?;
         let best = best.map(|mv| mv.to_string());
         Ok(to_json(&FoundJson {
             fen: position.to_string(),
-            outcome: outcome.into(),
+            result: result.to_string(),
+            plies,
             best,
             placements: None,
         }) + "\n")
@@ -193,18 +254,15 @@ impl Output<'_> {
     fn positions(&mut self, positions: &[Position], games: &mut dyn Write) -> Result<(), Failure> {
         self.count += positions.len() as u64;
         let needs_lines = self.args.pgn.is_some() || self.sheet.is_some();
+        let metric = self.metric.unwrap_or_default();
         for position in positions.iter().filter(|_| needs_lines) {
-            let probed =
-                Probed::look_up(self.tables, position, self.args.metric.get(), None, true)?;
+            let probed = Probed::look_up(self.tables, position, metric, None, true)?;
             self.sheet_with_room()?.into_iter().for_each(|sheet| sheet.add(&probed));
             games.write_all(pgn(&probed, self.args.notation.get()).as_bytes())?;
         }
-        if self.lists {
+        for some in positions.chunks(LINES_AT_ONCE).filter(|_| self.lists) {
             self.say(
-                positions
-                    .par_iter()
-                    .map(|position| self.line(position))
-                    .collect::<Result<_, _>>()?,
+                some.par_iter().map(|position| self.line(position)).collect::<Result<_, _>>()?,
             )?;
         }
         Ok(())
@@ -220,7 +278,8 @@ impl Output<'_> {
                 self.say(
                     to_json(&FoundJson {
                         fen,
-                        outcome: Outcome::Draw.into(),
+                        result: Wdl::Draw.to_string(),
+                        plies: None,
                         best: None,
                         placements,
                     }) + "\n",
@@ -234,24 +293,30 @@ impl Output<'_> {
 }
 
 pub fn run(common: &Common, args: &Args) -> Status {
-    let search = args.search()?;
+    let mut search = args.search()?;
     let tables = &args.budget.limit_with_cache(common.tables(&args.rules)?);
+    let metric = args.metric(tables, search.material)?;
+    search.metric = metric.unwrap_or_default();
     let mut guard = Guard::default().tables(tables.path());
     let pgn_target = guard.optional(args.pgn.as_deref())?;
     let sheet_target = guard.optional(args.sheet.as_deref())?;
     if args.generate {
-        let generator = Generator::new(tables.path())
-            .rules(tables.rules())
-            .metric(search.metric)
-            .needed_only(true);
+        let generator =
+            Generator::new(tables.path()).rules(tables.rules()).distances(metric).needed_only(true);
         super::generate::build(generator.budget(args.budget.get()), &[search.material])?;
     }
     let lists = !pgn_target.iter().chain(&sheet_target).any(Target::is_standard);
     let sheet = sheet_target.as_ref().map(|_| Sheet::new(args.notation.get()));
-    let mut output = Output { args, tables, json: common.json, lists, sheet, count: 0 };
-    let mut find = |games: &mut dyn Write| match args.fortress {
-        true => tables.fortresses(&search, |found| output.fortresses(found)),
-        false => tables.find(&search, |found| output.positions(found, games)),
+    let mut output = Output { args, tables, metric, json: common.json, lists, sheet, count: 0 };
+    let mut find = |games: &mut dyn Write| {
+        let found = match args.fortress {
+            true => tables.fortresses(&search, |found| output.fortresses(found)),
+            false => tables.find(&search, |found| output.positions(found, games)),
+        };
+        found.map_err(|failure| match failure.downcast::<Error>() {
+            Ok(error) => args.budget.restate(*error, 2).wanted_for(search.material, metric).into(),
+            Err(failure) => failure,
+        })
     };
     match &pgn_target {
         Some(target) => target.write(find)?,

@@ -18,6 +18,7 @@ use crate::json::to_json;
 use crate::pack::{Packer, is_whole};
 use crate::remedy::first_table;
 use crate::store::Partial;
+use crate::xiangqi::generate::product;
 use crate::xiangqi::notation::parse_materials;
 use crate::{Generator, Material, Metric, Tablebase, bearoff};
 
@@ -78,9 +79,13 @@ pub fn run(common: &Common, args: &Args) -> Status {
         named.extend(materials_in(&inputs, &args.narrowing)?);
     }
     let whole_folder = args.targets.is_empty() && args.set.is_none() && args.files.is_empty();
-    let metric = args.metric.get();
+    let has_xiangqi = whole_folder || !named.is_empty();
+    let metric = if has_xiangqi { metric(common, args, &named)? } else { Some(Metric::Dtm) };
+    if args.wins && metric.is_none() {
+        return Err("--wins stores distances, which a pack of results alone does not have".into());
+    }
     let mut guard = Guard::default().reading(&paths).reading(&inputs.files);
-    if whole_folder || !named.is_empty() {
+    if has_xiangqi {
         guard = guard.tables(&common.dir()?);
     }
     let target = guard.target(&args.out)?;
@@ -90,7 +95,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
         Packer::new(metric, args.rules.get(), args.wins, args.max_size.unwrap_or(u64::MAX));
 
     let mut lines = add_bearoff(&mut packer, &bearoff)?;
-    if whole_folder || !named.is_empty() {
+    if has_xiangqi {
         let dir = common.dir()?;
         let tables = args.budget.limit(common.tables(&args.rules)?);
         if whole_folder {
@@ -98,8 +103,10 @@ pub fn run(common: &Common, args: &Args) -> Status {
         }
         named = args.narrowing.keep(&named);
         if args.generate && !whole_folder {
-            let generator =
-                Generator::new(&dir).rules(tables.rules()).metric(metric).budget(args.budget.get());
+            let generator = Generator::new(&dir)
+                .rules(tables.rules())
+                .distances(metric)
+                .budget(args.budget.get());
             super::generate::build(generator.needed_only(args.narrowing.needed_only), &named)?;
         }
         packer.add_tables(&tables, &named, args.narrowing.under())?;
@@ -121,7 +128,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
         remark("warning: a FAT32 card takes no file of 4 GiB or more; --max-size 4095M fits one");
     }
     let report =
-        if common.json { json(args, &packer, &lines) } else { text(args, &packer, &lines) };
+        if common.json { json(args, metric, &packer, &lines) } else { text(args, &packer, &lines) };
     if target.is_standard() {
         remark(report);
     } else {
@@ -130,19 +137,35 @@ pub fn run(common: &Common, args: &Args) -> Status {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The folder's tables that have distances, as do all the tables that they need.
-fn usable(tables: &Tablebase, metric: Metric) -> Result<Vec<Material>, Failure> {
+/// The distances to pack. Unless the user says, they are DTM, or none if the folder has only the
+/// results of the `named` tables, or with none named of all.
+fn metric(common: &Common, args: &Args, named: &[Material]) -> Result<Option<Metric>, Failure> {
+    if args.metric.chosen().is_some() || args.generate || args.wins {
+        return Ok(args.metric.or_dtm());
+    }
+    let tables = common.tables(&args.rules)?;
+    let mut wanted = if named.is_empty() { tables.materials()? } else { named.to_vec() };
+    wanted.retain(|material| !material.is_dead_draw());
+    if wanted.is_empty() || wanted.iter().any(|&it| product::most_in(&tables, it).is_some()) {
+        return Ok(Some(Metric::Dtm));
+    }
+    remark("note: these tables have no distances, so the pack holds results alone");
+    Ok(None)
+}
+
+/// The folder's tables that have these distances, as do all the tables that they need.
+fn usable(tables: &Tablebase, metric: Option<Metric>) -> Result<Vec<Material>, Failure> {
+    let name = product::last_file(metric).extension();
     let complete = |&material: &Material| is_whole(tables, material, metric);
     let (usable, rest): (Vec<_>, Vec<_>) = tables.materials()?.into_iter().partition(complete);
     if usable.is_empty() {
         let dir = tables.path();
         let advice = first_table(tables, metric);
-        return Err(format!("there are no {metric} tables in {}: {advice}", dir.display()).into());
+        return Err(format!("there are no {name} tables in {}: {advice}", dir.display()).into());
     }
+    let lack = if metric.is_some() { format!("{name} distances") } else { "results".to_owned() };
     for material in rest {
-        remark(format_args!(
-            "{material} is left out: it or a table under it has no {metric} distances"
-        ));
+        remark(format_args!("{material} is left out: it or a table under it has no {lack}"));
     }
     Ok(usable)
 }
@@ -199,7 +222,7 @@ fn left_out(lines: &[Line]) -> Vec<&str> {
 struct PackJson<'a> {
     path: String,
     bytes: u64,
-    metric: String,
+    metric: &'static str,
     rules: String,
     wins: bool,
     tables: Vec<MemberJson<'a>>,
@@ -212,13 +235,13 @@ struct MemberJson<'a> {
     bytes: u64,
 }
 
-fn json(args: &Args, packer: &Packer, lines: &[Line]) -> String {
+fn json(args: &Args, metric: Option<Metric>, packer: &Packer, lines: &[Line]) -> String {
     let members =
         lines.iter().filter_map(|(name, bytes)| Some(MemberJson { name, bytes: (*bytes)? }));
     to_json(&PackJson {
         path: args.out.display().to_string(),
         bytes: packer.size(),
-        metric: args.metric.get().to_string(),
+        metric: product::last_file(metric).extension(),
         rules: args.rules.get().to_string(),
         wins: args.wins,
         tables: members.collect(),

@@ -11,8 +11,9 @@ use super::common::{Common, Status};
 use super::output::remark;
 use super::selection::{Narrowing, Selection};
 use super::snakemake::Workflow;
-use crate::json::{strings, to_json};
 use crate::Job;
+use crate::json::{strings, to_json};
+use crate::units::at_least;
 use crate::xiangqi::generate::product;
 
 #[derive(clap::Args)]
@@ -109,7 +110,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let largest = jobs.iter().filter(|job| !job.is_built()).max_by_key(|job| job.least_memory());
     if let Some(job) = largest.filter(|job| budget.memory.is_some_and(|it| it < job.least_memory()))
     {
-        let least = BinaryBytes(job.least_memory());
+        let least = at_least(job.least_memory());
         remark(format_args!("warning: {} needs a --memory of at least {least}", job.material()));
     }
     let mut out = io::BufWriter::new(io::stdout().lock());

@@ -19,6 +19,7 @@ use super::common::{Common, Failure, Status};
 use super::output::{print, print_json, remark};
 use crate::remedy::first_table;
 use crate::store::{self, Content};
+use crate::xiangqi::generate::product;
 use crate::{Color, Error, Material, Metric, Tablebase, Wins};
 
 #[derive(clap::Args)]
@@ -92,9 +93,8 @@ fn longest(
 }
 
 fn row(tables: &Tablebase, material: Material, fingerprint: &FingerprintArg) -> Result<Row, Error> {
-    let at_hand = [Metric::Dtm, Metric::Dtc].into_iter().find(|&it| tables.has(material, it));
     let ([red, black], sha256) =
-        fingerprint.count(tables, material, at_hand.unwrap_or(Metric::Dtm))?;
+        fingerprint.count(tables, material, product::most_in(tables, material))?;
     let (longest_dtm, longest_dtm_fen) = longest(tables, material, Metric::Dtm)?.unzip();
     let (longest_dtc, longest_dtc_fen) = longest(tables, material, Metric::Dtc)?.unzip();
     let digest = |content| digest(tables, material, content).map(Option::unzip);

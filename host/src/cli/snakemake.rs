@@ -76,7 +76,10 @@ impl Workflow<'_> {
         let metric = job.metric();
         // A job would build any table under its own that it does not find, so all are inputs.
         // They are `ancient` because a table is the same whenever it was built.
-        let smaller = self.under.with_smaller(&job.needs()).flat_map(|table| self.files(table, metric.filter(|_| !only)));
+        let smaller = self
+            .under
+            .with_smaller(&job.needs())
+            .flat_map(|table| self.files(table, metric.filter(|_| !only)));
         let inputs: Vec<_> = smaller.map(|file| format!("ancient({file})")).collect();
         let mut outputs = self.files(material, metric);
         // Any other distances need the same results, so Snakemake must not delete them.

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use super::args::{self, BudgetArgs, FingerprintArg, MetricArg, RulesArg};
 use super::common::{Common, Status};
 use super::output::print;
-use crate::Color;
 use crate::json::to_json;
 use crate::xiangqi::report::{Figures, StatsJson, stats_text};
+use crate::{Color, Error, Material, Tablebase};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,21 +18,36 @@ pub struct Args {
     metric: MetricArg,
     #[command(flatten)]
     fingerprint: FingerprintArg,
+    /// Count as the statistics of chessdb.cn do, too
+    #[arg(long)]
+    chessdb: bool,
     #[command(flatten)]
     budget: BudgetArgs,
     #[command(flatten)]
     rules: RulesArg,
 }
 
+fn figures(tables: &Tablebase, material: Material, args: &Args) -> Result<Figures, Error> {
+    let metric = args.metric.or_most(tables, material);
+    let wins_in = |metric| {
+        let [red, black] = Color::ALL.map(|winner| tables.wins(material, metric, winner));
+        Ok::<_, Error>([red?, black?])
+    };
+    let wins = metric.map(wins_in).transpose()?;
+    let census = args.chessdb.then(|| tables.census(material)).transpose()?;
+    let (counts, sha256) = match census {
+        Some(census) if !args.fingerprint.is_wanted() => ([census.red, census.black], None),
+        _ => args.fingerprint.count(tables, material, metric)?,
+    };
+    let chessdb = census.map(|census| census.chessdb);
+    Ok(Figures { material, metric, counts, wins, chessdb, sha256 })
+}
+
 pub fn run(common: &Common, args: Args) -> Status {
     let materials = args::materials(&args.materials)?;
     let tablebase = args.budget.limit(common.tables(&args.rules)?);
-    let metric = args.metric.get();
     for (at, material) in materials.into_iter().enumerate() {
-        let [red, black] = Color::ALL.map(|winner| tablebase.wins(material, metric, winner));
-        let wins = [red?, black?];
-        let (counts, sha256) = args.fingerprint.count(&tablebase, material, metric)?;
-        let stats = Figures { material, metric, counts, wins, sha256 };
+        let stats = figures(&tablebase, material, &args)?;
         print(match at {
             _ if common.json => to_json(&StatsJson::new(&stats)) + "\n",
             0 => stats_text(&stats),

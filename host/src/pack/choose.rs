@@ -8,16 +8,16 @@ use canju_core::pack::Item;
 
 use super::wins::write_with_wins;
 use super::write::{self, Failure};
-use crate::store::{CheckedFile, DistanceTable, Partial, Place};
-use crate::xiangqi::generate::Under;
+use crate::store::{CheckedFile, DistanceTable, Partial, Place, ResultsTable};
+use crate::xiangqi::generate::{Under, product};
 use crate::{Color, Error, Generator, Kind, Material, Metric, Piece, Rules, Tablebase};
 
 /// With up to this many pieces an ending is basic, as are those that the textbooks name.
 const BASIC_MEN: usize = 4;
 
-/// Whether a table is there with these distances, and so is every table that a game from it reaches.
-pub(crate) fn is_whole(tables: &Tablebase, material: Material, metric: Metric) -> bool {
-    Under::Needed.with_smaller(&[material]).all(|needed| tables.has(needed, metric))
+/// Whether a table is there with these distances or none, and so is every table that a game from it reaches.
+pub(crate) fn is_whole(tables: &Tablebase, material: Material, metric: Option<Metric>) -> bool {
+    Under::Needed.with_smaller(&[material]).all(|needed| product::is_in(tables, needed, metric))
 }
 
 /// A guess at how often games reach a material, up to a common factor: each piece of the opening
@@ -38,26 +38,39 @@ fn likelihood(material: Material) -> f64 {
     colourings * Color::ALL.into_iter().flat_map(army).product::<f64>()
 }
 
-/// A material's two files.
+/// A material's files.
 struct Files {
-    distances: DistanceTable,
+    results: ResultsTable,
+    distances: Option<DistanceTable>,
     /// A copy of the distances with the wins' added, once it has been made.
     with_wins: Option<CheckedFile>,
 }
 
 impl Files {
-    fn both(&self) -> [&CheckedFile; 2] {
-        [self.distances.results.file(), self.with_wins.as_ref().unwrap_or(self.distances.file())]
+    fn open(tables: &Tablebase, material: Material, metric: Option<Metric>) -> Result<Self, Error> {
+        let distances = metric.map(|metric| tables.distances(material, metric)).transpose()?;
+        let results = match &distances {
+            Some(distances) => distances.results.clone(),
+            None => tables.results(material)?,
+        };
+        Ok(Self { results, distances, with_wins: None })
+    }
+
+    /// The results, and then any distances.
+    fn all(&self) -> impl Iterator<Item = &CheckedFile> {
+        let stored = self.distances.as_ref().map(DistanceTable::file);
+        [self.results.file()].into_iter().chain(self.with_wins.as_ref().or(stored))
     }
 
     fn bytes(&self) -> u64 {
-        self.both().iter().map(|file| file.header().bytes()).sum()
+        self.all().map(|file| file.header().bytes()).sum()
     }
 }
 
 /// A pack in the making, which never outgrows its budget.
 pub(crate) struct Packer<'a> {
-    metric: Metric,
+    /// `None` for results alone.
+    metric: Option<Metric>,
     rules: Rules,
     wins: bool,
     budget: u64,
@@ -72,7 +85,7 @@ pub(crate) struct Packer<'a> {
 
 impl<'a> Packer<'a> {
     /// With `wins`, the wins' distances are worked out and stored too.
-    pub fn new(metric: Metric, rules: Rules, wins: bool, budget: u64) -> Self {
+    pub fn new(metric: Option<Metric>, rules: Rules, wins: bool, budget: u64) -> Self {
         let (offered, taken, bearoff) = Default::default();
         Self { metric, rules, wins, budget, offered, taken, bearoff, bytes: 0, scratch: None }
     }
@@ -83,8 +96,16 @@ impl<'a> Packer<'a> {
         Ok(self.scratch.insert(scratch).path().join(name))
     }
 
+    /// The members that so many xiangqi tables make.
+    fn members_of(&self, tables: usize) -> usize {
+        tables * product::files(self.metric).count()
+    }
+
     fn size_with(&self, members: usize, bytes: u64) -> u64 {
-        write::size(2 * self.taken.len() + self.bearoff.len() + members, self.bytes + bytes)
+        write::size(
+            self.members_of(self.taken.len()) + self.bearoff.len() + members,
+            self.bytes + bytes,
+        )
     }
 
     /// The length of the pack.
@@ -119,13 +140,13 @@ impl<'a> Packer<'a> {
         // A named table is opened first, so that an error names what the user knows.
         for material in named.iter().copied().chain(needed).chain(at_hand) {
             if !material.is_dead_draw() && !self.offered.contains_key(&material) {
-                let distances = tables.distances(material, metric).map_err(|error| {
+                let files = Files::open(tables, material, metric).map_err(|error| {
                     let needs_it = |&&it: &&Material| {
                         Under::Needed.with_smaller(&[it]).any(|under| under == material)
                     };
-                    error.needed_for(*named.iter().find(needs_it).unwrap_or(&material), metric)
+                    error.wanted_for(*named.iter().find(needs_it).unwrap_or(&material), metric)
                 })?;
-                self.offered.insert(material, Files { distances, with_wins: None });
+                self.offered.insert(material, files);
             }
         }
         let textbook =
@@ -151,7 +172,9 @@ impl<'a> Packer<'a> {
         let is_new = |table: &_| self.offered.contains_key(table) && !self.taken.contains(table);
         let new: Vec<_> = under.with_smaller(&[material]).filter(is_new).collect();
         let bytes = |packer: &Self| new.iter().map(|new| packer.offered[new].bytes()).sum();
-        let fits = |packer: &Self| packer.size_with(2 * new.len(), bytes(packer)) <= packer.budget;
+        let fits = |packer: &Self| {
+            packer.size_with(packer.members_of(new.len()), bytes(packer)) <= packer.budget
+        };
         // The wins take time to work out, and can only make it larger.
         if self.wins && fits(self) {
             new.iter().try_for_each(|&material| self.add_wins(tables, material))?;
@@ -165,8 +188,9 @@ impl<'a> Packer<'a> {
 
     fn add_wins(&mut self, tables: &Tablebase, material: Material) -> Result<(), Error> {
         let path = self.scratch_file(&material.to_string())?;
-        let metric = self.metric;
-        if let Some(Files { with_wins: copy @ None, .. }) = self.offered.get_mut(&material) {
+        if let Some(metric) = self.metric
+            && let Some(Files { with_wins: copy @ None, .. }) = self.offered.get_mut(&material)
+        {
             write_with_wins(tables, material, metric, &path)?;
             *copy = Some(CheckedFile::open(Place::file(path))?);
         }
@@ -186,7 +210,7 @@ impl<'a> Packer<'a> {
     pub fn write(&self, out: &mut dyn Write) -> Result<(), Failure> {
         let tables = self.taken.iter().flat_map(|&material| {
             let items = [Item::Results(material), Item::Distances(material)];
-            items.into_iter().zip(self.offered[&material].both())
+            items.into_iter().zip(self.offered[&material].all())
         });
         let bearoff = (0..).map(Item::Bearoff).zip(self.bearoff.iter().copied());
         write::write(out, tables.chain(bearoff).collect(), self.metric, self.rules, self.wins)

@@ -20,7 +20,7 @@ pub(super) fn size(members: usize, bytes: u64) -> u64 {
 pub(super) fn write(
     out: &mut dyn Write,
     mut files: Vec<(Item, &CheckedFile)>,
-    metric: Metric,
+    metric: Option<Metric>,
     rules: Rules,
     wins: bool,
 ) -> Result<(), Failure> {

@@ -75,7 +75,7 @@ impl PackFile {
     pub fn find(&self, material: Material, content: Content) -> Option<Place> {
         let item = match content.metric() {
             None => Item::Results(material),
-            Some(metric) if metric == self.catalogue.metric() => Item::Distances(material),
+            Some(metric) if Some(metric) == self.catalogue.distances() => Item::Distances(material),
             Some(_) => return None,
         };
         let found = self.members.binary_search_by_key(&item.key(), |(item, _)| item.key());
@@ -126,8 +126,11 @@ impl PackFile {
             })
         })?;
         let whole = |&material: &Material| {
-            let contents = [Content::Results, Content::Distances(self.catalogue.metric())];
-            contents.into_iter().all(|content| self.find(material, content).is_some())
+            let distances = self.catalogue.distances().map(Content::Distances);
+            [Content::Results]
+                .into_iter()
+                .chain(distances)
+                .all(|content| self.find(material, content).is_some())
         };
         if self.materials().iter().all(whole) {
             Ok(())

@@ -19,7 +19,7 @@ mod verify;
 #[doc(hidden)]
 pub mod work;
 
-pub use analysis::{Fingerprint, Stats, Wins};
+pub use analysis::{Census, Fingerprint, Stats, Wins};
 pub use canju_core::xiangqi::plain::Counts;
 pub use canju_core::xiangqi::probe::{Answer, RankedMove};
 pub use canju_core::xiangqi::{

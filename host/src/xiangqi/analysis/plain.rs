@@ -110,10 +110,9 @@ impl Tablebase {
         let layout = Layout::new(material.canonical()).map_err(Error::from)?;
         self.results(layout.material())?;
         let blocks = Blocks::new(&layout);
-        let mut needs = rows::needs(blocks);
-        // The two buffers: the host allows twice for what is open.
-        needs.open += buffer_length(&halves[0]);
-        let mut workshop = self.workshop(layout.material(), needs)?;
+        let buffers = 2 * buffer_length(&halves[0]);
+        let mut workshop =
+            Workshop::admit(self, self.budget(), layout.material(), rows::needs(blocks), buffers)?;
 
         let mut counts = [Counts::default(); 2];
         for (turn, plain) in Color::ALL.into_iter().zip(&halves) {

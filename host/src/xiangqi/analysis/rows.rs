@@ -11,7 +11,7 @@ use canju_core::xiangqi::work::{
 
 use crate::Color;
 
-const PLANES: ResultPlanes = ResultPlanes { won: Shelf::cold(200), lost: Shelf::cold(201) };
+pub const PLANES: ResultPlanes = ResultPlanes { won: Shelf::cold(200), lost: Shelf::cold(201) };
 /// The won and the lost cells of each row. A slip of draws has no bytes.
 const SLIPS: Shelf = Shelf::warm(202);
 const SLIP_ROWS: usize = 512;

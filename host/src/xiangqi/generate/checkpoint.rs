@@ -12,9 +12,9 @@ use canju_core::xiangqi::work::Needs;
 use super::Job;
 use super::folder::checkpoint_path;
 use super::settings::Settings;
+use crate::Error;
 use crate::store::write_atomically;
 use crate::xiangqi::work::Workshop;
-use crate::Error;
 
 /// Raise this when what lies on the shelves, or this file, changes its meaning.
 const REVISION: u32 = 2;

@@ -56,7 +56,11 @@ fn has_decayed(settings: &Settings<'_>, material: Material, content: Content) ->
 }
 
 /// Where a table's checkpoint is kept.
-pub fn checkpoint_path(settings: &Settings<'_>, material: Material, metric: Option<Metric>) -> PathBuf {
+pub fn checkpoint_path(
+    settings: &Settings<'_>,
+    material: Material,
+    metric: Option<Metric>,
+) -> PathBuf {
     let content = last_file(metric);
     settings.path(material, content).with_extension(format!("{}.{CHECKPOINT}", content.extension()))
 }

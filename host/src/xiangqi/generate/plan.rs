@@ -2,10 +2,10 @@
 
 use canju_core::xiangqi::index::Layout;
 
-use super::{cost, product};
 use super::folder::{self, State};
 use super::scope::{self, Under};
 use super::settings::Settings;
+use super::{cost, product};
 use crate::store::Content;
 use crate::xiangqi::work::{Estimate, Limits};
 use crate::{Error, Material, Metric};

@@ -3,8 +3,8 @@
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::Solver;
 
-use crate::Metric;
 use crate::store::Content;
+use crate::{Error, Material, Metric, Tablebase};
 
 /// The solver for these distances, or with none for results alone.
 pub(crate) fn solver(layout: &Layout, metric: Option<Metric>) -> Solver<'_> {
@@ -20,4 +20,22 @@ pub(crate) fn files(metric: Option<Metric>) -> impl Iterator<Item = Content> {
 /// The last of the [`files`], which gives the product its name.
 pub(crate) fn last_file(metric: Option<Metric>) -> Content {
     metric.map_or(Content::Results, Content::Distances)
+}
+
+/// Whether some tables have all these files of a material.
+pub(crate) fn is_in(tables: &Tablebase, material: Material, metric: Option<Metric>) -> bool {
+    // Results that are there but cannot be opened are for their reader to report.
+    let has_results =
+        || !matches!(tables.results(material.canonical()), Err(Error::MissingTable { .. }));
+    match metric {
+        Some(metric) => tables.has(material, metric),
+        None => material.is_dead_draw() || has_results(),
+    }
+}
+
+/// The most that some tables have of a material: DTM, else DTC, else results alone. If they have
+/// nothing it is DTM, which is what a user is then told to build.
+pub(crate) fn most_in(tables: &Tablebase, material: Material) -> Option<Metric> {
+    let metrics = [Some(Metric::Dtm), Some(Metric::Dtc), None];
+    metrics.into_iter().find(|&metric| is_in(tables, material, metric)).unwrap_or(Some(Metric::Dtm))
 }

@@ -27,7 +27,8 @@ pub fn build(
     let material = job.material();
     let mut gauge = meter.gauge(job);
     gauge.advance(0.0);
-    let _claim = folder::claim(settings, material, metric, || gauge.tell(Progress::Waiting { material }))?;
+    let _claim =
+        folder::claim(settings, material, metric, || gauge.tell(Progress::Waiting { material }))?;
     let layout = Layout::new(material)?;
     let solver = product::solver(&layout, metric);
     let checkpoint = Checkpoint::new(settings, job, solver.needs());

@@ -12,7 +12,6 @@ mod stats;
 mod svg;
 mod verdict;
 
-pub(crate) use json::OutcomeJson;
 pub use json::ProbeJson;
 pub(crate) use notes::Annotated;
 pub(crate) use pgn::pgn;

@@ -13,10 +13,14 @@ const BAR: u64 = 40;
 /// What is reported of a table: its [`Stats`](crate::Stats), perhaps without the fingerprint.
 pub(crate) struct Figures {
     pub material: Material,
-    pub metric: Metric,
+    /// `None` for results alone.
+    pub metric: Option<Metric>,
     /// With Red to move, then with Black.
     pub counts: [Counts; 2],
-    pub wins: [Wins; 2],
+    /// Red's and Black's, if there is a metric.
+    pub wins: Option<[Wins; 2]>,
+    /// See [`Census::chessdb`](crate::Census::chessdb).
+    pub chessdb: Option<Counts>,
     pub sha256: Option<String>,
 }
 
@@ -32,7 +36,9 @@ pub(crate) struct StatsJson<'a> {
     metric: String,
     longest_red: Option<LongestJson>,
     longest_black: Option<LongestJson>,
-    histogram: HistogramJson<'a>,
+    histogram: Option<HistogramJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chessdb: Option<CountsJson>,
 }
 
 #[derive(Serialize)]
@@ -56,34 +62,33 @@ struct HistogramJson<'a> {
 
 impl<'a> StatsJson<'a> {
     pub fn new(stats: &'a Figures) -> Self {
-        let counts = |turn: Color| {
-            let Counts { win, draw, loss } = stats.counts[turn as usize];
-            CountsJson { win, draw, loss }
-        };
+        let counts = |Counts { win, draw, loss }| CountsJson { win, draw, loss };
         let longest = |(plies, at): (u32, Position)| LongestJson { plies, fen: at.to_string() };
-        let [red, black] = &stats.wins;
+        let wins = stats.wins.as_ref();
         Self {
             material: stats.material.to_string(),
-            red: counts(Color::Red),
-            black: counts(Color::Black),
-            longest: Wins::longer(&stats.wins).map(longest),
+            red: counts(stats.counts[0]),
+            black: counts(stats.counts[1]),
+            longest: wins.and_then(Wins::longer).map(longest),
             sha256: stats.sha256.as_deref(),
-            metric: stats.metric.to_string(),
-            longest_red: red.longest.map(longest),
-            longest_black: black.longest.map(longest),
-            histogram: HistogramJson { red: &red.by_plies, black: &black.by_plies },
+            metric: stats.metric.map_or("wdl".into(), |metric| metric.to_string()),
+            longest_red: wins.and_then(|[red, _]| red.longest).map(longest),
+            longest_black: wins.and_then(|[_, black]| black.longest).map(longest),
+            histogram: wins
+                .map(|[red, black]| HistogramJson { red: &red.by_plies, black: &black.by_plies }),
+            chessdb: stats.chessdb.map(counts),
         }
     }
 }
 
-fn counts_row(turn: Color, counts: Counts) -> String {
+fn counts_row(name: &str, counts: Counts) -> String {
     let total = counts.win + counts.draw + counts.loss;
     let cell = |count: u64| {
         let share = 100.0 * count as f64 / total.max(1) as f64;
         format!("{:>15} {share:>5.1}%", HumanCount(count).to_string())
     };
     let cells = [counts.win, counts.draw, counts.loss].map(cell).concat();
-    format!("{:<13}{cells}\n", format!("{turn} to move"))
+    format!("{name:<13}{cells}\n")
 }
 
 /// The wins with the winner to move, by distance.
@@ -103,22 +108,34 @@ fn histogram(wins: &Wins) -> String {
     rows.iter().enumerate().map(row).collect()
 }
 
-pub(crate) fn stats_text(stats: &Figures) -> String {
-    let heading = ["win", "draw", "loss"].map(|name| format!("{name:>15}       ")).concat();
-    let mut text = format!("{:<13}{}\n", stats.material, heading.trim_end());
-    for (turn, counts) in Color::ALL.into_iter().zip(stats.counts) {
-        text += &counts_row(turn, counts);
-    }
-    for (winner, wins) in Color::ALL.into_iter().zip(&stats.wins) {
+/// Each side's longest win and histogram.
+fn wins_text(metric: Metric, wins: &[Wins; 2]) -> String {
+    let mut text = String::new();
+    for (winner, wins) in Color::ALL.into_iter().zip(wins) {
         text += &match wins.longest {
             None => format!("\n{winner} to move never wins.\n"),
             Some((distance, position)) => format!(
-                "\n{winner}'s longest win ({}): {}, {position}\n    plies       positions\n{}",
-                stats.metric,
+                "\n{winner}'s longest win ({metric}): {}, {position}\n    plies       positions\n{}",
                 plies(distance),
                 histogram(wins)
             ),
         };
+    }
+    text
+}
+
+pub(crate) fn stats_text(stats: &Figures) -> String {
+    let heading = ["win", "draw", "loss"].map(|name| format!("{name:>15}       ")).concat();
+    let mut text = format!("{:<13}{}\n", stats.material, heading.trim_end());
+    for (turn, counts) in Color::ALL.into_iter().zip(stats.counts) {
+        text += &counts_row(&format!("{turn} to move"), counts);
+    }
+    if let Some(counts) = stats.chessdb {
+        text += &counts_row("as chessdb", counts);
+    }
+    match stats.metric.zip(stats.wins.as_ref()) {
+        Some((metric, wins)) => text += &wins_text(metric, wins),
+        None => text += "\nThese are results alone, with no distances.\n",
     }
     if let Some(sha256) = &stats.sha256 {
         text += &format!("\nSHA-256 of the plain form: {sha256}\n");

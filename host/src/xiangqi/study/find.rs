@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::sample::Sample;
 use super::search::Search;
-use super::sweep::{Cells, Sweep};
+use super::sweep::{BATCH, Cells, Sweep};
 use crate::xiangqi::analysis::rows;
-use crate::{Color, Error, Position, Tablebase, Wdl};
+use crate::{Color, Error, Position, Square, Tablebase, Wdl};
 
 /// The matches of some rows, in order, and with a sample their lots.
 type Matches = Vec<(u64, Position)>;
@@ -48,6 +48,14 @@ impl Finder<'_> {
     }
 }
 
+/// The most bytes that the matches take: those of one batch, with mirror images and in the lists
+/// that they pass through, and a sample.
+fn bytes_of_matches(search: &Search, layout: &Layout) -> u64 {
+    let batch = 4 * BATCH * 2 * Square::COUNT * size_of::<(u64, Position)>();
+    let kept = (search.count.unwrap_or(0) as u64).min(2 * layout.slots());
+    batch as u64 + Sample::<Position>::bytes(kept).min(1 << 56)
+}
+
 impl Tablebase {
     /// Hands the positions that match a search to `sink`, some at a time. It reads the whole table
     /// on the current rayon pool, and keeps within the [`memory`](Self::memory) that was set.
@@ -73,7 +81,8 @@ impl Tablebase {
         mut sink: impl FnMut(&[Position]) -> Result<(), E>,
     ) -> Result<(), E> {
         search.check()?;
-        let needed = |error: Error| E::from(error.needed_for(search.material, search.metric));
+        let metric = search.plies.as_ref().map(|_| search.metric);
+        let needed = |error: Error| E::from(error.wanted_for(search.material, metric));
         let layout = &Layout::new(search.material.canonical()).map_err(Error::from)?;
         self.results(layout.material()).map_err(needed)?;
         let blocks = Blocks::new(layout);
@@ -81,7 +90,7 @@ impl Tablebase {
         if search.plies.is_some() {
             needs = needs.max(Solver::new(layout, search.metric).needs());
         }
-        let mut host = self.host(layout.material(), needs)?;
+        let mut host = self.host(layout.material(), needs, bytes_of_matches(search, layout))?;
         let mut sample = search.count.map(|count| Sample::new(count, search.seed));
 
         let turns = Color::ALL.into_iter().filter(|&turn| search.turn.is_none_or(|it| it == turn));

@@ -23,6 +23,11 @@ impl<T> Sample<T> {
         Self { count, seed: mix(seed ^ 0x9e37_79b9_7f4a_7c15), kept: BTreeMap::new() }
     }
 
+    /// The most bytes that a sample of this size takes: a tree that is half full, and its items.
+    pub fn bytes(count: u64) -> u64 {
+        count.saturating_mul(3 * size_of::<(u64, T)>() as u64)
+    }
+
     /// The lot of the candidate with this number, unless that is already too high to be kept.
     pub fn lot(&self, number: u64) -> Option<u64> {
         let lot = mix(number.wrapping_add(self.seed));

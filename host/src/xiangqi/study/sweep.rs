@@ -14,8 +14,8 @@ use crate::{Color, Wdl};
 /// Grid: half the distance of each cell that has the result, rounded as the codec does.
 const DISTANCES: Shelf = Shelf::cold(203);
 
-/// The rows that are handed on at a time. Their positions take a few MB.
-const BATCH: usize = 256;
+/// The rows that are handed on at a time.
+pub const BATCH: usize = 64;
 
 /// A row's number, and some of its cells. Not all of those need be positions.
 pub type Cells = (u64, Squares);

@@ -22,7 +22,11 @@ const PACKING: u64 = 3;
 
 /// The memory and the scratch space for some [`Needs`].
 #[derive(Clone, Copy, Debug)]
-pub struct Estimate(Needs);
+pub struct Estimate {
+    needs: Needs,
+    /// The bytes that the caller holds meanwhile, outside the workshop.
+    beside: u64,
+}
 
 /// What a workshop's memory is used for, in bytes.
 #[derive(Clone, Copy, Debug)]
@@ -65,34 +69,39 @@ impl Estimate {
             *bytes = VAST.min(*bytes);
         }
         needs.keys = needs.keys.min(VAST / KEY);
-        Self(needs)
+        Self { needs, beside: 0 }
+    }
+
+    /// The same work, by a caller that holds so many bytes of its own meanwhile.
+    pub fn beside(self, bytes: u64) -> Self {
+        Self { beside: bytes, ..self }
     }
 
     /// What each thread adds. Open strings count double, for the gaps between them.
     fn per_thread(&self) -> u64 {
-        THREAD + self.0.room + 2 * self.0.open
+        THREAD + self.needs.room + 2 * self.needs.open
     }
 
     /// The memory of a workshop with this heap beside what is open.
     fn workshop(&self, threads: u64, heap: u64) -> u64 {
         let all_threads = self.per_thread().saturating_mul(threads);
-        let counted = all_threads.saturating_add(self.0.keys * KEY + heap);
+        let counted = all_threads.saturating_add(self.needs.keys * KEY + heap);
         // The small strings and the segments take up to an eighth of any grant.
         counted.saturating_add(counted / 7)
     }
 
     /// The least memory of the whole process that works, in whole MiB.
     pub fn least_memory(&self) -> u64 {
-        (PROGRAM + self.workshop(1, LEAST_HEAP)).next_multiple_of(MIB)
+        (PROGRAM + self.beside + self.workshop(1, LEAST_HEAP)).next_multiple_of(MIB)
     }
 
     fn thrifty_heap(&self) -> u64 {
-        self.0.warm.max(THRIFTY_HEAP)
+        self.needs.warm.max(THRIFTY_HEAP)
     }
 
     /// The memory with which a workshop keeps all warm data at hand.
     pub fn ample_grant(&self, threads: usize) -> u64 {
-        self.workshop(threads as u64, self.thrifty_heap().min(self.0.shelved).max(LEAST_HEAP))
+        self.workshop(threads as u64, self.thrifty_heap().min(self.needs.shelved).max(LEAST_HEAP))
     }
 
     /// The memory of the whole process if it is given no limit.
@@ -102,14 +111,14 @@ impl Estimate {
 
     /// The same, with this many threads.
     pub fn memory_on(&self, threads: usize) -> u64 {
-        (PROGRAM + self.ample_grant(threads)).max(self.least_memory())
+        (PROGRAM + self.beside + self.ample_grant(threads)).max(self.least_memory())
     }
 
     /// The scratch space with a limit on the whole process's memory, or with none.
     pub fn scratch(&self, memory: Option<u64>) -> u64 {
         let memory = memory.unwrap_or(self.usual_memory());
         let heap = memory.saturating_sub(self.least_memory()) / 8 * 7;
-        if self.0.shelved <= heap { 0 } else { self.0.shelved / PACKING }
+        if self.needs.shelved <= heap { 0 } else { self.needs.shelved / PACKING }
     }
 
     /// How many of the `wanted` threads fit in a workshop's memory.
@@ -133,7 +142,7 @@ impl Estimate {
         // Unpacked strings cost no work, so they get the memory if the system can cache the scratch
         // file. If it cannot, packed strings save several times their size in reading from disk.
         let spare = grant.memory.saturating_sub(self.workshop(threads as u64, LEAST_HEAP));
-        let waits_for_disk = grant.memory < ample && grant.system_cache < self.0.warm / 2;
+        let waits_for_disk = grant.memory < ample && grant.system_cache < self.needs.warm / 2;
         let packed = planned / 16 + if waits_for_disk { spare / 2 } else { 0 };
         let segments_in_memory = (packed / segment).max(tails);
 
@@ -141,7 +150,7 @@ impl Estimate {
         let taken = threads as u64 * THREAD + 2 * small_strings + segments_in_memory * segment;
         let [comfortable_heap, largest_heap] = if grant.is_thrifty {
             let heap = self.thrifty_heap();
-            [heap, heap + heap / 8 + threads as u64 * self.0.open]
+            [heap, heap + heap / 8 + threads as u64 * self.needs.open]
         } else {
             [grant.memory; 2]
         };
@@ -151,9 +160,9 @@ impl Estimate {
             segment,
             segments_in_memory,
             rest: grant.memory.saturating_sub(taken),
-            rooms: threads as u64 * self.0.room
+            rooms: threads as u64 * self.needs.room
                 + if waits_for_disk { spare / 3 } else { spare / 4 * 3 },
-            index: self.0.keys * KEY,
+            index: self.needs.keys * KEY,
             comfortable_heap,
             largest_heap,
             method: if waits_for_disk { Method::Lz4 } else { Method::Squeeze },

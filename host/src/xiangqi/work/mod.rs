@@ -39,16 +39,18 @@ impl Explaining for Workshop<'_> {
 }
 
 impl Tablebase {
-    /// The best host that this system has for work on a whole table.
+    /// The best host that this system has for work on a whole table. It leaves `beside` bytes of
+    /// the budget to the caller.
     pub(crate) fn host(
         &self,
         material: Material,
         needs: Needs,
+        beside: u64,
     ) -> Result<Box<dyn Explaining + '_>, Error> {
         if cfg!(target_family = "wasm") {
             return Ok(Box::new(PlainHost::new(self)));
         }
-        Ok(Box::new(self.workshop(material, needs)?))
+        Ok(Box::new(Workshop::admit(self, self.budget(), material, needs, beside)?))
     }
 }
 

@@ -106,13 +106,7 @@ impl Profile {
         wanted < room / 2 && self.room_used[bits(room / 2)] + ROOM_LIFE < self.passes
     }
 
-    pub fn record(
-        &mut self,
-        name: &'static str,
-        room: usize,
-        times: Times,
-        shelves: &Shelves,
-    ) {
+    pub fn record(&mut self, name: &'static str, room: usize, times: Times, shelves: &Shelves) {
         match self.kinds.iter_mut().find(|kind| kind.name == name) {
             Some(kind) => {
                 kind.count += 1;

@@ -55,17 +55,19 @@ impl<'a> Workshop<'a> {
     }
 
     /// A workshop that has the whole budget, or the reason why the work does not fit in that.
+    /// It leaves `beside` bytes to the caller.
     pub(crate) fn admit(
         tables: &'a Tablebase,
         budget: &Budget,
         material: Material,
         needs: Needs,
+        beside: u64,
     ) -> Result<Self, Error> {
         let limits = Limits::new(budget, tables.path());
-        let estimate = Estimate::new(needs);
+        let estimate = Estimate::new(needs).beside(beside);
         limits.admit(material, &estimate, 0)?;
         limits.try_scratch()?;
-        let grant = limits.grant(limits.workshop_memory(), &estimate);
+        let grant = limits.grant(limits.workshop_memory() - beside, &estimate);
         Ok(Self::within(tables, Some(material), &estimate, &grant))
     }
 
@@ -184,7 +186,7 @@ impl Tablebase {
     /// A host for work on a whole table, within the budget. Work that cannot fit is refused.
     #[doc(hidden)]
     pub fn workshop(&self, material: Material, needs: Needs) -> Result<Workshop<'_>, Error> {
-        Workshop::admit(self, self.budget(), material, needs)
+        Workshop::admit(self, self.budget(), material, needs, 0)
     }
 
     /// The most bytes that the process may take for work on whole tables, as the machine is now.

@@ -45,7 +45,16 @@ impl<'a> Pass<'a> {
         cancelled: Option<&'a AtomicBool>,
     ) -> Self {
         let next = AtomicUsize::new(0);
-        Self { shared, tasks, room, task, cancelled, next, report: Mutex::default(), times: Vec::new() }
+        Self {
+            shared,
+            tasks,
+            room,
+            task,
+            cancelled,
+            next,
+            report: Mutex::default(),
+            times: Vec::new(),
+        }
     }
 
     /// Has each task's time measured, for the [`forecast`](Self::forecast).
