@@ -95,6 +95,8 @@ pub enum Stop {
     Damaged(TableFile, Damage),
     /// A win takes more iterations than a table can number.
     TooLong,
+    /// A trap was met for which no guides were found: one move for each position, that win.
+    Unguided,
 }
 
 impl fmt::Display for Stop {
@@ -107,6 +109,10 @@ impl fmt::Display for Stop {
             }
             Self::Damaged(file, damage) => write!(f, "{}: {damage}", file.material),
             Self::TooLong => f.write_str("a win is longer than a table can record"),
+            Self::Unguided => f.write_str(
+                "a table of distances records one best move for a position, and none were found \
+                 that win in one of its traps; its results alone can still be solved",
+            ),
         }
     }
 }

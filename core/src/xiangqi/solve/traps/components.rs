@@ -14,12 +14,13 @@ const DONE: u32 = u32::MAX;
 const NO_NODE: u32 = u32::MAX;
 
 impl Graph<'_> {
-    /// The links that can be played: all the loser's, and the winner's choice.
+    /// The links that can be played: all the loser's, and the winner's choice. Play is not
+    /// followed beyond a proved position.
     fn played(&self, id: usize) -> Range<usize> {
         let node = &self.nodes[id];
         match node.chosen() {
             Some(link) => link..link + 1,
-            None if node.is(State::WINNER_TO_MOVE) => 0..0,
+            None if node.is(State::WINNER_TO_MOVE) || node.is(State::PROVED) => 0..0,
             None => node.links(),
         }
     }

@@ -148,11 +148,12 @@ impl<'a> Graph<'a> {
         &self.nodes[link.to as usize]
     }
 
-    /// The nodes of the same position as one of the winner's: one for each of its targets.
-    pub fn siblings(&self, id: usize) -> impl Iterator<Item = &Node> {
-        let key = self.nodes[id].key;
-        let is_sibling = move |node: &&Node| node.key.has_same_position(key);
-        let before = self.nodes[self.replies.start..id].iter().rev().take_while(is_sibling);
-        before.chain(self.nodes[id..self.replies.end].iter().take_while(is_sibling))
+    /// The nodes of the same position as one of them: one for each of its targets.
+    pub fn siblings(&self, id: usize) -> Range<usize> {
+        let side = if self.suspects.contains(&id) { &self.suspects } else { &self.replies };
+        let is_sibling =
+            |&other: &usize| self.nodes[other].key.has_same_position(self.nodes[id].key);
+        let before = (side.start..id).rev().take_while(is_sibling).count();
+        id - before..id + (id..side.end).take_while(is_sibling).count()
     }
 }

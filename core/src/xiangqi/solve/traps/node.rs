@@ -82,6 +82,14 @@ bitflags::bitflags! {
         const LOST = 1 << 5;
         /// Its position's guide is taken from it.
         const GUIDES = 1 << 6;
+        /// Its position can arise in a trap when the winner follows the guides.
+        const IN_PLAY = 1 << 7;
+        /// The guides have been shown to win from its position, whatever the target.
+        const PROVED = 1 << 8;
+        /// The winner must keep its choice.
+        const PINNED = 1 << 9;
+        /// Play can come here from where the search for other guides has started.
+        const REACHED = 1 << 10;
     }
 }
 
@@ -114,7 +122,9 @@ pub struct Node {
     /// Which of its links the winner has chosen, if any.
     pub choice: u8,
     /// How many of its links the search has tried.
-    pub links_tried: u16,
+    pub links_tried: u8,
+    /// Which of its links is the guide, if that is taken from it and is no way out.
+    pub guide: u8,
 }
 
 impl Node {
@@ -134,6 +144,18 @@ impl Node {
     pub fn choose(&mut self, link: usize) {
         self.state |= State::HAS_CHOICE;
         self.choice = (link - self.first_link as usize) as u8;
+    }
+
+    /// The link that is its position's guide, if that is taken from it and is no way out.
+    pub fn guiding(&self) -> Option<usize> {
+        let is_link = self.is(State::GUIDES) && !self.is(State::HAS_WAY_OUT);
+        is_link.then(|| self.first_link as usize + usize::from(self.guide))
+    }
+
+    /// Makes the winner's choice the guide.
+    pub fn guide_by_choice(&mut self) {
+        self.state |= State::GUIDES;
+        self.guide = self.choice;
     }
 }
 

@@ -6,7 +6,8 @@ use super::node::{Link, Node, PackedSquares, State};
 use crate::xiangqi::Squares;
 
 impl Graph<'_> {
-    /// Clears the nodes that are no trap, and gives each of the winner's that remain a choice.
+    /// Clears the nodes that are no trap, and gives each of the winner's clean ones a choice.
+    /// Proved nodes stay as they are, and pinned ones keep their choice.
     pub fn settle(&mut self) {
         loop {
             self.clear_escapes();
@@ -14,17 +15,17 @@ impl Graph<'_> {
             if !self.find_stuck() {
                 break;
             }
-            for node in self.nodes.iter_mut() {
+            for node in self.nodes.iter_mut().filter(|node| !node.is(State::PROVED)) {
                 if !node.stuck.get().is_empty() {
                     node.state -= State::ALIVE;
                 }
                 // What was chosen may lead through a node that has now gone.
                 if node.link_count > 0 {
-                    node.state -= State::CLEAN | State::HAS_CHOICE;
+                    node.state -= State::CLEAN;
+                    node.state.set(State::HAS_CHOICE, node.is(State::PINNED));
                 }
             }
         }
-        self.choose_among_fouls();
     }
 
     /// A node's links to living nodes, with their numbers; only its choice, once it has one.
@@ -34,12 +35,13 @@ impl Graph<'_> {
         links.filter(|(_, link)| self.end_of(link).is(State::ALIVE))
     }
 
-    /// Offers each living node to `change`, until that gives no changed one.
+    /// Offers each living node that is not proved to `change`, until that gives no changed one.
     fn repeat(&mut self, change: impl Fn(&Self, Node) -> Option<Node>) {
         let mut any_changed = true;
         while core::mem::take(&mut any_changed) {
             for id in (0..self.nodes.len()).rev() {
                 if self.nodes[id].is(State::ALIVE)
+                    && !self.nodes[id].is(State::PROVED)
                     && let Some(changed) = change(self, self.nodes[id])
                 {
                     self.nodes[id] = changed;
@@ -106,7 +108,8 @@ impl Graph<'_> {
     }
 
     /// Where every move is some foul, fixes the choices one by one, each so that none is stuck.
-    fn choose_among_fouls(&mut self) {
+    /// That can fail, since a winner that is not stuck may still have to vary its move.
+    pub fn choose_among_fouls(&mut self) {
         for id in self.replies.clone() {
             let node = self.nodes[id];
             if !node.is(State::ALIVE) || node.is(State::CLEAN) {

@@ -31,7 +31,7 @@ pub(super) fn examine(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<
         let spare = room.take::<Proposal>(graph.nodes.len())?;
         let convicted = convicted(&graph, bytemuck::cast_slice_mut(spare));
         write_by_block(desk, run, BATCH_CONVICTED, batch, convicted, |&slot| Slot(slot))?;
-        let choices = choice::choose(&mut graph, trap, spare);
+        let choices = choice::choose(&mut graph, trap, spare)?;
         write_by_block(desk, run, BATCH_CHOICES, batch, choices, |choice| Slot(choice.slot))?;
         Ok(Tally::NONE)
     })?;
