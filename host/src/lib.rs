@@ -36,8 +36,8 @@ pub mod xiangqi;
 pub use error::Error;
 pub use xiangqi::{
     Answer, Census, Color, Counts, Fingerprint, Foul, Game, Generator, Job, Kind, Material, Metric,
-    Move, MoveError, Outcome, Piece, Position, Progress, RankedMove, Repetition, Rulebook, Rules,
-    Square, Stats, Tablebase, Verified, Wdl, Wins, limit, notation, records, study,
+    Move, MoveError, Outcome, Piece, Position, Progress, Proof, RankedMove, Repetition, Rulebook,
+    Rules, Square, Stats, Tablebase, Verified, Wdl, Wins, limit, notation, records, study,
 };
 #[doc(hidden)]
 pub use xiangqi::{generate, report, work};

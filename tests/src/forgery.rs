@@ -1,9 +1,10 @@
 //! Tables that are changed, or come from the oracle, and are written with valid checksums.
 
+use std::fs;
 use std::path::Path;
 
-use canju::store::{Content, Summary};
-use canju::{Color, Material, Metric, Outcome, Position, Tablebase, Wdl};
+use canju::store::{self, Content, Summary};
+use canju::{Color, Material, Metric, Outcome, Position, Rules, Tablebase, Wdl};
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::codec::Copies;
 use canju_core::xiangqi::index::{Guide, Layout, Slot};
@@ -47,7 +48,12 @@ impl Forgery {
 
     /// A table as a folder has it. The material is in the stored colour order.
     pub fn read(dir: &Path, material: &str, metric: Metric) -> Self {
-        let tables = Tablebase::open(dir).unwrap();
+        Self::read_under(dir, material, metric, Rules::Axf1)
+    }
+
+    /// The same for the table of some rules.
+    pub fn read_under(dir: &Path, material: &str, metric: Metric, rules: Rules) -> Self {
+        let tables = Tablebase::open_under(dir, rules).unwrap();
         let material = material.parse().unwrap();
         let mut table = Self::new(material, metric);
         let layout = table.layout.clone();
@@ -124,6 +130,58 @@ impl Forgery {
             let results = self.results[turn as usize][row].map(|cells| cells.contains(cell));
             self.store(copy, turn, results, self.losses[turn as usize][row][cell.index()]);
         }
+    }
+
+    /// The result that is stored for a position of this table, with the colours as they are.
+    pub fn wdl(&self, position: &Position) -> Wdl {
+        let slot = self.layout.locate(position).slot();
+        let results = self.results[position.turn() as usize][slot.row() as usize];
+        match results.map(|cells| cells.contains(slot.square())) {
+            [true, _] => Wdl::Win,
+            [_, true] => Wdl::Loss,
+            _ => Wdl::Draw,
+        }
+    }
+
+    /// Changes results, and then all before them, until each agrees with its successors again.
+    /// `tables` has the smaller tables. The material is not symmetric.
+    pub fn set_and_agree(&mut self, changes: Vec<(Position, Wdl)>, tables: &Tablebase) {
+        let mut pending = Vec::new();
+        for (position, wdl) in changes {
+            self.change_result(&position, wdl, &mut pending);
+        }
+        while let Some(position) = pending.pop() {
+            let after = |mv| match position.is_capture(mv) {
+                true => tables.wdl(&position.after(mv)).unwrap(),
+                false => self.wdl(&position.after(mv)),
+            };
+            let wdl = match position.moves().into_iter().map(after).min() {
+                Some(Wdl::Loss) => Wdl::Win,
+                Some(Wdl::Draw) => Wdl::Draw,
+                _ => Wdl::Loss,
+            };
+            self.change_result(&position, wdl, &mut pending);
+        }
+        Color::ALL.into_iter().for_each(|turn| self.fill_copies(turn));
+    }
+
+    /// Stores a result. If it is a new one, the positions before it are added to `pending`.
+    fn change_result(&mut self, position: &Position, wdl: Wdl, pending: &mut Vec<Position>) {
+        if self.wdl(position) != wdl {
+            let results = [Wdl::Win, Wdl::Loss].map(|result| wdl == result);
+            self.store(self.layout.locate(position).slot(), position.turn(), results, 0);
+            pending.extend(position.unmoves(None).into_iter().map(|mv| position.before(mv, None)));
+        }
+    }
+
+    /// Writes the results alone, as those of some rules, over whatever is there.
+    pub fn write_results(&self, dir: &Path, rules: Rules) {
+        let tables = Tablebase::open_under(dir, rules).unwrap();
+        let mut whole = Whole::new(&tables, &self.layout);
+        whole.encode_results(|row, turn| self.results[turn as usize][row as usize]);
+        let path = |content| store::path(dir, self.layout.material(), content, rules);
+        _ = fs::remove_file(path(Content::Distances(self.metric)));
+        fs::write(path(Content::Results), whole.file(Content::Results)).unwrap();
     }
 
     /// Writes the results and the distances, over whatever is there.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::args::{BudgetArgs, RulesArg};
@@ -12,13 +13,10 @@ use super::output::{print_if_read, remark};
 use crate::bearoff;
 use crate::error::qualifier;
 use crate::json::{strings, to_json};
-use crate::store::{self};
+use crate::store::{self, Content};
 use crate::xiangqi::generate::Under;
 use crate::xiangqi::notation::parse_materials;
-use crate::{Error, Material, Rules, Tablebase, Verified};
-
-const RESULTS_ONLY: &str = "checked, not proved: the results agree with their moves and hide no win \
-    among the draws, but it takes distances to show that each win can be forced";
+use crate::{Error, Material, Metric, Rules, Tablebase, Verified};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +27,9 @@ pub struct Args {
     /// Prove only the tables that are named, and trust those under them
     #[arg(long, requires = "targets")]
     only: bool,
+    /// Prove only the results, or those and one kind of distance [default: all that is there]
+    #[arg(long, value_enum, ignore_case = true)]
+    metric: Option<Part>,
     #[command(flatten)]
     budget: BudgetArgs,
     /// The number of threads [default: one for each core]
@@ -36,6 +37,26 @@ pub struct Args {
     threads: Option<std::num::NonZeroUsize>,
     #[command(flatten)]
     rules: RulesArg,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Part {
+    /// Results alone, which is far quicker
+    Wdl,
+    /// Plies to mate
+    Dtm,
+    /// Plies to mate or to the next capture
+    Dtc,
+}
+
+impl Part {
+    fn metric(self) -> Option<Metric> {
+        match self {
+            Self::Wdl => None,
+            Self::Dtm => Some(Metric::Dtm),
+            Self::Dtc => Some(Metric::Dtc),
+        }
+    }
 }
 
 pub fn run(common: &Common, args: &Args) -> Status {
@@ -52,7 +73,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
     }
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, Into::into));
     threads.build()?.install(|| {
-        let mut report = Report { args, json: common.json, failures: 0 };
+        let mut report = Report { args, named: &materials, json: common.json, failures: 0 };
         if args.targets.is_empty() {
             report.folder(&common.dir()?)?;
         } else if !materials.is_empty() {
@@ -105,6 +126,8 @@ impl VerifyJson {
 /// Prints each verdict as it is reached. One bad table does not stop the others.
 struct Report<'a> {
     args: &'a Args,
+    /// The materials that were asked for by name.
+    named: &'a [Material],
     json: bool,
     failures: usize,
 }
@@ -197,7 +220,8 @@ impl Report<'_> {
         order.sort_by_cached_key(|material| (material.men(), material.to_string()));
         order.dedup();
         let mut failed = BTreeSet::new();
-        for material in order {
+        let total = order.len();
+        for (number, material) in order.into_iter().enumerate() {
             let mut about = VerifyJson {
                 material: Some(material.to_string()),
                 rules: Some(rules.to_string()),
@@ -209,18 +233,20 @@ impl Report<'_> {
                 .find(|smaller| needed.contains(smaller) && failed.contains(smaller))
             {
                 Some(smaller) => format!("{material} cannot be proved until {smaller} is"),
-                None => match tables.verify(material) {
-                    Ok(verified) => {
-                        self.table(about, &verified, rules)?;
-                        continue;
-                    }
-                    Err(error) => {
-                        if let Error::Wrong { position: Some(position), .. } = &error {
-                            about.fen = Some(position.to_string());
+                None => {
+                    match self.prove(&tables, material, &format!("{} of {total}", number + 1)) {
+                        Ok(verified) => {
+                            self.table(about, &verified, rules)?;
+                            continue;
                         }
-                        error.with_remedy()
+                        Err(error) => {
+                            if let Error::Wrong { position: Some(position), .. } = &error {
+                                about.fen = Some(position.to_string());
+                            }
+                            error.with_remedy()
+                        }
                     }
-                },
+                }
             };
             failed.insert(material);
             self.fail(about, &error)?;
@@ -228,12 +254,35 @@ impl Report<'_> {
         Ok(())
     }
 
+    /// Proves one table. On a terminal it shows a bar meanwhile, with the table's `place` among all.
+    fn prove(
+        &self,
+        tables: &Tablebase,
+        material: Material,
+        place: &str,
+    ) -> Result<Verified, Error> {
+        const STEPS: f64 = 1000.0;
+        let mut proof = tables.proof(material);
+        if let Some(part) = self.args.metric {
+            // A table that is named must have the distances. Any other may have results alone.
+            let is_named = self.named.iter().any(|named| named.canonical() == material);
+            let metric = part.metric().filter(|&metric| is_named || tables.has(material, metric));
+            proof = proof.only(metric.map_or(Content::Results, Content::Distances));
+        }
+        let style =
+            ProgressStyle::with_template("{msg:28} {bar:30} {percent:>3}%, {elapsed} so far");
+        let bar = ProgressBar::new(STEPS as u64)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_message(format!("{material} ({place})"));
+        let verified = proof.on_progress(|done| bar.set_position((done * STEPS) as u64)).run();
+        bar.finish_and_clear();
+        verified
+    }
+
     fn table(&self, mut about: VerifyJson, verified: &Verified, rules: Rules) -> Done {
         let metrics = strings(verified.metrics());
-        let verdict = match verified.is_proved() {
-            true => format!("proved (wdl, {})", metrics.join(", ")),
-            false => RESULTS_ONLY.to_owned(),
-        };
+        let verdict =
+            format!("proved ({})", [&["wdl".to_owned()], &metrics[..]].concat().join(", "));
         about.proved = Some(verified.is_proved());
         about.metrics = Some(metrics);
         self.pass(about, &format!("{}{}: {verdict}", verified.material(), qualifier(None, rules)))

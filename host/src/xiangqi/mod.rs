@@ -29,4 +29,4 @@ pub use canju_core::xiangqi::{
 pub use game::Game;
 pub use generate::{Generator, Job, Progress};
 pub use tablebase::Tablebase;
-pub use verify::Verified;
+pub use verify::{Proof, Verified};

@@ -1,5 +1,7 @@
 //! Proving tables: the files, memory and threads around core's verifier.
 
+use std::sync::{Mutex, PoisonError};
+
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::table::Content;
 use canju_core::xiangqi::verify::{Verdict, Verifier};
@@ -19,23 +21,31 @@ impl Verified {
         self.material
     }
 
-    /// The distances that were proved: those of every file that is there.
+    /// The distances that were proved: those of every file that is there, unless
+    /// [fewer](Proof::only) were asked for.
     pub fn metrics(&self) -> &[Metric] {
         &self.metrics
     }
 
-    /// Whether the results are proved, which takes distances.
-    ///
-    /// Results alone can be shown to agree with their successors and to leave no win among the
-    /// draws, but not that each win can be forced: a drawn cycle marked as won would pass.
+    /// Whether the results are proved. They always are, with distances or without.
     pub fn is_proved(&self) -> bool {
-        !self.metrics.is_empty()
+        true
     }
+}
+
+/// The proof of one table, with options. [`Tablebase::proof`] makes it.
+#[must_use = "a proof does nothing until it is run"]
+pub struct Proof<'a> {
+    tables: &'a Tablebase,
+    material: Material,
+    only: Option<Content>,
+    observer: Box<dyn Fn(f64) + Sync + 'a>,
 }
 
 impl Tablebase {
     /// Proves one table from the rules, taking the smaller tables to be right. It checks every
-    /// checksum, result, distance and best move, and uses none of the solver's passes.
+    /// checksum, result, distance and best move, and uses none of the solver's passes. A table with
+    /// no distances is proved from the smaller tables' results alone.
     ///
     /// A wrong value gives [`Error::Wrong`]. The work runs on the current rayon pool, and keeps
     /// to [`memory`](Self::memory). Of the smaller tables it needs only those that a game can reach.
@@ -50,29 +60,86 @@ impl Tablebase {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn verify(&self, material: Material) -> Result<Verified, Error> {
-        let material = material.canonical();
-        let layout = Layout::new(material)?;
-        self.file(material, Content::Results)?.check()?;
-        let metrics: Vec<Metric> =
-            [Metric::Dtm, Metric::Dtc].into_iter().filter(|&m| self.has(material, m)).collect();
-        for &metric in &metrics {
-            self.file(material, Content::Distances(metric))?.check()?;
-        }
-        for &metric in &metrics {
-            self.prove(&layout, Some(metric))?;
-        }
-        if metrics.is_empty() {
-            self.prove(&layout, None)?;
-        }
-        Ok(Verified { material, metrics })
+        self.proof(material).run()
     }
 
-    /// Proves a table in one metric, or with none checks its results.
-    fn prove(&self, layout: &Layout, metric: Option<Metric>) -> Result<(), Error> {
+    /// [`verify`](Self::verify), with options.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # canju::Generator::new(&dir).run(&["KNKB".parse()?])?;
+    /// # let tables = canju::Tablebase::open(&dir)?;
+    /// use canju::store::Content;
+    ///
+    /// let proof = tables.proof("KNKB".parse()?).only(Content::Results);
+    /// let verified = proof.on_progress(|done| println!("{:.0}%", 100.0 * done)).run()?;
+    /// assert!(verified.metrics().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn proof(&self, material: Material) -> Proof<'_> {
+        let material = material.canonical();
+        Proof { tables: self, material, only: None, observer: Box::new(|_| {}) }
+    }
+}
+
+impl<'a> Proof<'a> {
+    /// Proves only the results, or those and one file of distances, whatever else is there.
+    ///
+    /// The results alone take far less time, and need only the results of the smaller tables.
+    pub fn only(self, content: Content) -> Self {
+        Self { only: Some(content), ..self }
+    }
+
+    /// Tells `observer`, from any thread, an estimate of how much is done, from 0 to 1.
+    pub fn on_progress(self, observer: impl Fn(f64) + Sync + 'a) -> Self {
+        Self { observer: Box::new(observer), ..self }
+    }
+
+    /// Proves the table, as [`Tablebase::verify`] describes.
+    pub fn run(&self) -> Result<Verified, Error> {
+        let Self { tables, material, only, .. } = *self;
+        let layout = Layout::new(material)?;
+        tables.file(material, Content::Results)?.check()?;
+        let is_wanted = |&metric: &Metric| match only {
+            Some(content) => content == Content::Distances(metric),
+            None => tables.has(material, metric),
+        };
+        let metrics: Vec<Metric> =
+            [Metric::Dtm, Metric::Dtc].into_iter().filter(is_wanted).collect();
+        for &metric in &metrics {
+            tables.file(material, Content::Distances(metric))?.check()?;
+        }
+        // Distances prove the results too.
+        let mut parts: Vec<Option<Metric>> = metrics.iter().copied().map(Some).collect();
+        parts.resize(parts.len().max(1), None);
+        let furthest = Mutex::new(0.0_f64);
+        let report = |done: f64| {
+            let mut furthest = furthest.lock().unwrap_or_else(PoisonError::into_inner);
+            *furthest = furthest.max(done);
+            (self.observer)(*furthest);
+        };
+        for (number, &metric) in parts.iter().enumerate() {
+            let observer = |done: f64| report((number as f64 + done) / parts.len() as f64);
+            tables.prove(&layout, metric, &observer)?;
+        }
+        report(1.0);
+        Ok(Verified { material, metrics })
+    }
+}
+
+impl Tablebase {
+    /// Proves a table in one metric, or with none its results alone.
+    fn prove(
+        &self,
+        layout: &Layout,
+        metric: Option<Metric>,
+        observer: &(dyn Fn(f64) + Sync),
+    ) -> Result<(), Error> {
         let material = layout.material();
         let verifier = Verifier::new(layout, metric);
         let mut workshop = self.workshop(material, verifier.needs())?;
-        let reason = match verifier.run(&mut workshop).map_err(|stop| workshop.error(stop))? {
+        let verdict = verifier.run_with_progress(&mut workshop, observer);
+        let reason = match verdict.map_err(|stop| workshop.error(stop))? {
             Verdict::Sound => return Ok(()),
             Verdict::Wrong { position, flaw, .. } => {
                 return Err(Error::Wrong {

@@ -51,6 +51,7 @@ fn exposed(target: Piece, pinnable: Squares, hunter: Kind) -> Squares {
 }
 
 /// The cells in which a piece of `side` may be under a threat: all in which one is, and some more.
+#[inline(always)]
 pub fn hunted(row: &Row<'_>, side: Color) -> Squares {
     let layout = row.layout;
     let inner = layout.inner();

@@ -125,7 +125,7 @@ impl<'a> Captures<'a> {
 
 /// Whether the kings face each other once the inner piece is gone. With no attacker left, nothing
 /// else could make its capture illegal.
-fn kings_face(layout: &Layout, placement: &Placement) -> bool {
+pub fn kings_face(layout: &Layout, placement: &Placement) -> bool {
     let outer = (0..layout.pieces.len()).filter(|&place| place != layout.inner);
     let occupied = outer.map(|place| placement[place]).collect();
     let [red, black] = layout.starts.map(|starts| placement[usize::from(starts[0])]);

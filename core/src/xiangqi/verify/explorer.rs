@@ -27,7 +27,7 @@ pub struct Explorer<'a> {
 
 /// The enemy pieces that a piece which may chase attacks. No other is under a threat.
 #[inline(always)]
-fn attacked(position: &Position, by: Color) -> Squares {
+pub fn attacked(position: &Position, by: Color) -> Squares {
     let targets = position.side(!by).without(Squares::of(position.king(!by)));
     let occupied = position.occupied();
     let mut attacked = Squares::EMPTY;
@@ -48,7 +48,7 @@ fn attacked(position: &Position, by: Color) -> Squares {
 }
 
 /// What [`Edge::keeps`] gives for a move. `hunted` has the mover's pieces that are [`attacked`].
-fn keeps(position: &Position, mv: Move, hunted: Squares) -> Squares {
+pub fn keeps(position: &Position, mv: Move, hunted: Squares) -> Squares {
     let us = position.turn();
     let next = position.after(mv);
     let mut keeps = Squares::of(position.king(us));

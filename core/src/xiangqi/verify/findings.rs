@@ -19,6 +19,11 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// For a result with no distance. The pass that finds it knows the side to move.
+    pub fn of_result(slot: Slot, flaw: Flaw) -> Self {
+        Self { level: 0, winner_to_move: false, slot, flaw }
+    }
+
     /// For a position that is stored as trapped on some level, and is in no trap.
     pub fn not_trapped(level: u16, slot: Slot) -> Self {
         Self { level, winner_to_move: false, slot, flaw: Flaw::NotTrapped(loss_plies(level)) }
@@ -71,7 +76,7 @@ impl Findings {
 
 impl Flaw {
     /// Every kind of flaw, with these numbers if it has any.
-    fn every_kind(first: u32, second: u32) -> [Self; 14] {
+    fn every_kind(first: u32, second: u32) -> [Self; 15] {
         [
             Self::CopiesDiffer,
             Self::FilesDiffer,
@@ -86,6 +91,7 @@ impl Flaw {
             Self::TrapClosesEarlier(first, second),
             Self::LawfulCycle,
             Self::WinnersFoul,
+            Self::Unforced,
             Self::BadGuide(Move { from: Square(first as u8), to: Square(second as u8) }),
         ]
     }

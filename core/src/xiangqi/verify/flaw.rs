@@ -36,6 +36,8 @@ pub enum Flaw {
     WinnersFoul,
     /// Its guide is not one of its quickest wins.
     BadGuide(Move),
+    /// It is stored as a loss, and agrees with its successors, but the win cannot be forced.
+    Unforced,
 }
 
 impl fmt::Display for Flaw {
@@ -55,6 +57,9 @@ impl fmt::Display for Flaw {
             }
             Self::WinnersFoul => {
                 "is stored as a loss, but the best moves against it repeat with a foul of their own"
+            }
+            Self::Unforced => {
+                "is stored as a loss, but can repeat for ever, with no worse foul than the other side's"
             }
             Self::Distance(stored, found) => {
                 return write!(f, "is stored as lost in {stored} plies, but its moves give {found}");

@@ -71,6 +71,8 @@ impl Question {
 /// The answer to one question, as far as it is known.
 pub struct Game<'a, 'd> {
     question: Question,
+    /// The first node that it is asked of. Those before lead to no later one, and have their answer.
+    first: usize,
     /// For each node, the pieces that can still be followed for ever.
     alive: Array<'a, 'd, u128>,
     /// For each node and followed piece, the watched pieces whose foul is not yet interrupted.
@@ -81,7 +83,7 @@ pub struct Game<'a, 'd> {
 
 impl<'a, 'd> Game<'a, 'd> {
     pub const fn room(nodes: usize, stride: usize) -> usize {
-        Room::size::<u128>(nodes) + Room::size::<u128>(nodes * stride)
+        Array::<u128>::room(nodes) + Array::<u128>::room(nodes * stride)
     }
 
     pub fn new(
@@ -92,8 +94,9 @@ impl<'a, 'd> Game<'a, 'd> {
     ) -> Result<Self, Stop> {
         Ok(Self {
             question: Question::Trap,
-            alive: Array::new(room.take(nodes)?, shelves::GRAPH[2], desk),
-            unbroken: Array::new(room.take(nodes * stride)?, shelves::GRAPH[3], desk),
+            first: 0,
+            alive: Array::new(nodes, shelves::GRAPH[2], room, desk)?,
+            unbroken: Array::new(nodes * stride, shelves::GRAPH[3], room, desk)?,
             stride,
         })
     }
@@ -101,7 +104,7 @@ impl<'a, 'd> Game<'a, 'd> {
     /// Checks that a level's traps are just those stored, and that the best moves win in them.
     pub fn check(&mut self, graph: &Graph<'_, '_>, level: u16) -> Option<Finding> {
         let plies = loss_plies(level);
-        let traps = self.first(graph, level, Question::Trap, |node, alive| {
+        let traps = self.first_flaw(graph, level, Question::Trap, |node, alive| {
             match (node.is_trapped(), alive) {
                 (true, false) => Some(Flaw::NotTrapped(plies)),
                 (false, true) if node.stored == NEVER => Some(Flaw::TrapAmongDraws),
@@ -109,22 +112,33 @@ impl<'a, 'd> Game<'a, 'd> {
                 _ => None,
             }
         });
-        let mut cycle =
-            |question, flaw| self.first(graph, level, question, |_, alive| alive.then_some(flaw));
+        let mut cycle = |question, flaw| {
+            self.first_flaw(graph, level, question, |_, alive| alive.then_some(flaw))
+        };
         traps
             .or_else(|| cycle(Question::LawfulCycle, Flaw::LawfulCycle))
             .or_else(|| cycle(Question::WinnersFoul, Flaw::WinnersFoul))
     }
 
+    /// Finds which nodes are in a trap, given that this is done for those before `first`.
+    pub fn close_traps(&mut self, graph: &Graph<'_, '_>, first: usize) {
+        self.answer(graph, Question::Trap, first);
+    }
+
+    /// What [`close_traps`](Self::close_traps) has found for a node.
+    pub fn is_in_trap(&self, number: usize) -> bool {
+        !self.alive(number).is_empty()
+    }
+
     /// Answers a question, and gives the first of the loser's nodes that `judge` finds fault with.
-    fn first(
+    fn first_flaw(
         &mut self,
         graph: &Graph<'_, '_>,
         level: u16,
         question: Question,
         judge: impl Fn(&Node, bool) -> Option<Flaw>,
     ) -> Option<Finding> {
-        self.answer(graph, question);
+        self.answer(graph, question, 0);
         let mut findings = Findings::default();
         for number in 0..graph.node_count {
             let node = graph.nodes.get(number);
@@ -137,9 +151,9 @@ impl<'a, 'd> Game<'a, 'd> {
         findings.0
     }
 
-    fn answer(&mut self, graph: &Graph<'_, '_>, question: Question) {
-        self.question = question;
-        for number in 0..graph.node_count {
+    fn answer(&mut self, graph: &Graph<'_, '_>, question: Question, first: usize) {
+        (self.question, self.first) = (question, first);
+        for number in first..graph.node_count {
             self.alive.set(number, question.followed(&graph.nodes.get(number)).bits());
         }
         self.drop_dead_ends(graph);
@@ -158,8 +172,8 @@ impl<'a, 'd> Game<'a, 'd> {
     fn settle(&mut self, count: usize, update: impl Fn(&mut Self, usize) -> bool) {
         for backwards in [true, false].into_iter().cycle() {
             let mut changed = false;
-            for step in 0..count {
-                let number = if backwards { count - 1 - step } else { step };
+            for step in 0..count - self.first {
+                let number = if backwards { count - 1 - step } else { self.first + step };
                 changed |= !self.alive(number).is_empty() && update(self, number);
             }
             if !changed {
@@ -180,7 +194,9 @@ impl<'a, 'd> Game<'a, 'd> {
             let onward = onward.reduce(|a, b| if opposed { a & b } else { a | b });
             let before = game.alive(number);
             let after = before & onward.unwrap_or_default();
-            game.alive.set(number, after.bits());
+            if after != before {
+                game.alive.set(number, after.bits());
+            }
             after != before
         });
     }
@@ -213,7 +229,7 @@ impl<'a, 'd> Game<'a, 'd> {
     /// Stops following a piece wherever a watched foul cannot be interrupted, and says whether
     /// there was such a place.
     fn drop_unbroken(&mut self, graph: &Graph<'_, '_>) -> bool {
-        for number in 0..graph.node_count {
+        for number in self.first..graph.node_count {
             for followed in self.alive(number) {
                 let node = graph.nodes.get(number);
                 let watched = self.question.watched(&node, followed);
@@ -228,14 +244,16 @@ impl<'a, 'd> Game<'a, 'd> {
                 let before = game.unbroken.get(entry);
                 if before != 0 {
                     let after = before & game.still_unbroken(graph, &node, followed).bits();
-                    game.unbroken.set(entry, after);
-                    changed |= after != before;
+                    if after != before {
+                        game.unbroken.set(entry, after);
+                        changed = true;
+                    }
                 }
             }
             changed
         });
         let mut dropped = false;
-        for number in 0..graph.node_count {
+        for number in self.first..graph.node_count {
             for followed in self.alive(number) {
                 if self.unbroken.get(self.entry(number, &graph.nodes.get(number), followed)) != 0 {
                     self.alive

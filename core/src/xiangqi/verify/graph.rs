@@ -11,6 +11,12 @@ use crate::xiangqi::index::Slot;
 use crate::xiangqi::work::{Room, Stop};
 use crate::xiangqi::{Color, Move, Position, Square, Squares};
 
+/// The hashes for each node that the room holds: enough for a graph that has far outgrown it.
+const HASHES: usize = 16;
+
+/// A graph is started afresh only if it has no more than so many nodes for each seed.
+const NODES_A_SEED: usize = 3;
+
 /// A position.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -134,6 +140,7 @@ pub struct Graph<'a, 'd> {
     pub node_count: usize,
     pub edges: Array<'a, 'd, Edge>,
     edge_count: usize,
+    seeds: usize,
     /// For each hash, the number plus one of the latest node that has it, or 0.
     latest: &'a mut [u32],
     /// Whether some move is best in one image of its position only.
@@ -143,17 +150,20 @@ pub struct Graph<'a, 'd> {
 impl<'a, 'd> Graph<'a, 'd> {
     /// The room for about so many nodes, which is a power of two.
     pub const fn room(nodes: usize) -> usize {
-        Room::size::<Node>(nodes) + Room::size::<Edge>(2 * nodes) + Room::size::<u32>(nodes)
+        Array::<Node>::room(nodes)
+            + Array::<Edge>::room(2 * nodes)
+            + Room::size::<u32>(HASHES * nodes)
     }
 
     pub fn new(nodes: usize, room: &mut Room<'a>, desk: &'a SharedDesk<'d>) -> Result<Self, Stop> {
-        let latest = room.take(nodes)?;
+        let latest = room.take(HASHES * nodes)?;
         latest.fill(0);
         Ok(Self {
-            nodes: Array::new(room.take(nodes)?, shelves::GRAPH[0], desk),
+            nodes: Array::new(nodes, shelves::GRAPH[0], room, desk)?,
             node_count: 0,
-            edges: Array::new(room.take(2 * nodes)?, shelves::GRAPH[1], desk),
+            edges: Array::new(2 * nodes, shelves::GRAPH[1], room, desk)?,
             edge_count: 0,
+            seeds: 0,
             latest,
             is_lopsided: false,
         })
@@ -165,6 +175,21 @@ impl<'a, 'd> Graph<'a, 'd> {
         (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & (self.latest.len() - 1)
     }
 
+    /// The number of a seed's node, which is added if it is new.
+    pub fn sow(&mut self, seed: Node) -> u32 {
+        self.seeds += 1;
+        self.meet(seed)
+    }
+
+    /// Whether to take no more seeds, so that the rest of the room is left for unfolding.
+    ///
+    /// A graph goes on growing while its seeds are few for its size. They then share most of what
+    /// they lead to, and each new graph would have to find all of that again.
+    pub fn is_crowded(&self) -> bool {
+        let room = self.latest.len() / HASHES;
+        (room / 2..=NODES_A_SEED * self.seeds).contains(&self.node_count)
+    }
+
     /// Forgets all nodes.
     pub fn clear(&mut self) {
         for number in 0..self.node_count {
@@ -172,12 +197,13 @@ impl<'a, 'd> Graph<'a, 'd> {
         }
         self.node_count = 0;
         self.edge_count = 0;
+        self.seeds = 0;
         self.is_lopsided = false;
     }
 
     /// The number of a position's node, which is added if it is new.
     #[inline(always)]
-    pub fn meet(&mut self, mut node: Node) -> u32 {
+    fn meet(&mut self, mut node: Node) -> u32 {
         let hash = self.hash(&node);
         let mut link = self.latest[hash];
         while let Some(number) = link.checked_sub(1) {

@@ -23,7 +23,7 @@ pub type Links = heapless::Vec<Link, { Moves::CAPACITY }>;
 /// Visits the empty squares that a piece can move to, each with the squares that must be free for
 /// it to get there.
 #[inline(always)]
-fn destinations(
+pub fn destinations(
     piece: Piece,
     from: Square,
     occupied: Squares,

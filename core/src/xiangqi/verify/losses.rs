@@ -23,8 +23,6 @@ pub struct Losses<'a> {
     pub wins: Values,
     /// The loser's captures.
     pub escapes: &'a SmallerTables,
-    /// Whether there are distances. Without them every win and loss is at level 1.
-    pub timed: bool,
     /// Whether the repetition rule applies. If so, the fouled positions have been listed.
     pub has_fouls: bool,
 }
@@ -98,7 +96,7 @@ tuned! {
                 if may_be_trapped {
                     defences.quiet.raise(&quiet[index], open[index]);
                 }
-                let trapped = defences.check(pass.timed, may_be_trapped, &mut findings);
+                let trapped = defences.check(may_be_trapped, &mut findings);
                 if may_be_trapped {
                     defences.mark(&lawful[index], trapped, &mut marks, &mut findings);
                     count += marks.write(desk, &mut suspects, number)?;
@@ -131,12 +129,9 @@ impl Defences {
     /// Compares the stored losses with the longest defences. Returns the cells that are stored as
     /// lost no later than a successor is won, which only a trap explains.
     #[inline(always)]
-    fn check(&self, timed: bool, may_be_trapped: bool, findings: &mut Findings) -> Squares {
+    fn check(&self, may_be_trapped: bool, findings: &mut Findings) -> Squares {
         let longest = self.quiet.max(&self.capture);
-        let expected = match timed {
-            true => longest.map(|level| level.saturating_add(1)),
-            false => longest.map(|level| if level == NEVER { NEVER } else { 1 }),
-        };
+        let expected = longest.map(|level| level.saturating_add(1));
         let differing = self.legal & self.stored.cells(&expected, |a, b| a != b);
         if differing.is_empty() {
             return differing;

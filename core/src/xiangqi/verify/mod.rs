@@ -1,8 +1,8 @@
 //! The proof of a table from the rules and the smaller tables, on any
 //! [`Host`](super::work::Host). Start at [`Verifier`]; docs/verifying.md gives the argument.
 //!
-//! It uses none of the solver's passes, and only ever follows moves forwards. One colour's wins
-//! are proved at a time:
+//! It uses none of the solver's passes, and only ever follows moves forwards. Results alone have a
+//! proof of their own, in `results`. With distances, one colour's wins are proved at a time:
 //!
 //! 1. The stored losses are decoded, and the wins that follow from them are found.
 //! 2. Each loss is checked against its longest defence, and all else that is stored against those
@@ -16,6 +16,7 @@
 // The driver.
 mod findings;
 mod flaw;
+mod meter;
 mod needs;
 mod shelves;
 mod verifier;
@@ -51,7 +52,11 @@ mod game;
 mod graph;
 mod pull;
 mod sieve;
+mod slices;
 mod traps;
+
+// Results alone.
+mod results;
 
 pub use flaw::Flaw;
 pub use verifier::{Verdict, Verifier};

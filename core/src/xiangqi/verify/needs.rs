@@ -1,4 +1,4 @@
-//! What a proof takes of its host.
+//! What a proof of distances takes of its host.
 
 use super::marks::MarkWriter;
 use super::sheets::Sheets;
@@ -22,7 +22,7 @@ fn rows_after(layout: &Layout, by: Color) -> u64 {
 }
 
 /// `graph_nodes` is given where there are traps.
-pub fn estimate(blocks: Blocks<'_>, metric: Option<Metric>, graph_nodes: Option<usize>) -> Needs {
+pub fn estimate(blocks: Blocks<'_>, metric: Metric, graph_nodes: Option<usize>) -> Needs {
     let layout = blocks.layout();
     let mut needs = codec::needs(blocks);
     let mut readers = 0;
@@ -30,7 +30,7 @@ pub fn estimate(blocks: Blocks<'_>, metric: Option<Metric>, graph_nodes: Option<
         readers = readers.max(smaller::layouts(layout.material(), by).count() as u64);
         for (_, _, smaller) in smaller::layouts(layout.material(), by) {
             needs = needs.max(codec::needs(Blocks::new(&smaller)));
-            let counts_on = Color::ALL.into_iter().filter(|_| metric == Some(Metric::Dtm));
+            let counts_on = Color::ALL.into_iter().filter(|_| metric == Metric::Dtm);
             for (_, _, smallest) in
                 counts_on.flat_map(|by| smaller::layouts(smaller.material(), by))
             {

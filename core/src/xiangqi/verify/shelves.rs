@@ -52,9 +52,9 @@ pub const FINDINGS: Shelf = Shelf::warm(140);
 /// A smaller table's results, on their way into a grid.
 pub const SMALLER_RESULTS: ResultPlanes =
     ResultPlanes { won: Shelf::warm(141), lost: Shelf::warm(142) };
-/// What a graph has beyond its room: nodes, edges, and the two arrays of a game.
-pub const GRAPH: [Shelf; 4] =
-    [Shelf::warm(143), Shelf::warm(144), Shelf::warm(145), Shelf::warm(146)];
+/// What a graph has beyond its room: nodes, edges, the two arrays of a game, and the seeds.
+pub const GRAPH: [Shelf; 5] =
+    [Shelf::warm(143), Shelf::warm(144), Shelf::warm(145), Shelf::warm(146), Shelf::warm(180)];
 
 /// The stored results with one side to move.
 pub const fn results(turn: Color) -> ResultPlanes {

@@ -39,11 +39,11 @@ fn load_each(
 pub fn gains(
     host: &mut dyn Host,
     material: Material,
-    metric: Option<Metric>,
+    metric: Metric,
     winner: Color,
 ) -> Result<SmallerTables, Stop> {
     // Only DTM counts on after a capture.
-    let metric = metric.filter(|&metric| metric == Metric::Dtm);
+    let metric = (metric == Metric::Dtm).then_some(metric);
     load_each(material, winner, Color::Black, |victim, blocks, loser| {
         load::losses(host, blocks, metric, loser, shelves::gain(victim), &mut Findings::default())
     })
@@ -54,13 +54,14 @@ pub fn gains(
 pub fn escapes(
     host: &mut dyn Host,
     material: Material,
-    metric: Option<Metric>,
+    metric: Metric,
     winner: Color,
 ) -> Result<SmallerTables, Stop> {
-    let mut escapes = if metric == Some(Metric::Dtm) {
+    let mut escapes = if metric == Metric::Dtm {
         load_each(material, !winner, Color::Red, |victim, blocks, winner| {
             let trusted = &mut Findings::default();
-            let losses = load::losses(host, blocks, metric, !winner, shelves::LOSSES, trusted)?;
+            let losses =
+                load::losses(host, blocks, Some(metric), !winner, shelves::LOSSES, trusted)?;
             let gains = gains(host, blocks.layout().material(), metric, winner)?;
             let into = shelves::escape(victim).plain;
             let wins = Wins { blocks, losses, gains: &gains, into, fouled: None }.derive(host)?;

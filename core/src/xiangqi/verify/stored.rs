@@ -24,13 +24,13 @@ pub struct Stored<'a> {
     pub wins: Values,
     /// Whether the file has the distances of wins.
     pub has_win_distances: bool,
-    /// How many distances the stored summary counts, if there is one.
-    pub counted_plies: Option<usize>,
+    /// How many distances the stored summary counts.
+    pub counted_plies: usize,
 }
 
 impl Stored<'_> {
     pub fn check(&self, host: &mut dyn Host, findings: &mut Findings) -> Result<(), Stop> {
-        let room = self.counted_plies.map_or(0, Counts::room);
+        let room = Counts::room(self.counted_plies);
         let tally =
             host.pass("verify: stored", self.blocks.count(), room, &|block, desk, room| {
                 check_block(desk, room, self, block)
@@ -60,8 +60,7 @@ tuned! {
         let lost_slot = slots.take(1);
         desk.open(won_slot, shelves::results(if swap { loser } else { pass.winner }).won.key(block))?;
         desk.open(lost_slot, shelves::results(loser).lost.key(block))?;
-        let counts = pass.counted_plies.map(|plies| Counts::new(plies, &mut Room::new(room)));
-        let mut counts = counts.transpose()?;
+        let mut counts = Counts::new(pass.counted_plies, &mut Room::new(room))?;
         let mut findings = Findings::default();
 
         let first = blocks.rows_of(block).start;
@@ -75,10 +74,8 @@ tuned! {
                 let win_levels = wins.row(desk, row.number)?;
                 let lost = loss_levels.cells_where(|level| level != NEVER);
                 let won = win_levels.cells_where(|level| level != 0 && level != NEVER);
-                if let Some(counts) = &mut counts {
-                    counts.add_losses(&loss_levels, lost & row.ordered());
-                    counts.add_wins(row.number, &win_levels, won & row.ordered());
-                }
+                counts.add_losses(&loss_levels, lost & row.ordered());
+                counts.add_wins(row.number, &win_levels, won & row.ordered());
                 let mut add = |level, winner_to_move, cell, flaw| {
                     let slot = Slot::new(row.number, cell);
                     findings.add(Finding { level, winner_to_move, slot, flaw });
@@ -118,11 +115,9 @@ tuned! {
                 }
             }
         }
-        if let Some(counts) = counts {
-            // Elsewhere each cell stands for its mirror image too.
-            let weight = if layout.row(first).is_symmetric() { 1 } else { 2 };
-            counts.write(desk, block, weight)?;
-        }
+        // Elsewhere each cell stands for its mirror image too.
+        let weight = if layout.row(first).is_symmetric() { 1 } else { 2 };
+        counts.write(desk, block, weight)?;
         findings.report(desk, block, 0)
     }
 }

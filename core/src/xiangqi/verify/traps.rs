@@ -6,29 +6,34 @@
 //!
 //! Each graph has all that its seeds lead to, so its verdicts are final. Two may overlap.
 
+use core::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
-use super::array::SharedDesk;
+use super::array::{Array, SharedDesk};
 use super::explorer::{Explorer, Successors, successors};
 use super::findings::Findings;
 use super::game::Game;
 use super::graph::{Graph, Node};
-use super::marks::MarkReader;
+use super::marks::{Mark, MarkReader};
 use super::sheets::Slots;
+use super::shelves;
 use super::sieve::Suspects;
+use super::slices::{larger_side, slice_from};
 use crate::xiangqi::index::{Layout, Slot};
 use crate::xiangqi::work::{Blocks, Desk, Host, Room, Stop, Tally};
-use crate::xiangqi::{Color, Square, Squares};
+use crate::xiangqi::{Color, Square};
 
-/// A suspect that a graph starts from.
+/// A suspect that a graph starts from. Those of one level make a list.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Seed {
-    /// The level of that graph, and that of the stored loss.
-    level: u16,
-    stored: u16,
-    trapped: u32,
     slot: u64,
+    /// The number plus one of the seed before it on its level, or 0.
+    earlier: u32,
+    /// The level of the stored loss.
+    stored: u16,
+    trapped: u16,
 }
 
 impl Seed {
@@ -36,6 +41,8 @@ impl Seed {
         Node::losers(Slot(self.slot), self.stored, self.trapped != 0)
     }
 }
+
+const LEVELS: usize = 1 << u16::BITS;
 
 /// The pass over the suspects.
 pub struct Traps<'a> {
@@ -48,19 +55,9 @@ pub struct Traps<'a> {
     pub graph_nodes: usize,
 }
 
-/// The pieces of the larger side.
-fn larger_side(layout: &Layout) -> usize {
-    let reds = usize::from(layout.starts[1][0]);
-    reds.max(layout.pieces.len() - reds)
-}
-
-/// How many seeds are sorted at once. They spread over many levels.
-const fn seed_count(graph_nodes: usize) -> usize {
-    4 * graph_nodes + Square::COUNT
-}
-
 pub fn room(layout: &Layout, graph_nodes: usize) -> usize {
-    Room::size::<Seed>(seed_count(graph_nodes))
+    Array::<Seed>::room(4 * graph_nodes)
+        + Room::size::<u32>(LEVELS)
         + Graph::room(graph_nodes)
         + Game::room(graph_nodes, larger_side(layout))
 }
@@ -68,28 +65,11 @@ pub fn room(layout: &Layout, graph_nodes: usize) -> usize {
 impl Traps<'_> {
     pub fn check(&self, host: &mut dyn Host, findings: &mut Findings) -> Result<(), Stop> {
         let room = room(self.blocks.layout(), self.graph_nodes);
-        // The winner's moves keep to a slice, and the loser's fouls mostly do. So the task at the
-        // start of a slice takes all of it, and few positions are looked at twice.
-        let tally = host.pass(
-            "verify: traps",
-            self.blocks.count(),
-            room,
-            &|place, desk, room| match place > 0 && self.slice(place - 1) == self.slice(place) {
-                true => Ok(Tally::NONE),
-                false => self.check_slice(desk, room, place),
-            },
-        )?;
+        let tally =
+            host.pass("verify: traps", self.blocks.count(), room, &|place, desk, room| {
+                self.check_slice(desk, room, place)
+            })?;
         findings.collect(host, tally)
-    }
-
-    /// The loser's palace in the block at some place of the winner's order, or its mirror image.
-    fn slice(&self, place: usize) -> (Square, u128) {
-        let layout = self.blocks.layout();
-        let row = layout.row(self.blocks.rows_of(self.blocks.in_order(self.winner, place)).start);
-        let king = row.king(!self.winner);
-        let palace: Squares =
-            row.placement[layout.palace_places(!self.winner)].iter().copied().collect();
-        (king, palace.bits()).min((king.mirrored(), palace.mirrored().bits()))
     }
 
     fn check_slice(
@@ -99,75 +79,35 @@ impl Traps<'_> {
         first: usize,
     ) -> Result<Tally, Stop> {
         let blocks = self.blocks;
+        let mut slice = slice_from(blocks, self.winner, first).peekable();
+        if slice.peek().is_none() {
+            return Ok(Tally::NONE);
+        }
         let mut slots = Slots::default();
-        let desk = SharedDesk::new(desk, first, slots.take(1));
         let mut marks = MarkReader::new(blocks, self.suspects.losers, &mut slots);
-        let mut room = Room::new(room);
-        let seeds: &mut [Seed] = room.take(seed_count(self.graph_nodes))?;
+        let explorer = Explorer::new(blocks, self.winner, self.suspects, &mut slots);
+        let desk = SharedDesk::new(desk, first, slots.take(0));
+        let room = &mut Room::new(room);
         let mut examiner = Examiner {
             pass: self,
             desk: &desk,
-            explorer: Explorer::new(blocks, self.winner, self.suspects, &mut slots),
-            graph: Graph::new(self.graph_nodes, &mut room, &desk)?,
-            game: Game::new(self.graph_nodes, larger_side(blocks.layout()), &mut room, &desk)?,
+            explorer,
+            seeds: Array::new(4 * self.graph_nodes, shelves::GRAPH[4], room, &desk)?,
+            seed_count: 0,
+            latest: room.take(LEVELS)?,
+            graph: Graph::new(self.graph_nodes, room, &desk)?,
+            game: Game::new(self.graph_nodes, larger_side(blocks.layout()), room, &desk)?,
             moves: Successors::new(),
-            findings: Findings::default(),
         };
-        let slice = self.slice(first);
-        let mut count = 0;
-        for place in (first..blocks.count()).take_while(|&place| self.slice(place) == slice) {
-            let mut rows = blocks.rows_of(blocks.in_order(self.winner, place));
-            while !rows.is_empty() {
-                count =
-                    self.gather(*desk.desk.borrow_mut(), &mut marks, &mut rows, seeds, count)?;
-                if !rows.is_empty() {
-                    examiner.examine(&mut seeds[..count])?;
-                    count = 0;
-                }
-            }
+        examiner.latest.fill(0);
+        for block in slice {
+            examiner.gather(&mut marks, blocks.rows_of(block))?;
         }
-        examiner.examine(&mut seeds[..count])?;
-        examiner.findings.report(*desk.desk.borrow(), first, 0)
-    }
-
-    /// Adds to `count` seeds those of some rows of a block, until there is no room for another
-    /// row's. Returns the new count.
-    fn gather(
-        &self,
-        desk: &mut dyn Desk,
-        marks: &mut MarkReader<'_>,
-        rows: &mut core::ops::Range<u64>,
-        seeds: &mut [Seed],
-        mut count: usize,
-    ) -> Result<usize, Stop> {
-        while !rows.is_empty() {
-            let sheet = marks.open(desk, rows.start)?;
-            let view = MarkReader::view(desk, sheet)?;
-            let end = sheet.first + sheet.rows as u64;
-            for number in (rows.start..end).take_while(|_| !view.is_empty()) {
-                let row = view.row((number - sheet.first) as usize);
-                if row.cells.is_empty() {
-                    continue;
-                } else if count + Square::COUNT > seeds.len() {
-                    rows.start = number;
-                    return Ok(count);
-                }
-                let stored = self.blocks.layout().stored(number);
-                row.for_each(|cell, mark| {
-                    if stored.contains(cell) && mark.limit <= self.last_level {
-                        seeds[count] = Seed {
-                            level: mark.limit,
-                            stored: mark.level,
-                            trapped: mark.is_trapped().into(),
-                            slot: Slot::new(number, cell).0,
-                        };
-                        count += 1;
-                    }
-                });
-            }
-            rows.start = end;
+        let mut findings = Findings::default();
+        for level in 0..=self.last_level {
+            examiner.examine(level, &mut findings)?;
         }
-        Ok(count)
+        findings.report(*desk.desk.borrow(), first, 0)
     }
 }
 
@@ -176,57 +116,90 @@ struct Examiner<'a, 'd> {
     pass: &'a Traps<'a>,
     desk: &'a SharedDesk<'d>,
     explorer: Explorer<'a>,
+    seeds: Array<'a, 'd, Seed>,
+    seed_count: u32,
+    /// For each level, the number plus one of its latest seed, or 0.
+    latest: &'a mut [u32],
     graph: Graph<'a, 'd>,
     game: Game<'a, 'd>,
     moves: Successors,
-    findings: Findings,
 }
 
 impl Examiner<'_, '_> {
-    fn examine(&mut self, seeds: &mut [Seed]) -> Result<(), Stop> {
-        // Most suspects fall at a first look, which is quickest while they are in the table's order.
-        let mut kept = 0;
-        for number in 0..seeds.len() {
-            let seed = seeds[number];
-            if seed.trapped != 0 || self.has_edges(&seed)? {
-                seeds[kept] = seed;
-                kept += 1;
+    /// Makes seeds of the suspects in a block's rows.
+    fn gather(&mut self, marks: &mut MarkReader<'_>, mut rows: Range<u64>) -> Result<(), Stop> {
+        let mut found = heapless::Vec::<(Square, Mark), { Square::COUNT }>::new();
+        while let Some(number) = rows.next() {
+            found.clear();
+            {
+                let mut desk = self.desk.desk.borrow_mut();
+                let sheet = marks.open(*desk, number)?;
+                let view = MarkReader::view(*desk, sheet)?;
+                if view.is_empty() {
+                    rows.start = sheet.first + sheet.rows as u64;
+                }
+                let row = view.row((number - sheet.first) as usize);
+                row.for_each(|cell, mark| _ = found.push((cell, mark)));
             }
-        }
-        let seeds = &mut seeds[..kept];
-        seeds.sort_unstable_by_key(|seed| (seed.level, seed.slot));
-        for seeds in seeds.chunk_by(|a, b| a.level == b.level) {
-            for (number, seed) in seeds.iter().enumerate() {
-                self.explore(seed)?;
-                // The rest of the room is for what the last seed leads to, and for unfolding.
-                if number + 1 == seeds.len() || self.graph.node_count >= self.pass.graph_nodes / 2 {
-                    self.graph.unfold();
-                    let finding = self.game.check(&self.graph, seed.level);
-                    self.graph.clear();
-                    self.desk.status()?;
-                    finding.inspect(|&finding| self.findings.add(finding));
+            if found.is_empty() {
+                continue;
+            }
+            let stored = self.pass.blocks.layout().stored(number);
+            for &(cell, mark) in &found {
+                if stored.contains(cell) && mark.limit <= self.pass.last_level {
+                    self.add_seed(Slot::new(number, cell), mark)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn has_edges(&mut self, seed: &Seed) -> Result<bool, Stop> {
-        let mut desk = self.desk.desk.borrow_mut();
-        successors(*desk, &mut self.explorer, seed.level, &seed.node(), &mut self.moves)?;
-        Ok(!self.moves.is_empty())
+    fn add_seed(&mut self, slot: Slot, mark: Mark) -> Result<(), Stop> {
+        let latest = &mut self.latest[usize::from(mark.limit)];
+        let trapped = mark.is_trapped().into();
+        let seed = Seed { slot: slot.0, earlier: *latest, stored: mark.level, trapped };
+        // Most suspects fall at a first look, which is quickest while they are in the table's order.
+        if !mark.is_trapped() {
+            let mut desk = self.desk.desk.borrow_mut();
+            successors(*desk, &mut self.explorer, mark.limit, &seed.node(), &mut self.moves)?;
+            if self.moves.is_empty() {
+                return Ok(());
+            }
+        }
+        self.seeds.set(self.seed_count as usize, seed);
+        self.seed_count = self.seed_count.checked_add(1).ok_or(Stop::Memory)?;
+        *latest = self.seed_count;
+        Ok(())
+    }
+
+    /// Builds and checks the graphs of one level.
+    fn examine(&mut self, level: u16, findings: &mut Findings) -> Result<(), Stop> {
+        let mut next = self.latest[usize::from(level)];
+        while let Some(number) = next.checked_sub(1) {
+            let seed = self.seeds.get(number as usize);
+            next = seed.earlier;
+            self.explore(level, &seed)?;
+            if next == 0 || self.graph.is_crowded() {
+                self.graph.unfold();
+                let finding = self.game.check(&self.graph, level);
+                self.graph.clear();
+                self.desk.status()?;
+                finding.inspect(|&finding| findings.add(finding));
+            }
+        }
+        Ok(())
     }
 
     /// Adds a seed to the graph, with all that it leads to.
-    fn explore(&mut self, seed: &Seed) -> Result<(), Stop> {
+    fn explore(&mut self, level: u16, seed: &Seed) -> Result<(), Stop> {
         let mut number = self.graph.node_count;
-        self.graph.meet(seed.node());
+        self.graph.sow(seed.node());
         while number < self.graph.node_count {
             let node = self.graph.nodes.get(number);
             self.desk.status()?;
             let position = {
                 let mut desk = self.desk.desk.borrow_mut();
-                successors(*desk, &mut self.explorer, seed.level, &node, &mut self.moves)?
+                successors(*desk, &mut self.explorer, level, &node, &mut self.moves)?
             };
             self.graph.expand(number, &position, self.pass.winner, &self.moves);
             number += 1;

@@ -1,12 +1,15 @@
 //! The order of the passes.
 
+use core::ops::Range;
+
 use super::findings::Findings;
 use super::guides::Guides;
 use super::losses::Losses;
+use super::meter::Meter;
 use super::stored::Stored;
 use super::traps::Traps;
 use super::wins::Wins;
-use super::{Flaw, load, needs, shelves, sieve, smaller, summary};
+use super::{Flaw, load, needs, results, shelves, sieve, smaller, summary};
 use crate::xiangqi::codec::{self, Copies};
 use crate::xiangqi::index::Layout;
 use crate::xiangqi::index::Orientation;
@@ -63,8 +66,7 @@ impl<'a> Verifier<'a> {
     /// A verifier of a table in the stored colour order: of its results, and of its distances in
     /// one metric.
     ///
-    /// With no metric the results are only checked. They are shown to agree with their successors
-    /// and to hide no win among the draws, but a drawn cycle marked as won would pass.
+    /// With no metric it proves the results alone, and reads only the results of the smaller tables.
     pub fn new(layout: &'a Layout, metric: Option<Metric>) -> Self {
         Self { blocks: Blocks::new(layout), metric, graph_nodes: GRAPH_NODES }
     }
@@ -79,27 +81,56 @@ impl<'a> Verifier<'a> {
     /// What [`run`](Self::run) takes of its host.
     pub fn needs(&self) -> Needs {
         let may_have_fouls = Rules::Axf1.has_fouls(self.blocks.layout().material());
-        needs::estimate(self.blocks, self.metric, may_have_fouls.then_some(self.graph_nodes))
+        let graph_nodes = may_have_fouls.then_some(self.graph_nodes);
+        match self.metric {
+            Some(metric) => needs::estimate(self.blocks, metric, graph_nodes),
+            None => results::estimate(self.blocks, graph_nodes),
+        }
     }
 
     /// Goes over the whole table. The verdict does not depend on the host's threads or memory.
     ///
     /// It uses the shelves 64 to 191, and leaves its own, from 128 on, empty.
     pub fn run(&self, host: &mut dyn Host) -> Result<Verdict, Stop> {
+        self.run_with_progress(host, &|_| {})
+    }
+
+    /// The same, and tells `observer` what share of the work is done, from 0 to 1. That is an
+    /// estimate, and as the host's threads tell it, it may now and then step back.
+    pub fn run_with_progress(
+        &self,
+        host: &mut dyn Host,
+        observer: &(dyn Fn(f64) + Sync),
+    ) -> Result<Verdict, Stop> {
+        let host = &mut Meter::new(host, observer);
         shelves::clear_all(host);
-        let verdict = self.prove_both_sides(host);
+        let verdict = match self.metric {
+            Some(metric) => self.prove_distances(host, metric),
+            None => self.prove_results(host),
+        };
         shelves::clear_all(host);
         verdict
     }
 
-    fn prove_both_sides(&self, host: &mut dyn Host) -> Result<Verdict, Stop> {
+    fn prove_results(&self, host: &mut Meter<'_>) -> Result<Verdict, Stop> {
+        let wrong = results::prove(host, self.blocks, self.graph_nodes)?;
+        Ok(wrong.map_or(Verdict::Sound, |(slot, turn, flaw)| Verdict::Wrong {
+            position: self.blocks.layout().position(slot, turn),
+            flaw,
+        }))
+    }
+
+    fn prove_distances(&self, host: &mut Meter<'_>, metric: Metric) -> Result<Verdict, Stop> {
         let winners = Orientation::winners(self.blocks.layout().material());
+        host.stage(0.04, 4);
         for &winner in winners {
             let planes = shelves::results(!winner);
             codec::decode_results(host, self.blocks, !winner, Copies::Stored, planes)?;
         }
-        for &winner in winners {
-            match self.prove_wins(host, winner)? {
+        // Red is the stronger side, and most of the work lies in its wins.
+        let shares = if winners.len() == 1 { [0.04..1.0, 1.0..1.0] } else { [0.04..0.7, 0.7..1.0] };
+        for (&winner, share) in winners.iter().zip(shares) {
+            match self.prove_wins(host, metric, winner, share)? {
                 Verdict::Sound => {}
                 verdict => return Ok(verdict),
             }
@@ -107,53 +138,57 @@ impl<'a> Verifier<'a> {
         Ok(Verdict::Sound)
     }
 
-    /// Proves one side's wins and the other's losses. Each grid is freed after its last use.
-    fn prove_wins(&self, host: &mut dyn Host, winner: Color) -> Result<Verdict, Stop> {
-        let Self { blocks, metric, graph_nodes } = *self;
+    /// Proves one side's wins and the other's losses, which is some `share` of the work. Each grid
+    /// is freed after its last use.
+    fn prove_wins(
+        &self,
+        host: &mut Meter<'_>,
+        metric: Metric,
+        winner: Color,
+        share: Range<f64>,
+    ) -> Result<Verdict, Stop> {
+        let Self { blocks, graph_nodes, .. } = *self;
         let material = blocks.layout().material();
         let has_fouls = host.rules().has_fouls(material);
         let mut findings = Findings::default();
+        let until = |part: f64| share.start + part * (share.end - share.start);
 
+        host.stage(until(0.2), 20);
         let escapes = smaller::escapes(host, material, metric, winner)?;
-        let losses = load::losses(host, blocks, metric, !winner, shelves::LOSSES, &mut findings)?;
+        let losses =
+            load::losses(host, blocks, Some(metric), !winner, shelves::LOSSES, &mut findings)?;
         let gains = smaller::gains(host, material, metric, winner)?;
+        host.stage(until(0.4), 1);
         let fouled = has_fouls.then_some(shelves::FOULED);
         let wins =
             Wins { blocks, losses, gains: &gains, into: shelves::WINS, fouled }.derive(host)?;
-        if let Some(metric) = metric {
-            codec::read_guides(host, blocks, metric, winner, shelves::GUIDES)?;
-            let file = TableFile { material, content: Content::Distances(metric) };
-            if !(Guides { blocks, file, losses, wins, gains: &gains }).check(host, &mut findings)? {
-                return Ok(Verdict::RepeatedGuide);
-            }
+        codec::read_guides(host, blocks, metric, winner, shelves::GUIDES)?;
+        let file = TableFile { material, content: Content::Distances(metric) };
+        if !(Guides { blocks, file, losses, wins, gains: &gains }).check(host, &mut findings)? {
+            return Ok(Verdict::RepeatedGuide);
         }
         gains.clear(host);
 
-        let timed = metric.is_some();
-        let pass = Losses { blocks, losses, wins, escapes: &escapes, timed, has_fouls };
+        host.stage(until(0.6), 1);
+        let pass = Losses { blocks, losses, wins, escapes: &escapes, has_fouls };
         let suspects = pass.check(host, &mut findings)?;
         escapes.clear(host);
 
-        let mut pass =
-            Stored { blocks, winner, losses, wins, has_win_distances: false, counted_plies: None };
-        if let Some(metric) = metric {
-            pass.has_win_distances = codec::decode_wins(
-                host,
-                blocks,
-                metric,
-                winner,
-                Copies::Stored,
-                shelves::STORED_WINS,
-            )?;
-            codec::read_summary(host, material, metric, winner, shelves::SUMMARY)?;
-            pass.counted_plies = Some(summary::counted_plies(host)?);
-        }
-        pass.check(host, &mut findings)?;
+        host.stage(until(0.65), 2);
+        let into = shelves::STORED_WINS;
+        let has_win_distances =
+            codec::decode_wins(host, blocks, metric, winner, Copies::Stored, into)?;
+        codec::read_summary(host, material, metric, winner, shelves::SUMMARY)?;
+        let counted_plies = summary::counted_plies(host)?;
+        Stored { blocks, winner, losses, wins, has_win_distances, counted_plies }
+            .check(host, &mut findings)?;
         shelves::LOSSES.clear(host);
         host.clear(shelves::STORED_WINS);
 
+        host.stage(until(0.85), 3);
         let suspects = sieve::sift(host, blocks, winner, wins, suspects, &mut findings)?;
         host.clear(shelves::WINS);
+        host.stage(until(1.0), 1);
         if let Some(suspects) = suspects {
             // A loss stored too early looks like a trap, and may be the cause of what was found.
             let last_level = findings.0.map_or(u16::MAX, |finding| finding.level);
@@ -167,11 +202,9 @@ impl<'a> Verifier<'a> {
             let position = blocks.layout().position(finding.slot, turn);
             return Ok(Verdict::Wrong { position, flaw: finding.flaw });
         }
-        match pass.counted_plies {
-            Some(plies) if !summary::agrees(host, blocks, plies)? => {
-                Ok(Verdict::WrongSummary(winner))
-            }
-            _ => Ok(Verdict::Sound),
+        match summary::agrees(host, blocks, counted_plies)? {
+            true => Ok(Verdict::Sound),
+            false => Ok(Verdict::WrongSummary(winner)),
         }
     }
 }

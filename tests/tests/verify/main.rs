@@ -1,9 +1,12 @@
 //! The verifier accepts what the solver writes, and catches tables that were rewritten with valid
 //! checksums.
 
+mod results;
+
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
+use std::sync::Mutex;
 
 use canju::store::Content;
 use canju::{Color, Metric, Outcome, Position, Tablebase, Wdl};
@@ -225,21 +228,50 @@ fn a_wrong_summary_is_caught() {
 }
 
 #[test]
-fn results_alone_are_checked_but_not_called_proved() {
-    let dir = tables::private(&["KRKN"], Metric::Dtm);
-    let mut forgery = Forgery::read(dir.path(), "KRKN", Metric::Dtm);
-    fs::remove_file(dir.path().join("KRKN.dtm")).unwrap();
-    let (status, lines, _) = verify(dir.path(), &["KRKN"]);
-    let expected =
-        json!({"material": "KRKN", "rules": "axf-1", "proved": false, "metrics": [], "ok": true});
-    assert_eq!((status, lines.last()), (0, Some(&expected)));
-    let output = tables::command(dir.path()).arg("verify").output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stdout).contains("KRKN: checked, not proved"));
+fn results_alone_are_proved() {
+    // Between them: symmetric materials, twins, pairs, and each kind as the inner piece.
+    let materials = [
+        "KRKN", "KRKR", "KNKN", "KPPKA", "KAACK", "KBRKAB", "KARKR", "KACKN", "KNKPP", "KRRKP",
+        "KACKAC",
+    ];
+    let dir = tables::shared(&materials, Metric::Dtm);
+    assert!(all_proved(&dir, &[&["--metric", "wdl"], &materials[..]].concat()) > materials.len());
+}
 
-    forgery.set([("3k5/9/9/9/9/5n2R/9/9/9/5K3 b".parse().unwrap(), Outcome::Draw)]);
-    forgery.write(dir.path());
-    fs::remove_file(dir.path().join("KRKN.dtm")).unwrap();
-    assert_eq!(verify(dir.path(), &["KRKN"]).0, 1);
+#[test]
+fn each_table_is_proved_with_what_it_has_unless_a_metric_is_chosen() {
+    let dir = tables::private(&["KRKN"], Metric::Dtc);
+    let dir = dir.path();
+    fs::remove_file(dir.join("KRK.dtc")).unwrap();
+    let text = |args: &[&str]| {
+        let output = tables::command(dir).arg("verify").args(args).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let all = "KNK: proved (wdl, dtc)\nKRK: proved (wdl)\nKRKN: proved (wdl, dtc)\n";
+    assert_eq!(text(&[]), all);
+    assert_eq!(text(&["KRKN", "--metric", "dtc"]), all);
+    let (status, _, errors) = verify(dir, &["KRKN", "--metric", "dtm"]);
+    assert!(status == 1 && errors.contains("canju generate KRKN"), "{errors}");
+
+    fs::write(dir.join("KRKN.dtc"), "not even a table").unwrap();
+    assert_eq!(verify(dir, &["KRKN"]).0, 1);
+    let (status, lines, _) = verify(dir, &["KRKN", "--metric", "wdl"]);
+    let expected =
+        json!({"material": "KRKN", "rules": "axf-1", "proved": true, "metrics": [], "ok": true});
+    assert_eq!((status, lines.last()), (0, Some(&expected)));
+}
+
+#[test]
+fn progress_rises_to_the_end() {
+    let tables = Tablebase::open(tables::shared(&["KRKN"], Metric::Dtm)).unwrap();
+    for content in [Content::Results, Content::Distances(Metric::Dtm)] {
+        let told = Mutex::new(Vec::new());
+        let proof = tables.proof("KRKN".parse().unwrap()).only(content);
+        proof.on_progress(|done| told.lock().unwrap().push(done)).run().unwrap();
+        let told = told.into_inner().unwrap();
+        assert!(told.is_sorted() && told.last() == Some(&1.0), "{told:?}");
+        assert!(told.iter().any(|done| (0.3..0.7).contains(done)), "{told:?}");
+    }
 }
 
 #[test]
