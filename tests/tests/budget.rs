@@ -177,13 +177,12 @@ fn no_table_of_six_pieces_needs_a_gibibyte() {
     assert!(least_memory(tempdir().unwrap().path(), &["--men", "6"]) < 1 << 30);
 }
 
-/// The `--memory` that a command asks for when it is given 2 MiB.
+/// The largest `--memory` that a command asks for when it is given 2 MiB.
 fn advised_memory(dir: &Path, arguments: &[&str]) -> u64 {
     let said = run(dir, &[arguments, &["--memory", "2M"]].concat()).failure();
     assert!(said.contains("the limit is 2.00 MiB"), "{said}");
-    let advice =
-        said.split_once("give a --memory of ").and_then(|(_, it)| it.split_once(".00 MiB"));
-    advice.expect(&said).0.parse::<u64>().unwrap() << 20
+    let mebibytes = |advice: &str| advice.split_once(".00 MiB")?.0.parse::<u64>().ok();
+    said.split("give a --memory of ").skip(1).filter_map(mebibytes).max().expect(&said) << 20
 }
 
 #[test]

@@ -195,6 +195,7 @@ fn counts_are_folded_on_the_group_that_chessdb_takes() {
         ("KPKP", Red, &[Pawn][..]),
         ("KNKP", Red, &[Horse]),
         ("KPKN", Black, &[Horse]),
+        ("KCKN", Red, &[Cannon]),
         ("KNNK", Red, &[Horse]),
         ("KNKAB", Black, defenders),
         ("KAPKB", Black, defenders),

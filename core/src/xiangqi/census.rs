@@ -31,49 +31,54 @@ pub struct Pivot {
 enum Candidate {
     /// Exactly so many advisors and elephants.
     Defenders(u8, u8),
-    /// At least so many of a kind.
-    Attackers(Kind, u8),
+    /// At least so many of the first of these kinds that it has so many of.
+    Attackers(&'static [Kind], u8),
 }
 
 /// The groups in the order in which they are preferred.
-const CANDIDATES: [Candidate; 15] = {
+const CANDIDATES: [Candidate; 11] = {
     use Candidate::{Attackers, Defenders};
+    // These have the same squares, so none is preferred to the other side's.
+    const ROVING: &[Kind] = &[Kind::Rook, Kind::Horse, Kind::Cannon];
     [
         Defenders(1, 1),
         Defenders(1, 2),
         Defenders(2, 1),
         Defenders(2, 2),
-        Attackers(Kind::Rook, 2),
-        Attackers(Kind::Horse, 2),
-        Attackers(Kind::Cannon, 2),
+        Attackers(ROVING, 2),
         Defenders(0, 1),
         Defenders(0, 2),
         Defenders(1, 0),
         Defenders(2, 0),
-        Attackers(Kind::Rook, 1),
-        Attackers(Kind::Horse, 1),
-        Attackers(Kind::Cannon, 1),
-        Attackers(Kind::Pawn, 1),
+        Attackers(ROVING, 1),
+        Attackers(&[Kind::Pawn], 1),
     ]
 };
+
+impl Candidate {
+    /// This group of one side, if a material has it.
+    fn pivot(self, material: Material, color: Color) -> Option<Pivot> {
+        let count = |kind| material.count(Piece::new(color, kind));
+        match self {
+            Self::Defenders(advisors, elephants) => {
+                let has_them = [Kind::Advisor, Kind::Elephant].map(count) == [advisors, elephants];
+                has_them.then_some(Pivot { color, attackers: None })
+            }
+            Self::Attackers(kinds, least) => {
+                let kind = kinds.iter().find(|&&kind| count(kind) >= least)?;
+                Some(Pivot { color, attackers: Some(*kind) })
+            }
+        }
+    }
+}
 
 impl Pivot {
     /// The first group that either side of a material has, Red's before Black's.
     pub fn of(material: Material) -> Self {
-        let pivot = |candidate, color| {
-            let count = |kind| material.count(Piece::new(color, kind));
-            let attackers = match candidate {
-                Candidate::Defenders(advisors, elephants) => {
-                    ([Kind::Advisor, Kind::Elephant].map(count) == [advisors, elephants])
-                        .then_some(None)
-                }
-                Candidate::Attackers(kind, least) => (count(kind) >= least).then_some(Some(kind)),
-            };
-            attackers.map(|attackers| Self { color, attackers })
-        };
-        let mut pivots =
-            CANDIDATES.into_iter().flat_map(|it| Color::ALL.map(|color| pivot(it, color)));
-        pivots.find_map(|pivot| pivot).unwrap_or(Self { color: Color::Red, attackers: None })
+        let of_either =
+            |it: Candidate| Color::ALL.into_iter().find_map(|color| it.pivot(material, color));
+        let bare_king = Self { color: Color::Red, attackers: None };
+        CANDIDATES.into_iter().find_map(of_either).unwrap_or(bare_king)
     }
 
     /// The cells of a row in which the group is its own mirror image.
