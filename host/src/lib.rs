@@ -35,9 +35,10 @@ pub mod xiangqi;
 
 pub use error::Error;
 pub use xiangqi::{
-    Answer, Census, Color, Counts, Fingerprint, Foul, Game, Generator, Job, Kind, Material, Metric,
-    Move, MoveError, Outcome, Piece, Position, Progress, Proof, RankedMove, Repetition, Rulebook,
-    Rules, Square, Stats, Tablebase, Verified, Wdl, Wins, limit, notation, records, study,
+    Advice, Answer, Census, Choice, Color, Counts, Detail, Ending, Fingerprint, Foul, Game,
+    Generator, Job, Kind, Line, Material, Metric, Move, MoveError, Outcome, Piece, Position,
+    Progress, Proof, Query, RankedMove, Ranking, Repetition, Rulebook, Rules, Square, Stats, Step,
+    Tablebase, Value, Verified, Wdl, Wins, limit, notation, records, study,
 };
 #[doc(hidden)]
 pub use xiangqi::{generate, report, work};

@@ -43,6 +43,9 @@ static void answers(const CanjuTables *tables) {
     CHECK(root.plies == 9 && root.count == 11);
     CHECK(root.moves[0].from == AT('f', 7) && root.moves[0].to == AT('d', 6));
     CHECK(root.moves[10].result == CANJU_DRAW && root.moves[10].plies == 0);
+    CHECK(canju_probe_root(tables, board, CANJU_RED, CANJU_WDL, &root) == CANJU_WIN);
+    CHECK(root.plies == 0 && root.count == 11 && root.moves[0].to == AT('d', 6));
+    CHECK(root.moves[0].result == CANJU_WIN && root.moves[1].result == CANJU_DRAW);
 
     /* Playing the first move mates in the promised number of plies. */
     for (unsigned left = 9, turn = CANJU_RED;; left--, turn ^= 1) {

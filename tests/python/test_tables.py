@@ -30,6 +30,19 @@ def test_a_probe_is_the_commands(tables, folder):
     assert list(map(str, tables.line(WON))) == printed["line"]
 
 
+def test_results_alone_answer_and_mark(tmp_path):
+    canju.generate("KNKB", tmp_path, metric="wdl")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["KNK.wdl", "KNKB.wdl"]
+    with canju.Tablebase(tmp_path) as tables:
+        answer = tables.probe(WON)
+        assert (answer.result, answer.plies, str(answer.best), answer.metric) == ("win", None, "f7d6", "wdl")
+        board = canju.Board(WON)
+        board.push("e1e0")
+        assert [note.mark for note in tables.annotate(board).notes] == ["blunder"]
+        with pytest.raises(canju.MissingTableError):
+            tables.line(WON)
+
+
 def test_the_commands_fail_and_play_as_the_programs_do(folder):
     assert command("canju", "probe", "nonsense", "--dir", folder).returncode == 1
     assert command("canju", "--no-such-flag").returncode == 2

@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 
 use canju::notation::Notation;
 use canju::report::ProbeJson;
-use canju::{Answer, Move, Position};
+use canju::{Move, Position, Ranking};
 use serde_json::Value;
 
 /// A file of the reference material, which is kept outside the repository: under
@@ -38,6 +38,6 @@ pub fn shared(relative: &str) -> PathBuf {
 }
 
 /// What `probe --json` prints for an answer.
-pub fn probe_json(position: &Position, answer: &Answer, line: Option<&[Move]>) -> Value {
+pub fn probe_json(position: &Position, answer: &Ranking, line: Option<&[Move]>) -> Value {
     serde_json::to_value(ProbeJson::new(position, answer, line, Notation::Iccs)).unwrap()
 }

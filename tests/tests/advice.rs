@@ -67,7 +67,7 @@ fn one_hint_brings_all_that_an_answer_needs() {
     for name in ["KRK.wdl", "KNK.wdl", "KRKN.dtm"] {
         fs::remove_file(dir.path().join(name)).unwrap();
     }
-    let args = ["probe", "--line", "3k5/9/9/9/9/5n2R/9/9/9/5K3 b"];
+    let args = ["probe", "--line", "--metric", "dtm", "3k5/9/9/9/9/5n2R/9/9/9/5K3 b"];
     paste(&run(&dir, &args).failure());
     run(&dir, &args).ok();
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Output;
 
 use canju::notation::{parse_game, parse_position};
-use canju::{Game, Metric, Move, Outcome, Tablebase};
+use canju::{Game, Metric, Move, Outcome, Query, Tablebase};
 use canju_tests::plain::random_position;
 use canju_tests::tables::{command, shared};
 use serde_json::{Value, json};
@@ -114,7 +114,7 @@ fn the_diagram_has_each_piece_and_the_best_move() {
 fn a_line_of_120_quiet_plies_carries_a_warning() {
     let tablebase = Tablebase::open(shared(&["KNKB"], Metric::Dtm)).unwrap();
     let position = parse_position(KNKB).unwrap();
-    let answer = tablebase.probe(&position, Metric::Dtm).unwrap();
+    let answer = tablebase.ask(&Query::new(&Game::new(position)).limit(0)).unwrap();
     let line = ["e1e0", "c5a7", "e0e1", "a7c5"].map(|mv| Move::from_iccs(mv).unwrap()).repeat(30);
     let warning = |line| canju_tests::probe_json(&position, &answer, Some(line))["warning"].clone();
     assert!(warning(&line).as_str().unwrap().contains("120 plies without a capture"));

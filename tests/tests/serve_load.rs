@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use canju::{Metric, Position, Tablebase};
+use canju::{Game, Metric, Position, Query, Tablebase};
 use canju_tests::probe_json;
 use canju_tests::server::Server;
 use canju_tests::tables;
@@ -25,12 +25,12 @@ fn exchanges(tablebase: &Tablebase) -> Vec<(String, String)> {
     let mut position = start;
     let mut exchanges = vec![];
     while exchanges.len() < 4000 {
-        let answer = tablebase.probe(&position, Metric::Dtm).unwrap();
+        let answer = tablebase.ask(&Query::new(&Game::new(position)).limit(0)).unwrap();
         let json = probe_json(&position, &answer, None).to_string();
         exchanges.push((format!("/api/probe?fen={position}"), json));
-        if let (Some(best), Some(_)) = (answer.best(), answer.outcome().plies()) {
+        if let (Some(best), Some(_)) = (answer.best(), answer.value().plies()) {
             let target = format!("/chessdb.php?action=querybest&board={position}");
-            exchanges.push((target, format!("egtb:{best}\0")));
+            exchanges.push((target, format!("egtb:{}\0", best.mv)));
         }
         let next = random.choice(position.moves().iter()).map(|&mv| position.after(mv));
         position = next.filter(|next| next.material().men() == 4).unwrap_or(start);

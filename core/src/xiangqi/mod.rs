@@ -1,5 +1,6 @@
 //! Xiangqi: positions, moves, the repetition rule and endgame tables.
 
+pub mod advice;
 mod board;
 #[doc(hidden)]
 pub mod census;
@@ -24,7 +25,5 @@ pub use board::{
     Color, FenError, Kind, Material, MaterialError, Move, MoveError, MoveText, Moves, Notation,
     Piece, Position, PositionError, Ranks, Square, Squares, WrittenMove,
 };
-#[doc(hidden)]
-pub use rules::choice;
 pub use rules::{Foul, Repetition, Rulebook, Rules, Status};
-pub use value::{Metric, Outcome, Wdl};
+pub use value::{Metric, Outcome, Value, Wdl};

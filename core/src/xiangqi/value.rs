@@ -65,6 +65,58 @@ impl Outcome {
     }
 }
 
+/// The result for the side to move, with its distance if the tables have one. It prints as
+/// `win in 9`, or as `win` alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Value {
+    result: Wdl,
+    plies: Option<u32>,
+}
+
+impl Value {
+    /// A draw.
+    pub const DRAW: Self = Self { result: Wdl::Draw, plies: None };
+
+    /// The result without its distance.
+    pub const fn wdl(self) -> Wdl {
+        self.result
+    }
+
+    /// The distance. There is none in a draw, or from results alone.
+    pub const fn plies(self) -> Option<u32> {
+        self.plies
+    }
+
+    /// The same as an [`Outcome`], unless it is a win or a loss without a distance.
+    pub const fn outcome(self) -> Option<Outcome> {
+        match (self.result, self.plies) {
+            (Wdl::Win, Some(plies)) => Some(Outcome::Win(plies)),
+            (Wdl::Loss, Some(plies)) => Some(Outcome::Loss(plies)),
+            (Wdl::Draw, _) => Some(Outcome::Draw),
+            _ => None,
+        }
+    }
+}
+
+impl From<Outcome> for Value {
+    fn from(outcome: Outcome) -> Self {
+        Self { result: outcome.wdl(), plies: outcome.plies() }
+    }
+}
+
+impl From<Wdl> for Value {
+    fn from(result: Wdl) -> Self {
+        Self { result, plies: None }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.result)?;
+        self.plies.map_or(Ok(()), |plies| write!(f, " in {plies}"))
+    }
+}
+
 /// What a distance counts. Neither metric counts the plies that the loser spends repeating.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Metric {

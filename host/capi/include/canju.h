@@ -54,6 +54,9 @@
 // Distances count the plies to mate, stalemate or the next capture.
 #define CANJU_DTC 1
 
+// Results alone: every distance is 0, and a move that keeps a win need not bring it nearer.
+#define CANJU_WDL 2
+
 // No position has more legal moves.
 #define CANJU_MAX_MOVES 120
 
@@ -94,18 +97,18 @@ typedef struct CanjuMove {
   uint8_t result;
   // 1 for a loser's check or chase that it may not keep up for ever: the distance stands still.
   uint8_t repeats;
-  // The distance, this move included. It is 0 for a draw.
+  // The distance, this move included. It is 0 for a draw, and with `CANJU_WDL`.
   uint32_t plies;
 } CanjuMove;
 
 // A position's distance and its moves.
 typedef struct CanjuRoot {
-  // The position's distance. It is 0 for a draw.
+  // The position's distance. It is 0 for a draw, and with `CANJU_WDL`.
   uint32_t plies;
   // The number of legal moves.
   uint32_t count;
-  // The moves, best first. A winner that always plays the first wins against every defence;
-  // another of the same distance may go round in circles.
+  // The moves, best first. With distances, a winner that always plays the first wins against
+  // every defence; another of the same distance may go round in circles.
   struct CanjuMove moves[CANJU_MAX_MOVES];
 } CanjuRoot;
 
@@ -204,9 +207,9 @@ int canju_probe_pieces(const struct CanjuTables *tables,
                        uint32_t count,
                        int turn);
 
-// The probe for the root of a search: ranks every legal move by `metric`, `CANJU_DTM` or
-// `CANJU_DTC`. Returns what `canju_probe_wdl` does, and fills `*root` unless that is an error.
-// It looks two plies ahead, so it also needs the tables that captures lead to.
+// The probe for the root of a search: ranks every legal move by `metric`, `CANJU_DTM`,
+// `CANJU_DTC` or `CANJU_WDL`. Returns what `canju_probe_wdl` does, and fills `*root` unless that is
+// an error. It looks two plies ahead, so it also needs the tables that captures lead to.
 //
 // # Safety
 // `tables` is open, `board` has `CANJU_SQUARES` elements, and `root` can be written.

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_int};
 
-use canju::{Game, Move, Outcome, Square};
+use canju::{Game, Move, Query, Square};
 
 use crate::{
     CanjuRoot, CanjuTables, Failure, fill, guarded, read_list, read_metric, read_position,
@@ -76,11 +76,11 @@ pub unsafe extern "C" fn canju_probe_game(
         let (tables, given) = both.filter(|_| !root.is_null()).ok_or(Failure::NULL)?;
         // SAFETY: and for those in the game.
         let game = unsafe { replay(given) }?;
-        let limit = Some(given.limit).filter(|&plies| plies > 0);
-        let moves = tables.tablebase.rank_in_game(&game, read_metric(metric)?, limit)?;
-        let outcome = moves.first().map_or(Outcome::Loss(0), |best| best.outcome);
+        let query = Query::new(&game).detail(read_metric(metric)?).limit(given.limit);
+        let advice = tables.tablebase.ask_urgently(query)?;
+        let value = advice.best().map_or(advice.value(), |best| best.value);
         // SAFETY: it is not null, and the caller vouches for the rest.
-        unsafe { root.write(fill(outcome, &moves)) };
-        Ok(result_code(outcome.wdl()))
+        unsafe { root.write(fill(value, advice.moves())) };
+        Ok(result_code(value.wdl()))
     })
 }

@@ -1,18 +1,14 @@
 //! What a probe gives.
 
-use canju::Outcome;
 use canju::limit::Reason;
+use canju::{Choice, Metric, Ranking, Value};
 use pyo3::prelude::*;
 
 use crate::position::{Move, Position};
 
-fn value(outcome: Outcome) -> String {
-    outcome.plies().map_or("draw".to_owned(), |plies| format!("{} in {plies}", outcome.wdl()))
-}
-
 /// A legal move, and what it is worth to the side that plays it.
 #[pyclass(module = "canju", frozen)]
-pub struct RankedMove(canju::RankedMove);
+pub struct RankedMove(Choice);
 
 #[pymethods]
 impl RankedMove {
@@ -23,12 +19,12 @@ impl RankedMove {
 
     #[getter]
     fn result(&self) -> String {
-        self.0.outcome.wdl().to_string()
+        self.0.table.wdl().to_string()
     }
 
     #[getter]
     fn plies(&self) -> Option<u32> {
-        self.0.outcome.plies()
+        self.0.table.plies()
     }
 
     #[getter]
@@ -37,7 +33,7 @@ impl RankedMove {
     }
 
     fn __repr__(&self) -> String {
-        format!("<RankedMove {}: {}>", self.0.mv, value(self.0.outcome))
+        format!("<RankedMove {}: {}>", self.0.mv, self.0.table)
     }
 }
 
@@ -45,14 +41,21 @@ impl RankedMove {
 #[pyclass(module = "canju", frozen)]
 pub struct Answer {
     position: canju::Position,
-    outcome: Outcome,
-    moves: Vec<canju::RankedMove>,
+    value: Value,
+    metric: Option<Metric>,
+    moves: Vec<Choice>,
     limit: Option<Reason>,
 }
 
 impl Answer {
-    pub fn new(position: canju::Position, answer: &canju::Answer, limit: Option<Reason>) -> Self {
-        Self { position, outcome: answer.outcome(), moves: answer.moves().to_vec(), limit }
+    pub fn new(position: canju::Position, ranking: &Ranking) -> Self {
+        Self {
+            position,
+            value: ranking.table(),
+            metric: ranking.metric(),
+            moves: ranking.moves().to_vec(),
+            limit: ranking.limit().map(|(_, reason)| reason),
+        }
     }
 }
 
@@ -65,12 +68,17 @@ impl Answer {
 
     #[getter]
     fn result(&self) -> String {
-        self.outcome.wdl().to_string()
+        self.value.wdl().to_string()
     }
 
     #[getter]
     fn plies(&self) -> Option<u32> {
-        self.outcome.plies()
+        self.value.plies()
+    }
+
+    #[getter]
+    fn metric(&self) -> String {
+        self.metric.map_or("wdl".to_owned(), |metric| metric.to_string())
     }
 
     #[getter]
@@ -102,6 +110,6 @@ impl Answer {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Answer {}: {}>", self.position, value(self.outcome))
+        format!("<Answer {}: {}>", self.position, self.value)
     }
 }

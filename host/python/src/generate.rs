@@ -36,12 +36,16 @@ pub fn build(
 ) -> Outcome<()> {
     let materials: Result<Vec<_>, _> = names.iter().map(|name| parse_materials(name)).collect();
     let materials = materials.map_err(invalid_input)?.concat();
-    let (metric, rules) = (words::metric(&options.metric)?, words::rules(&options.rules)?);
+    let (metric, rules) = (words::distances(&options.metric)?, words::rules(&options.rules)?);
     let (stop, latest) = (AtomicBool::new(false), Mutex::new(None));
     let lock = || latest.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
 
     let work = || {
-        let generator = Generator::new(folder).metric(metric).rules(rules).threads(options.threads);
+        let generator = Generator::new(folder).rules(rules).threads(options.threads);
+        let generator = match metric {
+            Some(metric) => generator.metric(metric),
+            None => generator.results_only(),
+        };
         let generator = options.memory.into_iter().fold(generator, Generator::memory);
         let generator = generator.needed_only(options.needed_only).cancel_on(&stop);
         let note = |news| {

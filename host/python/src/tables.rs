@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use canju::limit::Limit;
 use canju::notation::parse_place;
 use canju::report::bindings::annotated;
 use canju::study::Search;
-use canju::{Metric, Tablebase};
+use canju::{Detail, Ending, Query, Tablebase};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
@@ -65,14 +64,11 @@ struct Conditions {
 pub struct Tables(Tablebase);
 
 impl Tables {
-    fn answer(&self, game: &canju::Game, metric: Metric, limit: Option<u32>) -> Outcome<Answer> {
+    fn answer(&self, game: &canju::Game, detail: Detail, limit: Option<u32>) -> Outcome<Answer> {
         let position = *game.position();
-        let Some(plies) = limit else {
-            return Ok(Answer::new(position, &self.0.probe(&position, metric)?, None));
-        };
-        let limited =
-            self.0.probe_within(&position, metric, Limit { plies, clock: game.clock() })?;
-        Ok(Answer::new(position, limited.answer(), Some(limited.reason())))
+        let game = canju::Game::new(position).with_clock(game.clock());
+        let advice = self.0.ask(&Query::new(&game).detail(detail).limit(limit.unwrap_or(0)))?;
+        Ok(Answer::new(position, &advice))
     }
 }
 
@@ -91,20 +87,20 @@ impl Tables {
         &self,
         py: Python<'_>,
         game: &Game,
-        metric: &str,
+        metric: Option<&str>,
         limit: Option<u32>,
     ) -> Outcome<Answer> {
-        let metric = words::metric(metric)?;
+        let metric = words::detail(metric)?;
         py.detach(|| self.answer(&game.0, metric, limit))
     }
 
     fn probe_many(
         &self,
         positions: &Bound<'_, PyAny>,
-        metric: &str,
+        metric: Option<&str>,
         limit: Option<u32>,
     ) -> Outcome<Vec<Answer>> {
-        let metric = words::metric(metric)?;
+        let metric = words::detail(metric)?;
         for_each(positions, |given| self.answer(&given.game()?, metric, limit))
     }
 
@@ -120,25 +116,34 @@ impl Tables {
         Ok(PyByteArray::new(positions.py(), &signs))
     }
 
-    fn line(&self, py: Python<'_>, position: Given, metric: &str) -> Outcome<Vec<Move>> {
-        let metric = words::metric(metric)?;
-        py.detach(|| Ok(moves(self.0.line(&position.position()?, metric)?)))
+    fn line(&self, py: Python<'_>, position: Given, metric: Option<&str>) -> Outcome<Vec<Move>> {
+        let detail = words::detail(metric)?;
+        py.detach(|| {
+            let position = position.position()?;
+            let game = canju::Game::new(position);
+            let mut advice = self.0.ask(&Query::new(&game).detail(detail).limit(0))?;
+            let line = advice.line()?;
+            if line.ending == Some(Ending::NoDistances) {
+                // A list that stopped short would pass for the whole line, so this names the lack.
+                let metric = advice.metric().unwrap_or_default();
+                return Ok(moves(self.0.line(&position, metric)?));
+            }
+            Ok(moves(line.moves()))
+        })
     }
 
     fn annotate(
         &self,
         py: Python<'_>,
         record: &Record,
-        metric: &str,
+        metric: Option<&str>,
         limit: Option<u32>,
         notation: &str,
     ) -> Outcome<(String, String)> {
-        let (metric, notation) = (words::metric(metric)?, words::notation(notation)?);
+        let (metric, notation) = (words::detail(metric)?, words::notation(notation)?);
         py.detach(|| {
-            let annotation = match limit {
-                Some(plies) => self.0.annotate_within(&record.0, metric, plies)?,
-                None => self.0.annotate(&record.0, metric)?,
-            };
+            let query = Query::new(&record.0).detail(metric).limit(limit.unwrap_or(0));
+            let annotation = self.0.review(&query)?;
             Ok(annotated(&record.0, &annotation, notation))
         })
     }
@@ -150,7 +155,15 @@ impl Tables {
         conditions: Conditions,
     ) -> Outcome<Vec<Position>> {
         let mut search = Search::new(words::material(material)?);
-        search.metric = words::metric(&conditions.metric)?;
+        match words::distances(&conditions.metric)? {
+            Some(metric) => search.metric = metric,
+            None if conditions.plies.is_none() => {}
+            None => {
+                return Err(
+                    invalid_input("results alone have no distances: leave out plies").into()
+                );
+            }
+        }
         search.result = conditions.result.as_deref().map(words::result).transpose()?;
         search.plies = conditions.plies.map(|(least, most)| least..=most);
         search.turn = conditions.turn.as_deref().map(words::side).transpose()?;

@@ -1,7 +1,7 @@
 //! The words that stand for choices in Python. They are those of the command's flags.
 
 use canju::notation::{Notation, parse_material};
-use canju::{Color, Material, Metric, Rulebook, Rules, Wdl};
+use canju::{Color, Detail, Material, Metric, Rulebook, Rules, Wdl};
 use pyo3::PyResult;
 
 use crate::errors::invalid_input;
@@ -14,8 +14,13 @@ pub fn choose<T: Copy>(what: &str, word: &str, choices: &[(&str, T)]) -> PyResul
     })
 }
 
-pub fn metric(word: &str) -> PyResult<Metric> {
-    choose("metric", word, &[("dtm", Metric::Dtm), ("dtc", Metric::Dtc)])
+/// A metric, or none for results alone.
+pub fn distances(word: &str) -> PyResult<Option<Metric>> {
+    choose("metric", word, &[("dtm", Some(Metric::Dtm)), ("dtc", Some(Metric::Dtc)), ("wdl", None)])
+}
+
+pub fn detail(word: Option<&str>) -> PyResult<Detail> {
+    word.map_or(Ok(Detail::Most), |word| distances(word).map(Detail::from))
 }
 
 pub fn rules(word: &str) -> PyResult<Rules> {

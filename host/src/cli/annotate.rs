@@ -19,7 +19,7 @@ use crate::xiangqi::notation::text::printable;
 use crate::xiangqi::records::{Pace, Record};
 use crate::xiangqi::report::Annotated;
 use crate::xiangqi::study::Annotation;
-use crate::{Generator, Tablebase};
+use crate::{Detail, Generator, Query, Tablebase, Value};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,9 +68,10 @@ struct Annotator<'a> {
 }
 
 impl Annotator<'_> {
-    fn annotate(&self, record: &Record) -> Result<Annotation, Failure> {
-        let metric = self.args.metric.get();
-        let annotation = self.tables.annotate_by(record, metric, self.args.limit.get())?;
+    fn annotate(&self, record: &Record) -> Result<Annotation<Value>, Failure> {
+        let detail = Detail::of(self.args.metric.chosen());
+        let query = Query::new(record).detail(detail).limit(self.args.limit.get().unwrap_or(0));
+        let annotation = self.tables.review(&query)?;
         if !self.args.generate {
             return Ok(annotation);
         }
@@ -82,10 +83,10 @@ impl Annotator<'_> {
         }
         let generator = Generator::new(self.tables.path())
             .rules(self.tables.rules())
-            .metric(metric)
+            .distances(self.args.metric.or_dtm())
             .needed_only(true);
         super::generate::build(generator.budget(self.args.budget.get()), &wanted)?;
-        Ok(self.tables.annotate_by(record, metric, self.args.limit.get())?)
+        Ok(self.tables.review(&query)?)
     }
 
     /// A file of games is finished even if nobody reads the report any more.
@@ -178,7 +179,7 @@ impl Annotator<'_> {
         } else if paths.iter().any(|path| is_standard(path)) {
             "add --generate to build them".to_owned()
         } else {
-            tables_for_files(paths, self.args.metric.get(), &self.tables)
+            tables_for_files(paths, self.args.metric.or_dtm(), &self.tables)
         }
     }
 }

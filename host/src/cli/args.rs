@@ -47,11 +47,6 @@ impl MetricArg {
     pub fn or_most(&self, tables: &Tablebase, material: Material) -> Option<Metric> {
         self.chosen().map_or_else(|| product::most_in(tables, material), Content::metric)
     }
-
-    /// The metric for a command that cannot do without distances.
-    pub fn get(&self) -> Metric {
-        self.or_dtm().unwrap_or(Metric::Dtm)
-    }
 }
 
 /// The `--metric` and `--only` options of the commands that plan or build tables.

@@ -48,7 +48,7 @@ fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
     let probed = prober.probe(&position, game.clock());
     // A diagram needs no table, only its arrow does.
     if let Some(target) = &svg_target {
-        let best = probed.as_ref().ok().and_then(|found| found.answer.best());
+        let best = probed.as_ref().ok().and_then(|found| found.best());
         target.write_text(&svg(&position, best, notation))?;
     }
     let probed = probed?;

@@ -4,11 +4,13 @@ use canju_core::xiangqi::probe::MOVE_LIMIT;
 
 use super::args::{BudgetArgs, LimitArg, MetricArg, NotationArg, RulesArg, cache_within};
 use super::common::{Common, Failure};
+use super::selection::parse_count;
 use crate::remedy::Build;
+use crate::xiangqi::generate::{Scope, Under};
 use crate::xiangqi::limit::{Limit, Reason};
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::report::{ProbeJson, Probed};
-use crate::{Error, Generator, Metric, Outcome, Position, Rules, Tablebase};
+use crate::{Detail, Ending, Error, Generator, Metric, Position, Rules, Tablebase, Wdl};
 
 /// What is asked of each position.
 #[derive(clap::Args)]
@@ -16,6 +18,9 @@ pub struct Question {
     /// First solve the tables that are missing
     #[arg(long)]
     generate: bool,
+    /// With --generate, build no table of more positions than this
+    #[arg(long, value_name = "N", value_parser = parse_count, requires = "generate")]
+    max_positions: Option<u64>,
     #[command(flatten)]
     budget: BudgetArgs,
     /// Show the winning line too
@@ -57,32 +62,51 @@ impl<'a> Prober<'a> {
         self.args.notation.get()
     }
 
-    fn generator(&self) -> Generator<'_> {
+    /// Builds the tables that a game from a position can reach: with a metric's distances, or with none.
+    fn build(&self, position: &Position, metric: Option<Metric>) -> Result<(), Failure> {
+        let materials = [position.material()];
+        let scope = Scope { under: Under::Needed, max_positions: self.args.max_positions };
+        if let Some(most) = scope.max_positions.filter(|_| scope.keep(&materials).is_empty()) {
+            return Err(format!(
+                "{} needs a table of more than {} positions: give a larger --max-positions",
+                position.material(),
+                indicatif::HumanCount(most)
+            )
+            .into());
+        }
         let mut budget = self.args.budget.get();
         if self.is_batch {
             budget.memory = budget.memory.map(|memory| memory - cache_within(memory));
         }
-        let generator = Generator::new(self.tablebase.path())
-            .rules(self.tablebase.rules())
-            .metric(self.args.metric.get());
-        generator.needed_only(true).budget(budget)
+        let generator =
+            Generator::new(self.tablebase.path()).rules(self.tablebase.rules()).distances(metric);
+        Ok(super::generate::build(generator.needed_only(true).budget(budget), &materials)?)
+    }
+
+    fn detail(&self) -> Detail {
+        Detail::of(self.args.metric.chosen())
     }
 
     fn look_up(&self, position: &Position, clock: u32) -> Result<Probed, Error> {
         let limit = self.args.limit.get().map(|plies| Limit { plies, clock });
         let with_line = self.args.line || self.writes_pgn;
-        Probed::look_up(&self.tablebase, position, self.args.metric.get(), limit, with_line)
+        Probed::look_up(&self.tablebase, position, self.detail(), limit, with_line)
     }
 
     /// Answers a position that has had `clock` plies without a capture.
     pub fn probe(&self, position: &Position, clock: u32) -> Result<Probed, Failure> {
         let probed = self.probe_or_build(position, clock)?;
-        let lacks_dtc = probed.limited.as_ref().is_some_and(|it| it.reason() == Reason::NoDtc);
-        if lacks_dtc && self.args.generate && !self.tablebase.path().is_file() {
-            super::generate::build(self.generator().metric(Metric::Dtc), &[position.material()])?;
-            return Ok(self.look_up(position, clock)?);
+        let lacks_dtc = probed.ranking.limit().is_some_and(|(_, reason)| reason == Reason::NoDtc);
+        let wanted = match self.detail() {
+            Detail::Distances(metric) if probed.ending() == Some(Ending::NoDistances) => metric,
+            Detail::Distances(_) | Detail::Most if lacks_dtc => Metric::Dtc,
+            _ => return Ok(probed),
+        };
+        if !self.args.generate || self.tablebase.path().is_file() {
+            return Ok(probed);
         }
-        Ok(probed)
+        self.build(position, Some(wanted))?;
+        Ok(self.look_up(position, clock)?)
     }
 
     fn probe_or_build(&self, position: &Position, clock: u32) -> Result<Probed, Failure> {
@@ -90,11 +114,13 @@ impl<'a> Prober<'a> {
             Err(error) => error,
             Ok(probed) => return Ok(probed),
         };
-        let in_reach = error.missing_build().is_some_and(|build| build.cost().is_some());
-        if !in_reach || self.tablebase.path().is_file() {
-            Err(error.into())
-        } else if self.args.generate {
-            super::generate::build(self.generator(), &[position.material()])?;
+        let in_reach = error.missing_build().filter(|build| build.cost().is_some());
+        let Some(Build { metric, .. }) = in_reach.filter(|_| !self.tablebase.path().is_file())
+        else {
+            return Err(error.into());
+        };
+        if self.args.generate {
+            self.build(position, metric)?;
             Ok(self.look_up(position, clock)?)
         } else {
             Err(format!("{} (or add --generate)", error.with_remedy()).into())
@@ -107,26 +133,25 @@ impl<'a> Prober<'a> {
 
     /// Whether the loser can repeat straight after the winner's best move.
     pub fn trap_ahead(&self, probed: &Probed) -> bool {
-        let (Outcome::Win(_), Some(best)) = (probed.answer.outcome(), probed.answer.best()) else {
-            return false;
-        };
-        let next = self.tablebase.probe(&probed.position.after(best), probed.metric);
+        let best = probed.best().filter(|_| probed.ranking.table().wdl() == Wdl::Win);
+        let Some((best, metric)) = best.zip(probed.ranking.metric()) else { return false };
+        let next = self.tablebase.probe(&probed.position.after(best), metric);
         next.is_ok_and(|answer| answer.moves().iter().any(|ranked| ranked.repeats))
     }
 
     /// A long win is warned of even when its line was not asked for, if the line can be had.
     pub fn warning(&self, probed: &Probed) -> Option<String> {
         let line = probed.line().or_else(|| {
-            probed.answer.outcome().plies().filter(|&plies| plies >= MOVE_LIMIT)?;
-            self.tablebase.line(&probed.position, probed.metric).ok()
+            probed.ranking.table().plies().filter(|&plies| plies >= MOVE_LIMIT)?;
+            self.tablebase.line(&probed.position, probed.ranking.metric()?).ok()
         })?;
         Some(probed.warning(&line)? + "; --limit says whether it is")
     }
 
     /// How to get the tables that would settle an unknown verdict.
     pub fn advice(&self, probed: &Probed) -> Option<String> {
-        let rules = match probed.limited.as_ref()?.reason() {
-            Reason::NoDtc => self.tablebase.rules(),
+        let rules = match probed.ranking.limit()?.1 {
+            Reason::NoDtc | Reason::NoDistances => self.tablebase.rules(),
             Reason::Traps => Rules::NoFouls,
             _ => return None,
         };

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use crate::Material;
 use crate::xiangqi::generate::Cost;
 use crate::xiangqi::study::{Annotation, Mark};
+use crate::{Material, Value};
 
 /// The most missing tables that are listed for people.
 const MOST_LISTED: usize = 15;
@@ -55,7 +55,7 @@ pub struct SummaryJson {
 }
 
 impl Summary {
-    pub fn add(&mut self, file: &str, annotation: &Annotation) {
+    pub fn add(&mut self, file: &str, annotation: &Annotation<Value>) {
         let blunders = annotation.notes.iter().filter(|note| note.mark == Mark::Blunder).count();
         self.counts.covered += usize::from(annotation.enters.is_some());
         self.counts.blunders += blunders;

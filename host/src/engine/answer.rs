@@ -2,16 +2,15 @@
 
 use std::time::Instant;
 
-use canju_core::xiangqi::choice::Choice;
-
 use super::dialect::{Dialect, Protocol, Score, say};
-use crate::xiangqi::advice::Advice;
 use crate::xiangqi::limit::Verdict;
-use crate::xiangqi::report::limit_clause;
-use crate::{Error, Game, Metric, Move, Outcome, Tablebase};
+use crate::xiangqi::report::{RESULTS_ALONE, limit_clause};
+use crate::{Advice, Choice, Error, Game, Metric, Move, Outcome, Query, Tablebase, Wdl};
 
 /// With distances to conversion a win has no known mate, and scores this less its plies.
 const CONVERSION: i64 = 20_000;
+/// From results alone a win scores this, which is less than any with a distance.
+const BARE_WIN: i64 = 15_000;
 
 /// A position that one of the folders holds.
 pub struct Found<'a> {
@@ -19,8 +18,8 @@ pub struct Found<'a> {
     started: Instant,
 }
 
-/// Looks in each folder for distances to mate, and then in each for distances to conversion. The
-/// error is that of a damaged table, if there is one.
+/// Looks in each folder for distances to mate, then in each for distances to conversion, and then for
+/// results alone. The error is that of a damaged table, if there is one.
 pub fn look_up<'a>(
     folders: &'a [Tablebase],
     game: &Game,
@@ -28,9 +27,14 @@ pub fn look_up<'a>(
 ) -> Result<Found<'a>, Option<Error>> {
     let started = Instant::now();
     let mut failure = None;
-    for metric in [Metric::Dtm, Metric::Dtc] {
+    for metric in [Some(Metric::Dtm), Some(Metric::Dtc), None] {
+        let is_damaged = |error: &Error| !matches!(error, Error::MissingTable { .. });
+        if metric.is_none() && failure.as_ref().is_some_and(is_damaged) {
+            break;
+        }
         for tablebase in folders {
-            match Advice::new(tablebase, game, metric, limit) {
+            match tablebase.ask_urgently(Query::new(game).detail(metric).limit(limit.unwrap_or(0)))
+            {
                 Ok(advice) => return Ok(Found { advice, started }),
                 Err(error @ Error::MissingTable { .. }) => failure = failure.or(Some(error)),
                 Err(error) => failure = Some(error),
@@ -42,8 +46,15 @@ pub fn look_up<'a>(
 
 impl Found<'_> {
     fn score(&self, choice: &Choice) -> Score {
-        let to_mate = self.advice.metric == Metric::Dtm || choice.overruled;
-        match choice.outcome {
+        let to_mate = self.advice.metric() == Some(Metric::Dtm) || choice.overruled;
+        let Some(outcome) = choice.value.outcome() else {
+            return Score::Points(if choice.value.wdl() == Wdl::Win {
+                BARE_WIN
+            } else {
+                -BARE_WIN
+            });
+        };
+        match outcome {
             Outcome::Draw => Score::Points(0),
             Outcome::Win(plies) if to_mate => Score::Mate(plies.into()),
             // UCI counts whole moves, and a loss in none would mean that the game is over.
@@ -56,16 +67,31 @@ impl Found<'_> {
     /// The move and the best line after it, where the smaller tables are there to give one.
     fn variation(&mut self, choice: &Choice) -> Vec<Move> {
         let rest = self.advice.line_after(choice).unwrap_or_default();
-        [choice.mv].into_iter().chain(rest.iter().map(|step| step.mv)).collect()
+        [choice.mv].into_iter().chain(rest.moves()).collect()
+    }
+
+    /// The allowed moves that keep the result, if results alone cannot choose between them.
+    pub fn equals(&self, allowed: &[Move]) -> Option<Vec<Move>> {
+        let mut choices = self.advice.moves().iter().filter(|it| allowed.contains(&it.mv));
+        let best = choices.next().filter(|_| self.advice.lacks_distances())?;
+        let is_equal = |it: &&Choice| (it.value, it.fouls) == (best.value, best.fouls);
+        let equals: Vec<_> =
+            [best].into_iter().chain(choices.filter(is_equal)).map(|it| it.mv).collect();
+        (equals.len() > 1).then_some(equals)
     }
 
     /// Tells the GUI of the best `count` among the allowed moves, and returns the first.
     pub fn report(mut self, allowed: &[Move], count: u32, gui: &Dialect) -> Option<Move> {
-        if let Some(limited) = self.advice.limited().filter(|it| it.verdict() != Verdict::Holds) {
-            let clause = limit_clause(limited.limit(), limited.reason());
+        if self.advice.lacks_distances() {
+            say(gui.message(RESULTS_ALONE));
+        }
+        if let Some((limit, reason)) =
+            self.advice.limit().filter(|it| it.1.verdict() != Verdict::Holds)
+        {
+            let clause = limit_clause(limit, reason);
             say(gui.message(format_args!("the win {clause}")));
         }
-        let mut choices = self.advice.choices.clone();
+        let mut choices = self.advice.moves().to_vec();
         let nodes = choices.len();
         choices.retain(|choice| allowed.contains(&choice.mv));
         for (number, choice) in (1..=count).zip(&choices) {

@@ -7,6 +7,7 @@ mod request;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use canju_core::xiangqi::probe::MOVE_LIMIT;
 use dialect::{Dialect, Protocol, Score, gui_has_gone, say};
@@ -37,7 +38,7 @@ struct Engine {
     gui: Dialect,
     default_dir: PathBuf,
     rules: Rules,
-    folders: Vec<Tablebase>,
+    folders: Rc<[Tablebase]>,
     default_program: Option<PathBuf>,
     program: Option<PathBuf>,
     fallback: Option<Fallback>,
@@ -58,7 +59,7 @@ pub fn run(dir: &Path, rules: Rules, program: Option<PathBuf>) -> Result<(), Err
         gui: Dialect::new(Protocol::Uci),
         default_dir: dir.to_owned(),
         rules,
-        folders: vec![Tablebase::open_under(dir, rules)?],
+        folders: Rc::new([Tablebase::open_under(dir, rules)?]),
         default_program: program.clone(),
         program,
         fallback: None,
@@ -247,16 +248,26 @@ impl Engine {
         let mut request = Request::parse(text, self.game.as_ref(), &self.gui, |e| self.tell(e));
         request.allowed.retain(|mv| !self.banned.contains(mv));
         let mut best = None;
-        match &self.game {
+        match self.game.clone() {
             None => self.tell("no answer: the last position could not be read"),
             Some(game) if game.position().moves().is_empty() => {
                 say(format!("info depth 0 {}", self.gui.score(Score::Mate(0))));
             }
             Some(_) if request.allowed.is_empty() => self.tell("no answer: no move is allowed"),
-            Some(game) => match answer::look_up(&self.folders, game, self.move_limit) {
-                Ok(found) => best = found.report(&request.allowed, self.multi_pv, &self.gui),
+            Some(game) => match answer::look_up(&self.folders.clone(), &game, self.move_limit) {
+                Ok(found) => {
+                    if let Some(equals) = found.equals(&request.allowed) {
+                        request.allowed = equals;
+                        match self.hand_over(&game, &request) {
+                            Ok(true) => return,
+                            Ok(false) => {}
+                            Err(reason) => self.tell(reason),
+                        }
+                    }
+                    best = found.report(&request.allowed, self.multi_pv, &self.gui);
+                }
                 Err(error) => {
-                    if self.hand_over(&request, error) {
+                    if self.play_outside(&game, &request, error) {
                         return;
                     }
                 }
@@ -269,34 +280,40 @@ impl Engine {
         }
     }
 
-    /// Gives the search to the other engine, or says why there will be no answer.
-    fn hand_over(&mut self, request: &Request, error: Option<Error>) -> bool {
-        let Some(game) = &self.game else { return false };
+    /// Gives a search that the tables cannot answer to the other engine, or says why there will be
+    /// no answer.
+    fn play_outside(&mut self, game: &Game, request: &Request, error: Option<Error>) -> bool {
         let is_missing = |error: &&Error| matches!(error, Error::MissingTable { .. });
         if let Some(damage) = error.as_ref().filter(|error| !is_missing(error)) {
             self.tell(damage.with_remedy());
         }
-        let Some(program) = &self.program else {
-            let missing = error.as_ref().filter(is_missing).map(Error::with_remedy);
-            let cause = missing.unwrap_or_else(|| {
-                format!("there is no usable table {}", game.position().material())
-            });
-            self.tell(format_args!(
-                "no answer: {cause}. To play outside the tables, name an engine in the option FallbackEngine"
-            ));
-            return false;
-        };
-        let fallback = match self.fallback.take().map_or_else(|| Fallback::start(program), Ok) {
-            Ok(fallback) => self.fallback.insert(fallback),
-            Err(error) => {
-                self.tell(format_args!("no answer: cannot start {}: {error}", program.display()));
-                return false;
+        match self.hand_over(game, request) {
+            Ok(true) => return true,
+            Ok(false) => {
+                let missing = error.as_ref().filter(is_missing).map(Error::with_remedy);
+                let cause = missing.unwrap_or_else(|| {
+                    format!("there is no usable table {}", game.position().material())
+                });
+                self.tell(format_args!(
+                    "no answer: {cause}. To play outside the tables, name an engine in the option FallbackEngine"
+                ));
             }
-        };
+            Err(reason) => self.tell(format_args!("no answer: {reason}")),
+        }
+        false
+    }
+
+    /// Gives the search to the other engine, and says whether there is one.
+    fn hand_over(&mut self, game: &Game, request: &Request) -> Result<bool, String> {
+        let Some(program) = &self.program else { return Ok(false) };
+        let started = self.fallback.take().map_or_else(|| Fallback::start(program), Ok);
+        let started =
+            started.map_err(|error| format!("cannot start {}: {error}", program.display()))?;
+        let fallback = self.fallback.insert(started);
         fallback.set(&["MultiPV"], self.multi_pv);
         self.threads.into_iter().for_each(|count| fallback.set(&["Threads"], count));
         self.hash.into_iter().for_each(|size| fallback.set(&["Hash", "hashsize"], size));
         fallback.go(game, request, self.gui);
-        true
+        Ok(true)
     }
 }

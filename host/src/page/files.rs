@@ -10,7 +10,7 @@ use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::{Content, Node, OWN_REMARK, Reader, Record};
 use crate::xiangqi::report::Annotated;
 use crate::xiangqi::study::{Annotation, Note};
-use crate::{Error, Material};
+use crate::{Detail, Error, Material, Metric, Query};
 
 /// Each game of a file as PGN, which the page sends back with its later questions; or why it cannot
 /// be read.
@@ -41,12 +41,13 @@ impl Question<'_> {
         })
     }
 
-    fn annotate(&self, record: &Record) -> Result<Annotation, Error> {
-        self.tables.annotate(record, self.metric())
+    fn annotate(&self, record: &Record) -> Result<Annotation<crate::Value>, Error> {
+        let detail = if self.metric() == Metric::Dtc { Metric::Dtc.into() } else { Detail::Most };
+        self.tables.review(&Query::new(record).detail(detail).limit(0))
     }
 
     /// The missing table to offer: the largest that the asker can build, or else the smallest.
-    fn most_useful(&self, annotation: &Annotation) -> Option<Material> {
+    fn most_useful(&self, annotation: &Annotation<crate::Value>) -> Option<Material> {
         let sizes =
             || annotation.missing.iter().filter_map(|&it| Some((Cost::positions_of(it)?, it)));
         let within_reach = sizes().filter(|&(positions, _)| Some(positions) <= self.number("most"));
@@ -54,7 +55,7 @@ impl Question<'_> {
     }
 }
 
-fn mark(note: &Note) -> Value {
+fn mark(note: &Note<crate::Value>) -> Value {
     json!({
         "kind": note.mark.to_string(),
         "after": note.after.wdl().to_string(),

@@ -17,8 +17,9 @@ use serde_json::{Value, json};
 pub use solve::solve;
 pub use tables::tables_in;
 
+use crate::store::Content;
 use crate::xiangqi::notation::{ParseError, parse_material};
-use crate::{Error, Material, Metric, Tablebase};
+use crate::{Detail, Error, Material, Metric, Tablebase};
 
 /// One question.
 pub struct Question<'a> {
@@ -82,6 +83,17 @@ impl Question<'_> {
 
     fn metric(&self) -> Metric {
         if self.text("metric").is_ok_and(|name| name == "dtc") { Metric::Dtc } else { Metric::Dtm }
+    }
+
+    /// A table that lacks the page's metric still answers with what it has. Only DTC, which is never
+    /// the default, is insisted on where there is DTM.
+    fn detail(&self, material: Material) -> Detail {
+        let has = |metric| self.tables.offers(material, Content::Distances(metric));
+        match self.metric() {
+            Metric::Dtc if has(Metric::Dtc) || has(Metric::Dtm) => Metric::Dtc.into(),
+            Metric::Dtc if !self.tables.offers(material, Content::Results) => Metric::Dtc.into(),
+            _ => Detail::Most,
+        }
     }
 
     /// The answer, or an object with an `error`. It is `None` if there is no such route.

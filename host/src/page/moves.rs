@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::xiangqi::notation::Notation;
-use crate::{Color, Move, Outcome, Position};
+use crate::{Color, Move, Position};
 
 pub fn side(color: Color) -> &'static str {
     if color == Color::Red { "red" } else { "black" }
@@ -29,7 +29,7 @@ pub fn named_line(mut position: Position, moves: impl IntoIterator<Item = Move>)
     moves.into_iter().map(play).collect()
 }
 
-pub fn set_outcome(object: &mut Value, outcome: Outcome) {
+pub fn set_outcome(object: &mut Value, outcome: crate::Value) {
     object["result"] = outcome.wdl().to_string().into();
     object["plies"] = outcome.plies().into();
 }

@@ -1,17 +1,18 @@
 //! A game's last position: how the game stands, its moves, and how good the last one was.
 
-use canju_core::xiangqi::choice::Choice;
 use canju_core::xiangqi::study::grade::{Grade, has_only_move};
 use canju_core::xiangqi::{FenError, PositionError, Status};
 use serde_json::{Value, json};
 
 use super::moves::{fen, named, named_line, set_outcome, side};
 use super::{Failure, Question};
-use crate::xiangqi::advice::Advice;
 use crate::xiangqi::limit::Limit;
+use crate::xiangqi::metric_name;
 use crate::xiangqi::notation::{Notation, parse_game};
 use crate::xiangqi::report::svg;
-use crate::{Color, Error, Foul, Game, Kind, Piece, Position, Repetition, Square, Wdl};
+use crate::{
+    Advice, Choice, Color, Error, Foul, Game, Kind, Piece, Position, Query, Repetition, Square, Wdl,
+};
 
 /// The most plies of a refutation that are shown.
 const REFUTATION_PLIES: usize = 9;
@@ -37,10 +38,9 @@ fn illegality(text: &str) -> Option<Value> {
 }
 
 /// The rule that gives a move another result than the table does, if any.
-fn cause(advice: &Advice<'_>, choice: &Choice) -> Option<&'static str> {
-    let stored = advice.answer.moves().iter().find(|ranked| ranked.mv == choice.mv)?;
+fn cause(choice: &Choice) -> Option<&'static str> {
     let rule = if choice.overruled { "repetition" } else { "limit" };
-    (stored.outcome.wdl() != choice.outcome.wdl()).then_some(rule)
+    (choice.table.wdl() != choice.value.wdl()).then_some(rule)
 }
 
 impl Question<'_> {
@@ -52,7 +52,8 @@ impl Question<'_> {
     }
 
     fn advice(&self, game: &Game) -> Result<Advice<'_>, Error> {
-        Advice::new(self.tables, game, self.metric(), self.number("limit"))
+        let query = Query::new(game).detail(self.detail(game.position().material()));
+        self.tables.ask_urgently(query.limit(self.number("limit").unwrap_or(0)))
     }
 
     /// Who wins by the repetition and, for a chase, the piece that is chased. Both may be null.
@@ -93,8 +94,8 @@ impl Question<'_> {
             Err(Error::MissingTable { .. }) => return Ok(Value::Null),
             advice => advice?,
         };
-        let choice = advice.choices.iter().find(|choice| choice.mv == played);
-        let Some((grade, choice)) = Grade::of(&advice.choices, played).zip(choice) else {
+        let choice = advice.moves().iter().find(|choice| choice.mv == played);
+        let Some((grade, choice)) = Grade::of(advice.moves(), played).zip(choice) else {
             return Ok(Value::Null);
         };
         let refutation = match grade {
@@ -102,13 +103,13 @@ impl Question<'_> {
             Grade::Loses => {
                 line.as_array().into_iter().flatten().take(REFUTATION_PLIES).cloned().collect()
             }
-            Grade::LosesTheWin => named_line(*game.position(), now.choices.first().map(|it| it.mv)),
+            Grade::LosesTheWin => named_line(*game.position(), now.moves().first().map(|it| it.mv)),
             _ => json!([]),
         };
         Ok(json!({
             "kind": format!("{grade:?}"),
-            "cause": cause(&advice, choice),
-            "better": named(before.position(), advice.choices[0].mv),
+            "cause": cause(choice),
+            "better": named(before.position(), advice.moves()[0].mv),
             "refutation": refutation,
         }))
     }
@@ -117,38 +118,37 @@ impl Question<'_> {
     fn consult(&self, game: &Game, view: &mut Value) -> Result<(), Error> {
         let position = game.position();
         let mut advice = self.advice(game)?;
-        let repeats = |mv| advice.answer.moves().iter().any(|it| it.mv == mv && it.repeats);
         let describe = |choice: &Choice| {
             let mut object = named(position, choice.mv);
-            set_outcome(&mut object, choice.outcome);
-            object["repeats"] = repeats(choice.mv).into();
-            object["cause"] = cause(&advice, choice).into();
+            set_outcome(&mut object, choice.value);
+            object["repeats"] = choice.repeats.into();
+            object["cause"] = cause(choice).into();
             object
         };
-        view["moves"] = advice.choices.iter().map(describe).collect();
-        view["only"] = has_only_move(&advice.choices).into();
-        let mut has_trap = advice.choices.iter().any(|choice| repeats(choice.mv));
-        set_outcome(view, advice.answer.outcome());
+        view["moves"] = advice.moves().iter().map(describe).collect();
+        view["only"] = has_only_move(advice.moves()).into();
+        let mut has_trap = advice.moves().iter().any(|choice| choice.repeats);
+        set_outcome(view, advice.table());
+        view["metric"] = metric_name(advice.metric()).into();
 
-        if let Some(&best) = advice.choices.first() {
+        if let Some(&best) = advice.moves().first() {
             view["reply"] = best.mv.to_string().into();
-            if let Some(cause) = cause(&advice, &best) {
-                set_outcome(view, best.outcome);
+            if let Some(cause) = cause(&best) {
+                set_outcome(view, best.value);
                 view["cause"] = cause.into();
             }
-            let rest = advice.line_after(&best)?;
+            let rest = advice.line_after(&best)?.steps;
             has_trap |= rest.iter().any(|step| step.repeats);
-            let first = best.outcome.plies().map(|_| best.mv);
+            let first = best.value.plies().map(|_| best.mv);
             view["line"] =
                 named_line(*position, first.into_iter().chain(rest.iter().map(|step| step.mv)));
         }
         view["trap"] = has_trap.into();
         view["needsRule"] = self.tables.needs_repetition_rule(position)?.into();
-        if let Some(limited) = advice.limited() {
-            let matters = advice.choices.iter().any(|it| cause(&advice, it) == Some("limit"));
-            let verdict = limited.verdict().to_string();
-            view["limit"] =
-                json!({"verdict": verdict, "left": limited.limit().left(), "matters": matters});
+        if let Some((limit, reason)) = advice.limit() {
+            let matters = advice.moves().iter().any(|it| cause(it) == Some("limit"));
+            let verdict = reason.verdict().to_string();
+            view["limit"] = json!({"verdict": verdict, "left": limit.left(), "matters": matters});
         }
         if self.number::<u8>("grade").is_some() {
             view["grade"] = self.grade(game, &advice, &view["line"])?;

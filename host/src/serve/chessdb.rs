@@ -5,18 +5,22 @@ use super::reply::{Refusal, Response};
 use super::request::Parameters;
 use super::trouble::Trouble;
 use crate::json::strings;
+use crate::store::Content;
 use crate::xiangqi::notation::parse_position;
-use crate::{Error, Game, Metric, Move, Outcome, Position, RankedMove, Tablebase, Wdl};
+use crate::{Choice, Detail, Error, Game, Metric, Move, Position, Query, Tablebase, Value, Wdl};
 
 const MATE: i64 = 30_000;
+/// The score of a win that has no distance.
+const BARE_WIN: i64 = 15_000;
 /// chessdb's own limit, which also bounds the work of one request.
 const MAX_MOVELIST: usize = 2046;
 
-fn score(outcome: Outcome) -> i64 {
-    match outcome {
-        Outcome::Win(plies) => MATE - i64::from(plies),
-        Outcome::Draw => 0,
-        Outcome::Loss(plies) => i64::from(plies) - MATE,
+fn score(value: Value) -> i64 {
+    let win = value.plies().map_or(BARE_WIN, |plies| MATE - i64::from(plies));
+    match value.wdl() {
+        Wdl::Win => win,
+        Wdl::Draw => 0,
+        Wdl::Loss => -win,
     }
 }
 
@@ -24,16 +28,17 @@ fn score(outcome: Outcome) -> i64 {
 struct Ranking<'a> {
     tablebase: &'a Tablebase,
     position: Position,
-    metric: Metric,
-    moves: Vec<RankedMove>,
+    detail: Detail,
+    metric: Option<Metric>,
+    moves: Vec<Choice>,
 }
 
 impl Ranking<'_> {
-    fn entry(&self, ranked: &RankedMove) -> RankedJson {
-        let (best, RankedMove { mv, outcome, .. }) = (self.moves[0], *ranked);
-        let (rank, mark) = if (outcome, ranked.repeats) == (best.outcome, best.repeats) {
+    fn entry(&self, ranked: &Choice) -> RankedJson {
+        let (best, Choice { mv, table: outcome, .. }) = (self.moves[0], *ranked);
+        let (rank, mark) = if (outcome, ranked.repeats) == (best.table, best.repeats) {
             (2, '!')
-        } else if outcome.wdl() == best.outcome.wdl() {
+        } else if outcome.wdl() == best.table.wdl() {
             (1, '*')
         } else {
             (0, '?')
@@ -46,8 +51,9 @@ impl Ranking<'_> {
         let score = score(outcome);
         let plies = outcome.plies().unwrap_or(0);
         let note = match self.metric {
-            Metric::Dtm => format!("{mark} ({letter}-M-{plies:04})"),
-            Metric::Dtc => format!("{mark} ({letter}-00-{plies:03})"),
+            Some(Metric::Dtm) => format!("{mark} ({letter}-M-{plies:04})"),
+            Some(Metric::Dtc) => format!("{mark} ({letter}-00-{plies:03})"),
+            None => format!("{mark} ({letter})"),
         };
         RankedJson { uci: mv.to_string(), score, rank, note }
     }
@@ -56,28 +62,35 @@ impl Ranking<'_> {
         Ok(Reply::Ranked { moves: self.moves.iter().map(|ranked| self.entry(ranked)).collect() })
     }
 
-    /// A side that could still profit from a mistake is given all its drawing moves to search.
+    /// A side that could still profit from a mistake is given all its drawing moves to search, and
+    /// one with no distances to lead it all the moves that keep its win.
     fn best(&self) -> Result<Reply, Error> {
-        let RankedMove { mv, outcome, .. } = self.moves[0];
-        if outcome != Outcome::Draw || !self.position.material().has_attacker(self.position.turn())
-        {
+        let Choice { mv, table, .. } = self.moves[0];
+        let equals = self.moves.iter().filter(|ranked| ranked.table == table);
+        let needs_search = match table.wdl() {
+            Wdl::Win => table.plies().is_none() && equals.clone().count() > 1,
+            Wdl::Draw => self.position.material().has_attacker(self.position.turn()),
+            Wdl::Loss => false,
+        };
+        if !needs_search {
             return Ok(Reply::Best { egtb: mv.to_string() });
         }
-        let drawing = self.moves.iter().filter(|ranked| ranked.outcome == Outcome::Draw);
-        let entries = drawing.map(|ranked| SearchJson { uci: ranked.mv.to_string() });
+        let entries = equals.map(|ranked| SearchJson { uci: ranked.mv.to_string() });
         Ok(Reply::Search { search_moves: entries.collect() })
     }
 
     fn eval(&self) -> Result<Reply, Error> {
-        Ok(Reply::Eval { eval: score(self.moves[0].outcome) })
+        Ok(Reply::Eval { eval: score(self.moves[0].table) })
     }
 
     fn pv(&self) -> Result<Reply, Error> {
-        let RankedMove { mv, outcome, .. } = self.moves[0];
+        let Choice { mv, table: outcome, .. } = self.moves[0];
         let mut pv = vec![mv.to_string()];
-        if outcome != Outcome::Draw {
-            let rest = self.tablebase.line(&self.position.after(mv), self.metric)?;
-            pv.extend(strings(rest));
+        if outcome.plies().is_some() {
+            let next = self.position.after(mv);
+            pv.extend(strings(
+                self.tablebase.line_in_detail(&next, self.metric, self.detail)?.moves(),
+            ));
         }
         let score = score(outcome);
         let depth = outcome.plies().unwrap_or(0);
@@ -92,16 +105,24 @@ fn consult<'a>(
     parameters: &Parameters,
     tell: fn(&Ranking<'a>) -> Result<Reply, Error>,
 ) -> Option<Reply> {
-    // chessdb takes any other word to mean DTM.
-    let metric = parameters.metric("egtbmetric").unwrap_or(Metric::Dtm);
+    // Like chessdb, it takes any other word as it does none.
+    let mut detail = parameters.detail("egtbmetric").unwrap_or(Detail::Most);
+    // Many clients always name a metric, and are better served by results than by nothing.
+    let offers = |metric| tablebase.offers(position.material(), Content::Distances(metric));
+    if !offers(Metric::Dtm) && !offers(Metric::Dtc) {
+        detail = Detail::Results;
+    }
     let bans = parameters.get("ban").unwrap_or_default().split('|');
     let bans: Vec<_> = bans.filter_map(|ban| Move::from_iccs(ban.rsplit(':').next()?)).collect();
-    let mut moves = tablebase.probe(&position, metric).map_err(Trouble::of).ok()?.moves().to_vec();
+    let game = Game::new(position);
+    let advice =
+        tablebase.ask(&Query::new(&game).detail(detail).limit(0)).map_err(Trouble::of).ok()?;
+    let (metric, mut moves) = (advice.metric(), advice.moves().to_vec());
     moves.retain(|ranked| !bans.contains(&ranked.mv));
     if moves.is_empty() {
         return None;
     }
-    tell(&Ranking { tablebase, position, metric, moves }).map_err(Trouble::of).ok()
+    tell(&Ranking { tablebase, position, detail, metric, moves }).map_err(Trouble::of).ok()
 }
 
 /// The game of `movelist`, if all its moves are legal.

@@ -10,7 +10,7 @@ use hyper::http::uri::Authority;
 use hyper::{Request, StatusCode};
 
 use super::reply::Refusal;
-use crate::Metric;
+use crate::{Detail, Metric};
 
 /// The most that a request's head may take, and its body too.
 pub(super) const MAX_BYTES: usize = 64 << 10;
@@ -113,11 +113,24 @@ impl Parameters {
         self.get(name).map(read).transpose()
     }
 
+    /// The metric of a table to build.
     pub(super) fn metric(&self, name: &str) -> Result<Metric, Refusal> {
+        match self.detail(name)? {
+            Detail::Distances(metric) => Ok(metric),
+            Detail::Most => Ok(Metric::Dtm),
+            Detail::Results => Err(Refusal::bad_request(format!("{name} must be dtm or dtc"))),
+        }
+    }
+
+    pub(super) fn detail(&self, name: &str) -> Result<Detail, Refusal> {
         match self.get(name).map(str::to_ascii_lowercase).as_deref() {
-            None | Some("dtm") => Ok(Metric::Dtm),
-            Some("dtc") => Ok(Metric::Dtc),
-            Some(_) => Err(Refusal::bad_request(format!("{name} must be dtm or dtc"))),
+            None => Ok(Detail::Most),
+            Some("dtm") => Ok(Metric::Dtm.into()),
+            Some("dtc") => Ok(Metric::Dtc.into()),
+            Some("wdl") => Ok(Detail::Results),
+            Some(_) => Err(Refusal::bad_request(format!(
+                "{name} must be dtm or dtc, or wdl for results alone"
+            ))),
         }
     }
 }

@@ -35,10 +35,10 @@ impl Query {
 /// What `canju probe --json` prints.
 fn probe(tablebase: &Tablebase, parameters: &Parameters) -> Result<Response, Refusal> {
     let game = parse_game(parameters.require("fen")?)?;
-    let metric = parameters.metric("metric")?;
+    let detail = parameters.detail("metric")?;
     let limit = parameters.plies("limit")?.map(|plies| Limit { plies, clock: game.clock() });
     let with_line = parameters.is_set("line");
-    let probed = Probed::look_up(tablebase, game.position(), metric, limit, with_line)?;
+    let probed = Probed::look_up(tablebase, game.position(), detail, limit, with_line)?;
     Ok(reply::json(&ProbeJson::of(&probed, with_line, Notation::Iccs)))
 }
 

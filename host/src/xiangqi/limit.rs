@@ -22,7 +22,7 @@ pub use canju_core::xiangqi::limit::{Limit, LimitedAnswer, Reason, Verdict};
 use canju_core::xiangqi::probe::{Step, Tables};
 
 use super::generate::Under;
-use crate::{Color, Error, Material, Metric, Move, Position, Tablebase, Wdl};
+use crate::{Color, Error, Material, Metric, Move, Position, Ranking, Tablebase, Wdl};
 
 /// How many of the loser's positions one search may look into. That takes up to about a second.
 pub(crate) const USUAL_EFFORT: u32 = 10_000;
@@ -50,7 +50,7 @@ impl<'a> Notebook<'a> {
         let mut has = metrics.map(|metric| self.tables.has(material, metric));
         for smaller in Under::Needed.one_capture(material) {
             let (theirs, _) = self.survey(smaller)?;
-            has = [has[0] && theirs[0], has[1] && theirs[1]];
+            has[0] &= theirs[0];
         }
         let mut need = u32::MAX;
         for (metric, _) in metrics.into_iter().zip(has).filter(|&(_, has)| has) {
@@ -121,12 +121,13 @@ impl Tablebase {
     pub fn referee(
         &self,
         position: &Position,
-        metric: Metric,
+        metric: impl Into<Option<Metric>>,
         plies: u32,
         effort: u32,
     ) -> Result<Referee<Notebook<'_>>, Error> {
+        let metric = metric.into();
         // A material far beyond the tables has too many under it to survey.
-        self.wdl(position).map_err(|error| error.needed_for(position.material(), metric))?;
+        self.in_detail(position.material(), metric.into(), |_| self.wdl(position))?;
         let mut strict = Notebook::new(self);
         if self.rules().has_fouls(position.material()) {
             let mut without_fouls = Notebook::new(self.without_fouls());
@@ -150,7 +151,7 @@ impl Tablebase {
     ) -> Result<LimitedAnswer, Error> {
         let mut referee = self.referee(position, metric, limit.plies, USUAL_EFFORT)?;
         referee
-            .answer(position, limit)
+            .answer(position, metric, limit)
             .map_err(|error| error.needed_for(position.material(), metric))
     }
 
@@ -163,8 +164,11 @@ impl Tablebase {
         limit: Limit,
     ) -> Result<Option<Vec<Move>>, Error> {
         let mut referee = self.referee(position, metric, limit.plies, USUAL_EFFORT)?;
-        let answer = referee.answer(position, limit);
-        let steps = answer.and_then(|answer| steps_within(&mut referee, position, &answer));
+        let steps =
+            Ranking::of(&mut self.tables(), position, Some(metric)).and_then(|mut ranking| {
+                referee.heed_limit(position, &mut ranking, limit)?;
+                steps_within(&mut referee, position, &ranking)
+            });
         let steps = steps.map_err(|error| error.needed_for(position.material(), metric))?;
         Ok(steps.map(|steps| steps.iter().map(|step| step.mv).collect()))
     }
@@ -174,8 +178,8 @@ impl Tablebase {
 pub(crate) fn steps_within(
     referee: &mut Referee<Notebook<'_>>,
     position: &Position,
-    answer: &LimitedAnswer,
+    ranking: &Ranking,
 ) -> Result<Option<Vec<Step>>, Error> {
     let mut steps = Vec::new();
-    Ok(referee.line(position, answer, |step| steps.push(step))?.then_some(steps))
+    Ok(referee.line(position, ranking, |step| steps.push(step))?.then_some(steps))
 }

@@ -18,12 +18,15 @@ const DEEPEST: u32 = 300;
 /// With fewer plies left than this, no position can occur three times.
 const PLIES_TO_REPEAT: u32 = 8;
 
+/// With no distances to lead it, a search is tried only if so few plies are left.
+const PLIES_WITHOUT_DISTANCES: u32 = 4;
+
 /// What the tables hold for a material and for all that a game from it can reach.
 #[derive(Clone, Copy, Debug)]
 pub struct Facts {
     /// Whether they all have DTM.
     pub has_dtm: bool,
-    /// Whether they all have DTC.
+    /// Whether its own table has DTC, which rests on no smaller table's distances.
     pub has_dtc: bool,
     /// Whether its distances may leave out the plies spent in traps.
     pub may_trap: bool,
@@ -178,10 +181,12 @@ impl<E: Evidence> Prover<E> {
         } else if self.effort == 0 || depth >= DEEPEST {
             return Ok(Proof::Open);
         }
+        let facts = self.evidence.facts(position.material())?;
+        if !facts.has_dtm && !facts.has_dtc && left > PLIES_WITHOUT_DISTANCES {
+            return Ok(Proof::Open);
+        }
         self.effort -= 1;
-        let skips_fouls = self.ignores_fouls
-            && left >= PLIES_TO_REPEAT
-            && self.evidence.facts(position.material())?.may_trap;
+        let skips_fouls = self.ignores_fouls && left >= PLIES_TO_REPEAT && facts.may_trap;
         let mut need = 1;
         for &mv in position.moves().iter().filter(|&&mv| !(skips_fouls && is_foul(position, mv))) {
             let proof =

@@ -2,8 +2,9 @@
 
 use super::proof::{Evidence, Proof, Prover, with_move};
 use super::{Limit, Reason, Verdict};
+use crate::xiangqi::advice::{Choice, Ranking};
 use crate::xiangqi::probe::{self, Answer, RankedMove, Step};
-use crate::xiangqi::{Metric, Move, Moves, Outcome, Position, Wdl};
+use crate::xiangqi::{Metric, Move, Moves, Outcome, Position, Value, Wdl};
 
 /// The share of the effort that goes to the other moves, once the best one is known.
 const SHARE_OF_THE_REST: u32 = 8;
@@ -14,7 +15,7 @@ pub struct LimitedAnswer {
     limit: Limit,
     reason: Reason,
     answer: Answer,
-    verdicts: heapless::Vec<Verdict, { Moves::CAPACITY }>,
+    pub(crate) ranking: Ranking,
 }
 
 impl LimitedAnswer {
@@ -41,7 +42,8 @@ impl LimitedAnswer {
 
     /// Those moves, each with what becomes of its result.
     pub fn moves(&self) -> impl Iterator<Item = (RankedMove, Verdict)> + '_ {
-        self.answer.moves().iter().copied().zip(self.verdicts.iter().copied())
+        let verdicts = self.ranking.moves().iter().map(|it| it.verdict.unwrap_or(Verdict::Holds));
+        self.answer.moves().iter().copied().zip(verdicts)
     }
 
     /// Those moves, as draws where the limit is known to make them so.
@@ -56,7 +58,7 @@ impl LimitedAnswer {
 /// A move on its way to its place.
 #[derive(Clone, Copy)]
 struct Candidate {
-    ranked: RankedMove,
+    choice: Choice,
     verdict: Verdict,
     /// How far the move is from a capture or mate: 0 if mate itself comes in time.
     delay: u32,
@@ -71,11 +73,20 @@ impl Candidate {
             Verdict::Unknown => 1,
             Verdict::Drawn => 0,
         };
-        match self.ranked.outcome {
-            Outcome::Win(_) => (0, 2 - goodness, self.delay, self.place),
-            Outcome::Draw => (1, 0, 0, self.place),
-            Outcome::Loss(_) => (2, goodness, !self.delay, self.place),
+        match self.choice.table.wdl() {
+            Wdl::Win => (0, 2 - goodness, self.delay, self.place),
+            Wdl::Draw => (1, 0, 0, self.place),
+            Wdl::Loss => (2, goodness, !self.delay, self.place),
         }
+    }
+
+    fn judged(&self) -> Choice {
+        let Self { mut choice, verdict, .. } = *self;
+        choice.verdict = (choice.table != Value::DRAW).then_some(verdict);
+        if verdict == Verdict::Drawn {
+            choice.value = Value::DRAW;
+        }
+        choice
     }
 }
 
@@ -85,7 +96,7 @@ pub struct Referee<E> {
     strict: Prover<E>,
     /// Refutes wins, with all the help that the rule could give them.
     lenient: Prover<E>,
-    metric: Metric,
+    metric: Option<Metric>,
     effort: u32,
 }
 
@@ -93,7 +104,7 @@ impl<E: Evidence> Referee<E> {
     /// A referee for a limit of so many plies. The answers are those of the `own` tables. Wins are
     /// proved by the `strict` ones, which are the same or else `no-fouls`. One search looks into at
     /// most `effort` of the loser's positions.
-    pub fn new(own: E, strict: E, metric: Metric, plies: u32, effort: u32) -> Self {
+    pub fn new(own: E, strict: E, metric: Option<Metric>, plies: u32, effort: u32) -> Self {
         let strict = Prover::new(strict, plies, false);
         Self { strict, lenient: Prover::new(own, plies, true), metric, effort }
     }
@@ -117,7 +128,9 @@ impl<E: Evidence> Referee<E> {
             Proof::Refuted if with_help != Some(Proof::Open) => Reason::NeedsArbiter,
             _ => {
                 let facts = self.strict.evidence.facts(position.material())?;
-                if facts.may_trap && with_help != Some(Proof::Open) {
+                if !facts.has_dtm && !facts.has_dtc {
+                    Reason::NoDistances
+                } else if facts.may_trap && with_help != Some(Proof::Open) {
                     Reason::Traps
                 } else if !facts.has_dtc {
                     Reason::NoDtc
@@ -164,8 +177,8 @@ impl<E: Evidence> Referee<E> {
         let tables = &mut self.lenient.evidence;
         let facts = tables.facts(position.material())?;
         let mut plies = |metric| Ok(probe::outcome_of_move(tables, position, mv, metric)?.plies());
-        let mates_in_time = self.metric == Metric::Dtm && plies(Metric::Dtm)? <= Some(left);
-        Ok(if mates_in_time {
+        let mates_in_time = self.metric == Some(Metric::Dtm) && plies(Metric::Dtm)? <= Some(left);
+        Ok(if mates_in_time || self.metric.is_none() {
             0
         } else if facts.has_dtc {
             plies(Metric::Dtc)?.map_or(0, |plies| 2 * plies + 1 + u32::from(guide != Some(mv)))
@@ -181,27 +194,47 @@ impl<E: Evidence> Referee<E> {
         Ok(self.reason(position, result, limit.left())?.verdict())
     }
 
-    /// The position's value and its moves. `limit` has the plies that the referee was made for.
-    pub fn answer(&mut self, position: &Position, limit: Limit) -> Result<LimitedAnswer, E::Error> {
+    /// The position's value and its moves by a metric, which must be the referee's.
+    pub fn answer(
+        &mut self,
+        position: &Position,
+        metric: Metric,
+        limit: Limit,
+    ) -> Result<LimitedAnswer, E::Error> {
+        let answer = probe::answer(&mut self.lenient.evidence, position, metric)?;
+        let mut ranking = Ranking::by_distances(&answer, metric);
+        let reason = self.heed_limit(position, &mut ranking, limit)?;
+        let ranked = |choice: &Choice| answer.moves().iter().find(|it| it.mv == choice.mv).copied();
+        let answer = answer.in_order(ranking.moves().iter().filter_map(ranked));
+        Ok(LimitedAnswer { limit, reason, answer, ranking })
+    }
+
+    /// Applies a limit, of the plies that the referee was made for, to the tables' own ranking.
+    pub fn heed_limit(
+        &mut self,
+        position: &Position,
+        ranking: &mut Ranking,
+        limit: Limit,
+    ) -> Result<Reason, E::Error> {
         self.allow(self.effort);
-        self.rank(position, limit, self.effort / SHARE_OF_THE_REST)
+        self.rank(position, ranking, limit, self.effort / SHARE_OF_THE_REST)
     }
 
     fn rank(
         &mut self,
         position: &Position,
+        ranking: &mut Ranking,
         limit: Limit,
         effort_for_the_rest: u32,
-    ) -> Result<LimitedAnswer, E::Error> {
-        let answer = probe::answer(&mut self.lenient.evidence, position, self.metric)?;
-        let result = answer.outcome().wdl();
+    ) -> Result<Reason, E::Error> {
+        let result = ranking.table.wdl();
         let tables = &mut self.lenient.evidence;
         let has_guide = result == Wdl::Win && tables.facts(position.material())?.has_dtc;
         let guide = if has_guide { probe::best(tables, position, Metric::Dtc)?.1 } else { None };
         let mut candidates = heapless::Vec::<_, { Moves::CAPACITY }>::new();
-        for (place, &ranked) in answer.moves().iter().enumerate() {
-            let delay = self.delay(position, ranked.mv, guide, limit.left())?;
-            candidates.extend([Candidate { ranked, verdict: Verdict::Unknown, delay, place }]);
+        for (place, &choice) in ranking.moves.iter().enumerate() {
+            let delay = self.delay(position, choice.mv, guide, limit.left())?;
+            candidates.extend([Candidate { choice, verdict: Verdict::Unknown, delay, place }]);
         }
         candidates.sort_unstable_by_key(Candidate::order);
 
@@ -210,13 +243,13 @@ impl<E: Evidence> Referee<E> {
         let mut unspent = None;
         let mut has_best = false;
         for candidate in &mut candidates {
-            let RankedMove { mv, outcome, .. } = candidate.ranked;
-            if unspent.is_none() && (has_best || outcome.wdl() != result) {
+            let Choice { mv, table, .. } = candidate.choice;
+            if unspent.is_none() && (has_best || table.wdl() != result) {
                 unspent = Some(self.strict.effort);
                 self.allow(effort_for_the_rest);
             }
             let left = limit.after(position, mv).left();
-            candidate.verdict = match outcome.wdl() {
+            candidate.verdict = match table.wdl() {
                 Wdl::Draw => Verdict::Holds,
                 own => self.judge(&position.after(mv), own == Wdl::Loss, left)?.verdict(),
             };
@@ -234,43 +267,43 @@ impl<E: Evidence> Referee<E> {
             escapes.for_each(|candidate| candidate.verdict = Verdict::Unknown);
         }
         candidates.sort_unstable_by_key(Candidate::order);
-        Ok(LimitedAnswer {
-            limit,
-            reason,
-            answer: answer.in_order(candidates.iter().map(|candidate| candidate.ranked)),
-            verdicts: candidates.iter().map(|candidate| candidate.verdict).collect(),
-        })
+        ranking.moves = candidates.iter().map(Candidate::judged).collect();
+        ranking.limit = Some((limit, reason));
+        Ok(reason)
     }
 
     /// Hands best play from a position whose win holds to `step`, up to mate or stalemate. Of any
-    /// other position it gives nothing, and says so. `answer` is this referee's for the position.
+    /// other position it gives nothing, and says so. `ranking` is this referee's for the position.
     pub fn line(
         &mut self,
         start: &Position,
-        answer: &LimitedAnswer,
+        ranking: &Ranking,
         mut step: impl FnMut(Step),
     ) -> Result<bool, E::Error> {
-        if answer.verdict() != Verdict::Holds || answer.answer.outcome() == Outcome::Draw {
+        let holding = ranking.limit.filter(|(_, reason)| reason.verdict() == Verdict::Holds);
+        let Some((mut limit, _)) = holding.filter(|_| ranking.table.plies().is_some()) else {
             return Ok(false);
-        }
-        let mut position = *start;
-        let mut limited = answer.clone();
+        };
+        let (mut position, mut ranking) = (*start, ranking.clone());
         self.allow(self.effort);
         // Distances stand still in a trap, so from there to the next capture the proof leads.
         let mut is_in_trap = false;
-        while let [first, ..] = limited.answer.moves() {
-            let leaving = limited.answer.moves().iter().find(|ranked| !ranked.repeats);
-            let RankedMove { mv, repeats, .. } = match first.outcome {
-                Outcome::Win(_) if is_in_trap => {
-                    self.soonest(&position, &limited)?.unwrap_or(*first)
+        while let Some(&first) = ranking.best() {
+            let leaving = ranking.moves.iter().find(|choice| !choice.repeats);
+            let Choice { mv, repeats, .. } = match first.table.wdl() {
+                Wdl::Win if is_in_trap => {
+                    self.soonest(&position, &ranking, limit)?.unwrap_or(first)
                 }
-                _ => *leaving.unwrap_or(first),
+                _ => *leaving.unwrap_or(&first),
             };
             step(Step { mv, repeats });
             is_in_trap = (is_in_trap || repeats) && !position.is_capture(mv);
-            let limit = limited.limit.after(&position, mv);
-            position = position.after(mv);
-            limited = self.rank(&position, limit, 0)?;
+            (position, limit) = (position.after(mv), limit.after(&position, mv));
+            if position.moves().is_empty() {
+                break;
+            }
+            ranking = Ranking::of(&mut self.lenient.evidence, &position, self.metric)?;
+            self.rank(&position, &mut ranking, limit, 0)?;
         }
         Ok(true)
     }
@@ -279,18 +312,19 @@ impl<E: Evidence> Referee<E> {
     fn soonest(
         &mut self,
         position: &Position,
-        limited: &LimitedAnswer,
-    ) -> Result<Option<RankedMove>, E::Error> {
+        ranking: &Ranking,
+        limit: Limit,
+    ) -> Result<Option<Choice>, E::Error> {
         let mut soonest = None;
-        for (ranked, _) in limited.moves().take_while(|&(_, verdict)| verdict == Verdict::Holds) {
-            let left = limited.limit.after(position, ranked.mv).left();
-            let proof = self.strict.search(&position.after(ranked.mv), false, left)?;
-            if let Proof::Within(plies) = with_move(proof, position, ranked.mv)
+        for &choice in ranking.moves.iter().take_while(|it| it.verdict == Some(Verdict::Holds)) {
+            let left = limit.after(position, choice.mv).left();
+            let proof = self.strict.search(&position.after(choice.mv), false, left)?;
+            if let Proof::Within(plies) = with_move(proof, position, choice.mv)
                 && soonest.is_none_or(|(least, _)| plies < least)
             {
-                soonest = Some((plies, ranked));
+                soonest = Some((plies, choice));
             }
         }
-        Ok(soonest.map(|(_, ranked)| ranked))
+        Ok(soonest.map(|(_, choice)| choice))
     }
 }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::xiangqi::{Metric, Move, Outcome, Position};
+use crate::xiangqi::{Metric, Move, Position, Value};
 
 /// The plies to spare with which a mate is [far off](Limit::is_far_off) the limit. They are for the
 /// loser's checks and chases, which distances leave out.
@@ -28,10 +28,10 @@ impl Limit {
     /// Whether a player may as well ignore the limit in a position of this value. That is a rule of
     /// thumb, and no proof.
     #[doc(hidden)]
-    pub fn is_far_off(self, outcome: Outcome, metric: Metric) -> bool {
-        outcome
+    pub fn is_far_off(self, value: Value, metric: Option<Metric>) -> bool {
+        value
             .plies()
-            .is_none_or(|plies| metric == Metric::Dtm && plies + SPARE_PLIES <= self.left())
+            .is_none_or(|plies| metric == Some(Metric::Dtm) && plies + SPARE_PLIES <= self.left())
     }
 
     /// The limit after a legal move.
@@ -89,6 +89,8 @@ pub enum Reason {
     AfterCapture,
     /// The win may need one ply more than DTC says.
     OnePly,
+    /// The table has results alone.
+    NoDistances,
 }
 
 impl Reason {
@@ -133,6 +135,7 @@ impl fmt::Display for Reason {
                 "a capture may lead to a smaller table's win that is longer than the limit"
             }
             Self::OnePly => "the win takes all the plies that are left, or one more",
+            Self::NoDistances => "the table has results alone, with no distances",
         })
     }
 }

@@ -14,6 +14,8 @@ pub enum Ending {
     Stalemate,
     /// The loser can do nothing but go round a cycle that is its own foul.
     Repetition,
+    /// The game goes on, but in a table that has results alone, which cannot lead a line.
+    NoDistances,
 }
 
 impl Ending {
@@ -36,6 +38,7 @@ impl fmt::Display for Ending {
             Self::Checkmate => "checkmate",
             Self::Stalemate => "stalemate",
             Self::Repetition => "repetition",
+            Self::NoDistances => "no distances",
         })
     }
 }

@@ -87,7 +87,21 @@ pub fn line<'a, T: Tables>(
     visits: &mut [Visit],
 ) -> Result<&'a [Step], LineError<T::Error>> {
     let mut walk = Walk { tables, metric, position: *start, steps, len: 0 };
-    walk.play_to_the_end(visits)?;
+    walk.play_until(|_, _| false, visits)?;
+    Ok(&walk.steps[..walk.len])
+}
+
+/// The start of the [`line`](line()), up to its first capture. With DTC, that takes no distances but
+/// those of the position's own table.
+pub fn line_to_capture<'a, T: Tables>(
+    tables: &mut T,
+    start: &Position,
+    metric: Metric,
+    steps: &'a mut [Step],
+    visits: &mut [Visit],
+) -> Result<&'a [Step], LineError<T::Error>> {
+    let mut walk = Walk { tables, metric, position: *start, steps, len: 0 };
+    walk.play_until(Position::is_capture, visits)?;
     Ok(&walk.steps[..walk.len])
 }
 
@@ -102,7 +116,12 @@ struct Walk<'t, 's, T> {
 }
 
 impl<T: Tables> Walk<'_, '_, T> {
-    fn play_to_the_end(&mut self, visits: &mut [Visit]) -> Result<(), LineError<T::Error>> {
+    /// Plays to the end of the game, or to the first move that `is_last`.
+    fn play_until(
+        &mut self,
+        is_last: fn(&Position, Move) -> bool,
+        visits: &mut [Visit],
+    ) -> Result<(), LineError<T::Error>> {
         let loser = match wdl(self.tables, &self.position).map_err(LineError::Tables)? {
             Wdl::Draw => return Ok(()),
             Wdl::Loss => self.position.turn(),
@@ -130,6 +149,9 @@ impl<T: Tables> Walk<'_, '_, T> {
             let Some(step) = step else { break };
             *self.steps.get_mut(self.len).ok_or(LineError::NoRoom)? = step;
             self.len += 1;
+            if is_last(&self.position, step.mv) {
+                break;
+            }
             self.position = self.position.after(step.mv);
         }
         Ok(())

@@ -1,11 +1,11 @@
-//! The repetition rule: what a chase is, the verdict on a cycle, and playing with that in mind.
+//! The repetition rule: what a chase is, the verdict on a cycle, and when a game is over.
 
 mod chase;
-pub mod choice;
 mod judge;
 mod sets;
 mod status;
 
 pub use judge::{Foul, Repetition};
 pub use sets::{Rulebook, Rules};
+pub(crate) use status::FINAL;
 pub use status::Status;

@@ -4,7 +4,7 @@ use crate::xiangqi::limit::Limit;
 use crate::xiangqi::{Color, Move, Position, Repetition};
 
 /// The occurrence of a position at which arbiters and GUIs give their verdict.
-pub(super) const FINAL: usize = 3;
+pub(crate) const FINAL: usize = 3;
 
 /// How a game stands after its last move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

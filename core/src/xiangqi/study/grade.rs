@@ -1,6 +1,6 @@
 //! What to tell a player of the move just played, in a game that has a history.
 
-use crate::xiangqi::choice::Choice;
+use crate::xiangqi::advice::Choice;
 use crate::xiangqi::{Move, Wdl};
 
 /// How a move stands among the others.
@@ -10,6 +10,8 @@ pub enum Grade {
     Only,
     /// None is better.
     Best,
+    /// It keeps the result, and there are no distances to say more.
+    Keeps,
     /// It wins, but not as soon as another.
     Slower,
     /// It loses sooner than another.
@@ -27,13 +29,14 @@ impl Grade {
     pub fn of(choices: &[Choice], played: Move) -> Option<Self> {
         let best = choices.first()?;
         let played = choices.iter().find(|choice| choice.mv == played)?;
-        Some(match (best.outcome.wdl(), played.outcome.wdl()) {
+        Some(match (best.value.wdl(), played.value.wdl()) {
             (Wdl::Win, Wdl::Draw) => Self::LosesTheWin,
             (Wdl::Win | Wdl::Draw, Wdl::Loss) => Self::Loses,
             _ if played.fouls && !best.fouls => Self::Foul,
             _ if has_only_move(choices) => Self::Only,
-            (Wdl::Win, _) if played.outcome.plies() > best.outcome.plies() => Self::Slower,
-            (Wdl::Loss, _) if played.outcome.plies() < best.outcome.plies() => Self::Shorter,
+            _ if played.value.plies().is_none() && best.value.wdl() != Wdl::Draw => Self::Keeps,
+            (Wdl::Win, _) if played.value.plies() > best.value.plies() => Self::Slower,
+            (Wdl::Loss, _) if played.value.plies() < best.value.plies() => Self::Shorter,
             _ => Self::Best,
         })
     }
@@ -41,5 +44,5 @@ impl Grade {
 
 /// Whether just one of several `choices`, which are best first, keeps the win or the draw.
 pub fn has_only_move(choices: &[Choice]) -> bool {
-    matches!(choices, [best, second, ..] if second.outcome.wdl() < best.outcome.wdl())
+    matches!(choices, [best, second, ..] if second.value.wdl() < best.value.wdl())
 }

@@ -2,9 +2,10 @@
 
 use core::fmt;
 
+use crate::xiangqi::advice::Ranking;
 use crate::xiangqi::limit::{LimitedAnswer, Verdict};
 use crate::xiangqi::probe::{self, Tables};
-use crate::xiangqi::{Metric, Move, Moves, Outcome, Position, Wdl};
+use crate::xiangqi::{Metric, Move, Moves, Outcome, Position, Value, Wdl};
 
 /// What is to be said of a move. It prints in lower case, as `blunder`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,23 +32,30 @@ impl fmt::Display for Mark {
     }
 }
 
-/// A move's mark, and the reason for it.
+/// A move's mark, and the reason for it. Its values are [`Value`]s where distances may be lacking.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Marked {
+pub struct Marked<V = Outcome> {
     /// The mark.
     pub mark: Mark,
     /// The position's value for the side that moves.
-    pub before: Outcome,
+    pub before: V,
     /// The move's value for that side. The distance includes the move.
-    pub after: Outcome,
+    pub after: V,
     better: heapless::Vec<Move, { Moves::CAPACITY }>,
 }
 
-impl Marked {
+impl<V> Marked<V> {
     /// The moves that are better, best first; or for a dual, those that are as good.
     pub fn better(&self) -> &[Move] {
         &self.better
+    }
+}
+
+impl Marked<Value> {
+    fn with_outcomes(self) -> Option<Marked> {
+        let Self { mark, before, after, better } = self;
+        Some(Marked { mark, before: before.outcome()?, after: after.outcome()?, better })
     }
 }
 
@@ -59,46 +67,67 @@ pub fn mark<T: Tables>(
     played: Move,
     metric: Metric,
 ) -> Result<Option<Marked>, T::Error> {
+    Ok(mark_by(tables, position, played, Some(metric))?.and_then(Marked::with_outcomes))
+}
+
+/// As [`mark`], or with no metric from results alone. Those give only [`Mark::Blunder`] and
+/// [`Mark::Only`].
+pub fn mark_by<T: Tables>(
+    tables: &mut T,
+    position: &Position,
+    played: Move,
+    metric: Option<Metric>,
+) -> Result<Option<Marked<Value>>, T::Error> {
+    let value_of = |tables: &mut T, mv| match metric {
+        Some(metric) => probe::outcome_of_move(tables, position, mv, metric).map(Value::from),
+        None => probe::wdl(tables, &position.after(mv)).map(|result| result.reversed().into()),
+    };
     let result = probe::wdl(tables, position)?;
     if result == Wdl::Loss || position.material().is_dead_draw() {
         return Ok(None);
     }
     // The moves that keep the result, best first.
-    let mut keeping = heapless::Vec::<(Outcome, Move), { Moves::CAPACITY }>::new();
+    let mut keeping = heapless::Vec::<(Value, Move), { Moves::CAPACITY }>::new();
     for mv in position.moves() {
         if probe::wdl(tables, &position.after(mv))? == result.reversed() {
-            let outcome = probe::outcome_of_move(tables, position, mv, metric)?;
-            let place = keeping.partition_point(|(earlier, _)| earlier.plies() <= outcome.plies());
-            let inserted = keeping.insert(place, (outcome, mv));
+            let value = value_of(tables, mv)?;
+            let place = keeping.partition_point(|(earlier, _)| earlier.plies() <= value.plies());
+            let inserted = keeping.insert(place, (value, mv));
             debug_assert!(inserted.is_ok());
         }
     }
     if keeping.is_empty() {
-        return Err(tables.contradiction(position, metric));
+        return Err(tables.contradiction(position, metric.unwrap_or_default()));
     }
-    let after = probe::outcome_of_move(tables, position, played, metric)?;
+    let after = value_of(tables, played)?;
     Ok(mark_among(&keeping, played, after))
 }
 
 /// As [`mark`], where a move that the limit draws counts as a draw. The position's verdict must not
 /// be unknown.
 pub fn mark_within(limited: &LimitedAnswer, played: Move) -> Option<Marked> {
-    let result = match limited.verdict() {
-        Verdict::Drawn => Wdl::Draw,
-        _ => limited.answer().outcome().wdl(),
+    mark_in(&limited.ranking, played)?.with_outcomes()
+}
+
+/// Marks one of a ranking's moves by the values that they have in the game.
+pub fn mark_in(ranking: &Ranking, played: Move) -> Option<Marked<Value>> {
+    let result = match ranking.limit() {
+        Some((_, reason)) if reason.verdict() == Verdict::Drawn => Wdl::Draw,
+        _ => ranking.table().wdl(),
     };
-    let moves = || limited.moves_as_they_end().map(|ranked| (ranked.outcome, ranked.mv));
+    let moves = || ranking.moves().iter().map(|choice| (choice.value, choice.mv));
     let mut keeping: heapless::Vec<_, { Moves::CAPACITY }> =
-        moves().filter(|(outcome, _)| outcome.wdl() == result).enumerate().collect();
-    keeping.sort_unstable_by_key(|&(place, (outcome, _))| (outcome.plies(), place));
+        moves().filter(|(value, _)| value.wdl() == result).enumerate().collect();
+    keeping.sort_unstable_by_key(|&(place, (value, _))| (value.plies(), place));
     let keeping: heapless::Vec<_, { Moves::CAPACITY }> =
         keeping.iter().map(|&(_, it)| it).collect();
     let (after, _) = moves().find(|&(_, mv)| mv == played).filter(|_| result != Wdl::Loss)?;
     let marked = mark_among(&keeping, played, after)?;
 
     // Where it is the limit that makes a mark, that must not rest on an unknown verdict.
-    let is_unknown = |mv| limited.moves().any(|it| it.0.mv == mv && it.1 == Verdict::Unknown);
-    let is_doubtful = limited.answer().outcome().wdl() == Wdl::Loss
+    let is_unknown =
+        |mv| ranking.moves().iter().any(|it| it.mv == mv && it.verdict == Some(Verdict::Unknown));
+    let is_doubtful = ranking.table().wdl() == Wdl::Loss
         && match marked.mark {
             Mark::Only => moves().any(|(_, mv)| is_unknown(mv)),
             _ => is_unknown(played),
@@ -111,16 +140,16 @@ pub fn mark_within(limited: &LimitedAnswer, played: Move) -> Option<Marked> {
 
 /// `keeping` are the moves that keep a win or a draw, best first, and `after` is the played move's
 /// value.
-fn mark_among(keeping: &[(Outcome, Move)], played: Move, after: Outcome) -> Option<Marked> {
+fn mark_among(keeping: &[(Value, Move)], played: Move, after: Value) -> Option<Marked<Value>> {
     let &(before, _) = keeping.first()?;
-    let equals = keeping.iter().filter(|&&(outcome, _)| outcome == before).count();
+    let equals = keeping.iter().filter(|&&(value, _)| value == before).count();
     let (mark, better) = if after.wdl() < before.wdl() {
         (Mark::Blunder, keeping.len())
     } else if keeping.len() == 1 {
         (Mark::Only, 0)
     } else if after != before {
-        (Mark::Slow, keeping.partition_point(|(outcome, _)| outcome.plies() < after.plies()))
-    } else if before.wdl() == Wdl::Win && equals > 1 {
+        (Mark::Slow, keeping.partition_point(|(value, _)| value.plies() < after.plies()))
+    } else if before.plies().is_some() && equals > 1 {
         (Mark::Dual, equals)
     } else {
         return None;

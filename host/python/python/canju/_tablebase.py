@@ -112,13 +112,18 @@ class Tablebase:
     def materials(self) -> list[str]:
         return self._tables.materials()
 
-    def probe(self, position: Position | Board | str, *, metric: Metric = "dtm", limit: int | None = None) -> Answer:
-        """A position's value, and every move's. With `limit`, also whether that holds under a move limit."""
+    def probe(
+        self, position: Position | Board | str, *, metric: Metric | None = None, limit: int | None = None
+    ) -> Answer:
+        """A position's value, and every move's. With `limit`, also whether that holds under a move limit.
+
+        With no `metric` it gives the most that the tables have: "dtm", else "dtc", else "wdl", which is results alone.
+        """
         game = position._game if isinstance(position, Board) else _native.Game(position)
         return self._tables.probe(game, metric, limit)
 
     def probe_many(
-        self, positions: Iterable[Position | str], *, metric: Metric = "dtm", limit: int | None = None
+        self, positions: Iterable[Position | str], *, metric: Metric | None = None, limit: int | None = None
     ) -> list[Answer]:
         """As `probe` for each, with the GIL released."""
         return self._tables.probe_many(_many(positions), metric, limit)
@@ -133,8 +138,8 @@ class Tablebase:
 
         return numpy.frombuffer(self._tables.wdl_many(_many(positions)), numpy.int8)
 
-    def line(self, position: Position | Board | str, *, metric: Metric = "dtm") -> list[Move]:
-        """Best play to the end of the game. A draw has none."""
+    def line(self, position: Position | Board | str, *, metric: Metric | None = None) -> list[Move]:
+        """Best play to the end of the game. A draw has none. It takes distances, all the way."""
         return self._tables.line(_position(position), metric)
 
     def results(self, material: str) -> Results:
@@ -157,7 +162,12 @@ class Tablebase:
         return Results(array, [letter for letter, _ in axes], [squares for _, squares in axes])
 
     def annotate(
-        self, game: Record | Board, *, metric: Metric = "dtm", limit: int | None = None, notation: Notation = "iccs"
+        self,
+        game: Record | Board,
+        *,
+        metric: Metric | None = None,
+        limit: int | None = None,
+        notation: Notation = "iccs",
     ) -> Annotation:
         """Marks the moves of the main line and of every variation. A missing table is listed, and is no error."""
         record = Record._of(game._game) if isinstance(game, Board) else game

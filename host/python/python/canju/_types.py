@@ -9,7 +9,7 @@ from canju.errors import FileError
 
 Side: TypeAlias = Literal["red", "black"]
 Result: TypeAlias = Literal["win", "draw", "loss"]
-Metric: TypeAlias = Literal["dtm", "dtc"]
+Metric: TypeAlias = Literal["dtm", "dtc", "wdl"]
 Notation: TypeAlias = Literal["iccs", "wxf", "chinese"]
 Rules: TypeAlias = Literal["axf-1", "no-fouls"]
 PathLike: TypeAlias = str | os.PathLike[str]

@@ -15,7 +15,7 @@ function gradeNote(grade) {
   const text = words();
   const parts = [text.grades[grade.kind], grade.cause && text.because[grade.cause]];
   if (grade.refutation.length > 0) parts.push(text.refutation(spell(grade.refutation)));
-  const isGood = grade.kind === "Best" || grade.kind === "Only";
+  const isGood = ["Best", "Only", "Keeps"].includes(grade.kind);
   // In an exercise, the right move is for the pupil to find.
   if (!isGood && !state.drill) parts.push(text.better(spell([grade.better])));
   return note(
@@ -24,10 +24,11 @@ function gradeNote(grade) {
   );
 }
 
-/** Where the move limit or the repetition rule decides. @param {View} view */
-function ruleNotes({ limit, repetition, needsRule, trap, end }) {
+/** Where distances are lacking, or the move limit or the repetition rule decides. @param {View} view */
+function ruleNotes({ limit, repetition, needsRule, trap, end, metric, result }) {
   const text = words();
   const sentences = [
+    metric === "wdl" && result !== "draw" && text.resultsAlone,
     repetition && text.repetition(repetition),
     limit && (limit.verdict !== "holds" || limit.matters) && text.limits[limit.verdict](limit.left),
     needsRule ? text.needsRule : trap && text.trap,

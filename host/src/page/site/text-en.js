@@ -137,6 +137,7 @@ export const en = {
   grades: {
     Only: "That was the only move.",
     Best: "That was a best move.",
+    Keeps: "That keeps the result.",
     Slower: "Still winning, but there was a quicker way.",
     Shorter: "There was a longer defence.",
     Foul: "That repeats a check or a chase. Keep it up, and you lose.",
@@ -190,6 +191,8 @@ export const en = {
   youPlay: (/** @type {Side} */ side) => `You play ${SIDES[side]}; the table answers.`,
   played: (/** @type {Side} */ side, /** @type {string} */ move) => `${SIDES[side]} played ${move}`,
   wins: (/** @type {Side} */ side, /** @type {number} */ distance) => `${SIDES[side]} wins in ${plies(distance)}`,
+  winsBare: (/** @type {Side} */ side) => `${SIDES[side]} wins`,
+  resultsAlone: "This table has results alone, with no distances. A move that keeps the win need not bring it nearer.",
   converts: (/** @type {Side} */ side, /** @type {number} */ distance) =>
     `${SIDES[side]} wins: mate or capture in ${plies(distance)}`,
   limit: (/** @type {number} */ limit) => (limit ? `Limit ${limit}` : "No limit"),
@@ -202,7 +205,8 @@ export const en = {
       `The move limit leaves ${plies(left)} to mate or capture. It is not certain that they are enough.`,
   },
   /** @param {Result} result @param {number | null} [distance] */
-  value: (result, distance) => ({ win: `Win in ${distance}`, draw: "Draw", loss: `Loss in ${distance}` })[result],
+  value: (result, distance) =>
+    ({ win: "Win", draw: "Draw", loss: "Loss" })[result] + (typeof distance === "number" ? ` in ${distance}` : ""),
   /** @param {End} end */
   ended(end) {
     const { kind, winner, plies: length = 0 } = end;

@@ -133,6 +133,7 @@ export const zh = {
   grades: {
     Only: "这是唯一正确的着法。",
     Best: "这是最佳着法。",
+    Keeps: "这步棋不改变结果。",
     Slower: "仍是胜局，但有更快的胜法。",
     Shorter: "还有更顽强的应法。",
     Foul: "这是在长将或长捉，不变作负。",
@@ -178,6 +179,8 @@ export const zh = {
   youPlay: (side) => `你执${FANG[side]}，残局库应着。`,
   played: (side, move) => `${FANG[side]}走了${move}`,
   wins: (side, distance) => `${FANG[side]} ${distance} 步胜`,
+  winsBare: (side) => `${FANG[side]}胜`,
+  resultsAlone: "此残局库只有胜负和，没有步数。保持胜势的着法不一定能接近杀局。",
   converts: (side, distance) => `${FANG[side]}胜，${distance} 步内杀棋或吃子`,
   limit: (limit) => (limit ? `限 ${limit} 步` : "不限着"),
   limits: {
@@ -185,7 +188,8 @@ export const zh = {
     drawn: (left) => `不计限着是胜局，但剩下的 ${left} 步不够，或吃子之后仍会超出限着。`,
     unknown: (left) => `距自然限着还有 ${left} 步，不能确定是否来得及杀棋或吃子。`,
   },
-  value: (result, distance) => ({ win: `${distance} 步胜`, draw: "和", loss: `${distance} 步负` })[result],
+  value: (result, distance) =>
+    (typeof distance === "number" ? `${distance} 步` : "") + { win: "胜", draw: "和", loss: "负" }[result],
   ended(end) {
     const { kind, winner, plies = 0 } = end;
     if (winner && kind === "repetition") return `${foul(end)}，判负`;

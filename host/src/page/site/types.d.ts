@@ -65,7 +65,7 @@ export interface End {
 }
 
 export interface Grade {
-  kind: "Only" | "Best" | "Slower" | "Shorter" | "Foul" | "LosesTheWin" | "Loses";
+  kind: "Only" | "Best" | "Keeps" | "Slower" | "Shorter" | "Foul" | "LosesTheWin" | "Loses";
   cause: Cause | null;
   better: Move;
   refutation: Move[];
@@ -77,7 +77,8 @@ export interface View {
   played: Move[];
   fen: string;
   material: string;
-  metric: Metric;
+  /** It is "wdl" if the answer is from results alone. */
+  metric: Metric | "wdl";
   check: string | null;
   repetition: End | null;
   end: End | null;

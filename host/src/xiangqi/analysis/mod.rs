@@ -1,7 +1,6 @@
-//! What a [`Tablebase`](crate::Tablebase) works out from its look-ups: lines and statistics.
+//! What a [`Tablebase`](crate::Tablebase) works out from its look-ups: counts and statistics.
 
 mod census;
-mod line;
 mod plain;
 pub(super) mod rows;
 mod stats;

@@ -5,7 +5,7 @@ use crate::json::to_json;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::Record;
 use crate::xiangqi::study::Annotation;
-use crate::{Game, Move, Position, Rulebook};
+use crate::{Game, Move, Position, Rulebook, Value};
 
 /// What `judge --json` prints.
 pub fn verdict_json(game: &Game, book: Rulebook) -> String {
@@ -13,7 +13,11 @@ pub fn verdict_json(game: &Game, book: Rulebook) -> String {
 }
 
 /// What `annotate` gives for one game: its JSON, and its PGN.
-pub fn annotated(record: &Record, annotation: &Annotation, notation: Notation) -> (String, String) {
+pub fn annotated(
+    record: &Record,
+    annotation: &Annotation<Value>,
+    notation: Notation,
+) -> (String, String) {
     let annotated = Annotated { record, annotation, notation };
     (to_json(&annotated.json()), annotated.pgn())
 }

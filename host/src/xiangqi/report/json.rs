@@ -1,14 +1,14 @@
 //! A probe's answer for scripts.
 
-use canju_core::xiangqi::probe::Ending;
 use serde::Serialize;
 
 use super::line::write_line;
-use super::probe::{Probed, move_limit_warning};
+use super::probe::{Probed, RESULTS_ALONE, move_limit_warning};
 use crate::json::strings;
 use crate::xiangqi::limit::{Limit, Reason};
+use crate::xiangqi::metric_name;
 use crate::xiangqi::notation::Notation;
-use crate::{Answer, Move, Outcome, Position, RankedMove};
+use crate::{Choice, Ending, Move, Position, Ranking, Value};
 
 /// What `probe --json` prints.
 #[derive(Serialize)]
@@ -17,6 +17,7 @@ pub struct ProbeJson {
     material: String,
     #[serde(flatten)]
     outcome: OutcomeJson,
+    metric: &'static str,
     best: Option<String>,
     moves: Vec<MoveJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,9 +54,10 @@ pub(crate) struct OutcomeJson {
     plies: Option<u32>,
 }
 
-impl From<Outcome> for OutcomeJson {
-    fn from(outcome: Outcome) -> Self {
-        Self { result: outcome.wdl().to_string(), plies: outcome.plies() }
+impl<V: Into<Value>> From<V> for OutcomeJson {
+    fn from(value: V) -> Self {
+        let value = value.into();
+        Self { result: value.wdl().to_string(), plies: value.plies() }
     }
 }
 
@@ -77,31 +79,35 @@ impl ProbeJson {
     /// `notation` if it is another.
     pub fn new(
         position: &Position,
-        answer: &Answer,
+        ranking: &Ranking,
         line: Option<&[Move]>,
         notation: Notation,
     ) -> Self {
         let has_texts = notation != Notation::Iccs;
-        let describe = |ranked: &RankedMove| MoveJson {
-            r#move: ranked.mv.to_string(),
-            outcome: ranked.outcome.into(),
-            repeats: ranked.repeats,
-            text: has_texts.then(|| position.write_move(ranked.mv, notation).to_string()),
-            limit: None,
+        let describe = |choice: &Choice| MoveJson {
+            r#move: choice.mv.to_string(),
+            outcome: choice.table.into(),
+            repeats: choice.repeats,
+            text: has_texts.then(|| position.write_move(choice.mv, notation).to_string()),
+            limit: choice.verdict.map(|verdict| verdict.to_string()),
         };
-        let winning_line = line.filter(|_| answer.outcome() != Outcome::Draw);
+        let unlimited_line = line.filter(|_| ranking.limit().is_none());
         Self {
             fen: position.to_string(),
             material: position.material().to_string(),
-            outcome: answer.outcome().into(),
-            best: answer.best().map(|mv| mv.to_string()),
-            moves: answer.moves().iter().map(describe).collect(),
+            outcome: ranking.table().into(),
+            metric: metric_name(ranking.metric()),
+            best: ranking.best().map(|best| best.mv.to_string()),
+            moves: ranking.moves().iter().map(describe).collect(),
             line: line.map(strings),
-            line_ends: winning_line.map(|line| Ending::of(position, line).to_string()),
-            warning: line.and_then(|line| move_limit_warning(position, line)),
+            line_ends: None,
+            warning: match ranking.lacks_distances() {
+                true => Some(RESULTS_ALONE.to_owned()),
+                false => unlimited_line.and_then(|line| move_limit_warning(position, line)),
+            },
             line_text: (line.filter(|_| has_texts))
                 .map(|line| strings(write_line(position, line, notation))),
-            limit: None,
+            limit: ranking.limit().map(|(limit, reason)| LimitJson::new(limit, reason)),
             needs_repetition_rule: None,
         }
     }
@@ -109,13 +115,10 @@ impl ProbeJson {
     /// All that was looked up, with the line only if `with_line`.
     pub(crate) fn of(probed: &Probed, with_line: bool, notation: Notation) -> Self {
         let line = probed.line().filter(|_| with_line);
-        let mut json = Self::new(&probed.position, &probed.answer, line.as_deref(), notation);
-        json.warning = line.and_then(|line| probed.warning(&line));
-        json.limit = probed.limited.as_ref().map(|it| LimitJson::new(it.limit(), it.reason()));
-        json.needs_repetition_rule = probed.needs_repetition_rule;
-        for (object, (_, verdict)) in json.moves.iter_mut().zip(probed.ranked()) {
-            object.limit = verdict.map(|verdict| verdict.to_string());
+        Self {
+            line_ends: probed.ending().filter(|_| with_line).as_ref().map(Ending::to_string),
+            needs_repetition_rule: probed.needs_repetition_rule,
+            ..Self::new(&probed.position, &probed.ranking, line.as_deref(), notation)
         }
-        json
     }
 }

@@ -15,7 +15,7 @@ mod verdict;
 pub use json::ProbeJson;
 pub(crate) use notes::Annotated;
 pub(crate) use pgn::pgn;
-pub(crate) use probe::{Probed, limit_clause};
+pub(crate) use probe::{Probed, RESULTS_ALONE, limit_clause};
 pub(crate) use sheet::Sheet;
 pub(crate) use stats::{Figures, StatsJson, stats_text};
 pub(crate) use svg::svg;

@@ -6,18 +6,22 @@ use super::json::{LimitJson, OutcomeJson};
 use super::line::plies;
 use super::probe::limit_clause;
 use crate::json::strings;
+use crate::xiangqi::metric_name;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::{OWN_REMARK, Record};
 use crate::xiangqi::study::{Annotation, Mark, Note};
-use crate::{Color, Outcome, Wdl};
+use crate::{Color, Value, Wdl};
 
 /// The most better moves that a sentence lists.
 const MOST_LISTED: usize = 5;
 
+const RESULTS_ALONE: &str = "where the tables have results alone there are no distances, so only \
+    blunders and only moves are marked, and a move that keeps a win need not bring it nearer";
+
 /// A record with what the tables say of it.
 pub(crate) struct Annotated<'a> {
     pub record: &'a Record,
-    pub annotation: &'a Annotation,
+    pub annotation: &'a Annotation<Value>,
     pub notation: Notation,
 }
 
@@ -31,6 +35,8 @@ pub(crate) struct AnnotationJson<'a> {
     stated: Option<String>,
     wrong_result: bool,
     notes: Vec<NoteJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<&'static str>,
     missing: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
@@ -44,6 +50,7 @@ struct EntersJson {
     fen: String,
     #[serde(flatten)]
     outcome: OutcomeJson,
+    metric: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<LimitJson>,
 }
@@ -62,10 +69,10 @@ struct NoteJson {
     main_line: bool,
 }
 
-fn value(outcome: Outcome) -> String {
+fn value(outcome: Value) -> String {
     match outcome.plies() {
         Some(distance) => format!("a {} in {}", outcome.wdl(), plies(distance)),
-        None => "a draw".to_owned(),
+        None => format!("a {}", outcome.wdl()),
     }
 }
 
@@ -81,7 +88,7 @@ fn named(turn: Color, result: Wdl) -> String {
 impl<'a> Annotated<'a> {
     pub fn json(&self) -> AnnotationJson<'a> {
         let Self { record, annotation, .. } = *self;
-        let note = |note: &Note| NoteJson {
+        let note = |note: &Note<Value>| NoteJson {
             ply: record.nodes()[note.node].ply(),
             fen: note.position.to_string(),
             r#move: note.mv.to_string(),
@@ -93,12 +100,13 @@ impl<'a> Annotated<'a> {
             better: strings(&note.better),
             main_line: record.nodes()[note.node].is_on_main_line(),
         };
-        let enters = |(node, outcome): (usize, Outcome)| {
+        let enters = |(node, outcome): (usize, Value)| {
             let node = &record.nodes()[node];
             EntersJson {
                 ply: node.ply(),
                 fen: node.position().to_string(),
                 outcome: outcome.into(),
+                metric: metric_name(annotation.metric),
                 limit: annotation.limit.map(|(limit, reason)| LimitJson::new(limit, reason)),
             }
         };
@@ -109,6 +117,7 @@ impl<'a> Annotated<'a> {
             stated: record.stated_result(record.start().turn()).map(|result| result.to_string()),
             wrong_result: annotation.wrong_result.is_some(),
             notes: annotation.notes.iter().map(note).collect(),
+            warning: annotation.lacks_distances.then_some(RESULTS_ALONE),
             missing: strings(&annotation.missing),
             error: record.cut().map(ToString::to_string),
             problems: strings(record.problems()),
@@ -116,7 +125,7 @@ impl<'a> Annotated<'a> {
     }
 
     /// Why a move has its mark.
-    fn reason(&self, note: &Note) -> String {
+    fn reason(&self, note: &Note<Value>) -> String {
         let listed = note.better.iter().take(MOST_LISTED);
         let mut better =
             strings(listed.map(|&mv| note.position.write_move(mv, self.notation))).join(" ");
@@ -138,7 +147,7 @@ impl<'a> Annotated<'a> {
         let turn = node.position().turn();
         let distance = outcome.plies().map_or(String::new(), |it| format!(" in {}", plies(it)));
         let mut truth = named(turn, outcome.wdl()) + &distance;
-        if let Some((limit, reason)) = self.annotation.limit.filter(|_| outcome != Outcome::Draw) {
+        if let Some((limit, reason)) = self.annotation.limit.filter(|_| outcome != Value::DRAW) {
             truth += &format!(", which {}", limit_clause(limit, reason));
         }
         let sentence = match self.annotation.wrong_result {
@@ -169,6 +178,9 @@ impl<'a> Annotated<'a> {
                 self.reason(note)
             );
         }
+        if self.annotation.lacks_distances {
+            text += &format!("  {RESULTS_ALONE}\n");
+        }
         if !self.annotation.missing.is_empty() {
             text += &format!("  missing: {}\n", strings(&self.annotation.missing).join(" "));
         }
@@ -183,7 +195,9 @@ impl<'a> Annotated<'a> {
         }
         let notes = self.annotation.notes.iter().map(|note| (note.node, self.reason(note)));
         let problems = self.record.problems().iter().map(|problem| (0, problem.to_string()));
-        for (node, remark) in notes.chain(self.verdict()).chain(problems) {
+        let caveat = self.annotation.enters.filter(|_| self.annotation.lacks_distances);
+        let caveat = caveat.map(|(node, _)| (node, RESULTS_ALONE.to_owned()));
+        for (node, remark) in notes.chain(self.verdict()).chain(caveat).chain(problems) {
             record.add_comment(node, &format!("{OWN_REMARK} {remark}"));
         }
         for note in &self.annotation.notes {

@@ -2,6 +2,7 @@
 
 use super::line::numbered;
 use super::probe::{Probed, ending_sentence};
+use crate::xiangqi::metric_name;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::{format_tag, pgn_move, result_tag};
 use crate::{Color, Wdl};
@@ -12,14 +13,14 @@ pub(crate) fn pgn(probed: &Probed, notation: Notation) -> String {
     let line = probed.line().unwrap_or_default();
     let for_red = |winner| if winner == Color::Red { Wdl::Win } else { Wdl::Loss };
     let result = result_tag(Some(probed.winner().map_or(Wdl::Draw, for_red)));
-    let clock = probed.limited.as_ref().map_or(0, |limited| limited.limit().clock);
+    let clock = probed.ranking.limit().map_or(0, |(limit, _)| limit.clock);
     let format = format_tag(notation);
     let mut text = format!(
         "[Game \"Chinese Chess\"]\n[Event \"{}, best play by {}\"]\n[Red \"canju\"]\n\
          [Black \"canju\"]\n[Result \"{result}\"]\n[FEN \"{start} - - {clock} 1\"]\n\
          [Format \"{format}\"]\n\n{{{}}}\n",
         start.material(),
-        probed.metric,
+        metric_name(probed.ranking.metric()),
         [vec![probed.verdict()], probed.remarks()].concat().join(" ")
     );
     let mut position = *start;
@@ -28,9 +29,11 @@ pub(crate) fn pgn(probed: &Probed, notation: Notation) -> String {
         position = position.after(mv);
         text
     });
-    if let Some(winner) = probed.winner().filter(|_| !line.is_empty()) {
+    if let Some((winner, ending)) =
+        probed.winner().zip(probed.ending()).filter(|_| !line.is_empty())
+    {
         text += &numbered(start, moves).join("\n");
-        text += &format!("\n{{{}}}\n", ending_sentence(start, &line, !winner));
+        text += &format!("\n{{{}}}\n", ending_sentence(ending, !winner));
     }
     if let Some(warning) = probed.warning(&line) {
         text += &format!("{{Warning: {warning}.}}\n");

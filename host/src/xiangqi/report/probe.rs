@@ -1,12 +1,19 @@
 //! A probe's answer for people.
 
-use canju_core::xiangqi::probe::{Ending, MOVE_LIMIT, Step, run_past_move_limit};
+use canju_core::xiangqi::probe::{MOVE_LIMIT, run_past_move_limit};
 
 use super::board::board;
 use super::line::{numbered, plies, write_line};
-use crate::xiangqi::limit::{Limit, LimitedAnswer, Reason, USUAL_EFFORT, Verdict, steps_within};
+use crate::xiangqi::limit::{Limit, Reason, Verdict};
 use crate::xiangqi::notation::Notation;
-use crate::{Answer, Color, Error, Metric, Move, Outcome, Position, RankedMove, Tablebase};
+use crate::{
+    Choice, Color, Detail, Ending, Error, Game, Line, Metric, Move, Position, Query, Ranking, Step,
+    Tablebase, Wdl,
+};
+
+/// What is said of a win that comes from results alone.
+pub(crate) const RESULTS_ALONE: &str = "this answer is from results alone: it has no distances, \
+    and a move that keeps the win need not bring it nearer";
 
 /// What to tell someone who might play this line under a move limit.
 pub(crate) fn move_limit_warning(start: &Position, line: &[Move]) -> Option<String> {
@@ -28,13 +35,16 @@ pub(crate) fn limit_clause(limit: Limit, reason: Reason) -> String {
     format!("{fate} a limit of {} with {} gone: {reason}", plies(limit.plies), limit.clock)
 }
 
-pub(super) fn ending_sentence(start: &Position, line: &[Move], loser: Color) -> String {
-    match Ending::of(start, line) {
+pub(super) fn ending_sentence(ending: Ending, loser: Color) -> String {
+    match ending {
         Ending::Checkmate => format!("{loser} is checkmated."),
         Ending::Stalemate => format!("{loser} is stalemated, which loses."),
         Ending::Repetition => format!(
             "{loser} has no way out of this trap: it can only go on repeating, and loses by the \
              repetition rule."
+        ),
+        Ending::NoDistances => format!(
+            "{loser} is lost, but the line stops here: this table has no distances to lead it."
         ),
         other => format!("{loser} loses by {other}."),
     }
@@ -43,11 +53,9 @@ pub(super) fn ending_sentence(start: &Position, line: &[Move], loser: Color) -> 
 /// Everything that was looked up for one position.
 pub(crate) struct Probed {
     pub position: Position,
-    pub metric: Metric,
     /// Under a limit, its moves are in that order.
-    pub answer: Answer,
-    pub steps: Option<Vec<Step>>,
-    pub limited: Option<LimitedAnswer>,
+    pub ranking: Ranking,
+    pub line: Option<Line>,
     pub needs_repetition_rule: Option<bool>,
 }
 
@@ -55,93 +63,86 @@ impl Probed {
     pub fn look_up(
         tables: &Tablebase,
         position: &Position,
-        metric: Metric,
+        detail: impl Into<Detail>,
         limit: Option<Limit>,
         with_line: bool,
     ) -> Result<Self, Error> {
-        let mut answer = tables.probe(position, metric)?;
-        let (mut limited, mut steps) = (None, None);
-        if let Some(limit) = limit {
-            let mut referee = tables.referee(position, metric, limit.plies, USUAL_EFFORT)?;
-            let needed = |error: Error| error.needed_for(position.material(), metric);
-            let found = limited.insert(referee.answer(position, limit).map_err(needed)?);
-            answer = found.answer().clone();
-            if with_line {
-                steps = steps_within(&mut referee, position, found).map_err(needed)?;
-            }
-        }
-        if with_line && steps.is_none() {
-            steps = Some(tables.steps(position, metric)?);
-        }
+        let Limit { plies, clock } = limit.unwrap_or(Limit { plies: 0, clock: 0 });
+        let game = Game::new(*position).with_clock(clock);
+        let mut advice = tables.ask(&Query::new(&game).detail(detail).limit(plies))?;
+        let line = with_line.then(|| advice.line()).transpose()?;
         let needs_repetition_rule = tables.needs_repetition_rule(position)?;
-        Ok(Self { position: *position, metric, answer, steps, limited, needs_repetition_rule })
+        Ok(Self { position: *position, ranking: advice.clone(), line, needs_repetition_rule })
     }
 
-    /// What the limit and the repetition rule mean for the win, a sentence each.
+    /// What the lack of distances, the limit and the repetition rule mean for the win, a sentence
+    /// each.
     pub fn remarks(&self) -> Vec<String> {
-        let limited = self.limited.as_ref().filter(|_| self.winner().is_some());
-        let limit = limited.map(|it| format!("The win {}.", limit_clause(it.limit(), it.reason())));
+        let lack = self.ranking.lacks_distances().then(|| format!("T{}.", &RESULTS_ALONE[1..]));
+        let limit = self.ranking.limit().filter(|_| self.winner().is_some());
+        let limit =
+            limit.map(|(limit, reason)| format!("The win {}.", limit_clause(limit, reason)));
         let rule = self.needs_repetition_rule.map(|is_needed| match is_needed {
             true => "The win needs the repetition rule: without it the position is a draw.",
             false => "The win does not need the repetition rule.",
         });
-        limit.into_iter().chain(rule.map(str::to_owned)).collect()
+        lack.into_iter().chain(limit).chain(rule.map(str::to_owned)).collect()
     }
 
     /// The warning about a long line, unless a limit has been given.
     pub fn warning(&self, line: &[Move]) -> Option<String> {
-        move_limit_warning(&self.position, line).filter(|_| self.limited.is_none())
-    }
-
-    /// The moves, each with its verdict if it wins or loses under a limit.
-    pub fn ranked(&self) -> Vec<(RankedMove, Option<Verdict>)> {
-        match &self.limited {
-            None => self.answer.moves().iter().map(|&ranked| (ranked, None)).collect(),
-            Some(limited) => (limited.moves())
-                .map(|(it, verdict)| (it, (it.outcome != Outcome::Draw).then_some(verdict)))
-                .collect(),
-        }
+        move_limit_warning(&self.position, line).filter(|_| self.ranking.limit().is_none())
     }
 
     pub fn line(&self) -> Option<Vec<Move>> {
-        Some(self.steps.as_ref()?.iter().map(|step| step.mv).collect())
+        self.line.as_ref().map(Line::moves)
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.line.as_ref()?.ending
+    }
+
+    pub fn best(&self) -> Option<Move> {
+        self.ranking.best().map(|best| best.mv)
     }
 
     pub fn winner(&self) -> Option<Color> {
-        match self.answer.outcome() {
-            Outcome::Win(_) => Some(self.position.turn()),
-            Outcome::Draw => None,
-            Outcome::Loss(_) => Some(!self.position.turn()),
+        match self.ranking.table().wdl() {
+            Wdl::Win => Some(self.position.turn()),
+            Wdl::Draw => None,
+            Wdl::Loss => Some(!self.position.turn()),
         }
     }
 
     /// The result in a sentence.
     pub fn verdict(&self) -> String {
-        let (Some(winner), Some(distance)) = (self.winner(), self.answer.outcome().plies()) else {
-            return "The position is a draw.".to_owned();
-        };
-        if self.answer.moves().is_empty() {
-            return format!("{winner} wins: {}", ending_sentence(&self.position, &[], !winner));
+        let Some(winner) = self.winner() else { return "The position is a draw.".to_owned() };
+        if self.ranking.moves().is_empty() {
+            let ending = Ending::of(&self.position, &[]);
+            return format!("{winner} wins: {}", ending_sentence(ending, !winner));
         }
-        match self.metric {
-            Metric::Dtm => {
+        match self.ranking.metric().zip(self.ranking.table().plies()) {
+            Some((Metric::Dtm, distance)) => {
                 format!("{winner} wins in {} (mate in {}).", plies(distance), distance.div_ceil(2))
             }
-            Metric::Dtc => format!("{winner} wins, {} from mate or a capture.", plies(distance)),
+            Some((Metric::Dtc, distance)) => {
+                format!("{winner} wins, {} from mate or a capture.", plies(distance))
+            }
+            None => format!("{winner} wins."),
         }
     }
 
     /// The answer in one row: FEN, result, distance, best move and perhaps the line.
     pub fn row(&self, notation: Notation) -> String {
-        let outcome = self.answer.outcome();
+        let outcome = self.ranking.table();
         let distance = outcome.plies().map_or("-".to_owned(), |plies| plies.to_string());
         let moves = self.line().filter(|line| !line.is_empty());
-        let moves = moves.unwrap_or_else(|| Vec::from_iter(self.answer.best()));
+        let moves = moves.unwrap_or_else(|| Vec::from_iter(self.best()));
         let texts = write_line(&self.position, &moves, notation);
         let texts: Vec<String> = texts.iter().map(ToString::to_string).collect();
         let moves = if texts.is_empty() { "-".to_owned() } else { texts.join(" ") };
         let verdict =
-            self.limited.as_ref().map_or(String::new(), |it| format!("{:<7}  ", it.verdict()));
+            self.ranking.limit().map_or(String::new(), |(_, it)| format!("{:<7}  ", it.verdict()));
         format!(
             "{:<44} {:<4} {distance:>3}  {verdict}{moves}",
             self.position.to_string(),
@@ -162,17 +163,20 @@ impl Probed {
             console::style(self.verdict()).bold()
         );
         text.extend(self.remarks().into_iter().map(|remark| remark + "\n"));
-        if !self.answer.moves().is_empty() {
-            text += &format!("\nMoves, best first (distances in plies):\n{}", self.moves(notation));
+        if !self.ranking.moves().is_empty() {
+            let unit = self.ranking.metric().map_or("results alone", |_| "distances in plies");
+            text += &format!("\nMoves, best first ({unit}):\n{}", self.moves(notation));
         }
         let Some(winner) = self.winner() else { return text };
         let loser = !winner;
-        let steps = self.steps.as_deref().unwrap_or_default();
+        let steps = self.line.as_ref().map_or(&[][..], |line| &line.steps);
         if !steps.is_empty() {
             text += &format!("\nWinning line, {}:\n", plies(steps.len() as u32));
             text += &self.line_rows(steps, loser, notation);
+        } else if self.ending() == Some(Ending::NoDistances) {
+            text += "\nThere is no winning line to show, since that takes distances.\n";
         }
-        let repeats = self.answer.moves().iter().any(|ranked| ranked.repeats);
+        let repeats = self.ranking.moves().iter().any(|ranked| ranked.repeats);
         let subject = if repeats || steps.iter().any(|step| step.repeats) {
             format!("* {loser} is repeating, by")
         } else if trap_ahead {
@@ -189,20 +193,18 @@ impl Probed {
 
     /// The moves, with those of equal value in one row.
     fn moves(&self, notation: Notation) -> String {
-        let value =
-            |&(ranked, verdict): &(RankedMove, _)| (ranked.outcome, ranked.repeats, verdict);
-        let width = if self.limited.is_some() { 23 } else { 14 };
+        let value = |choice: &Choice| (choice.table, choice.repeats, choice.verdict);
+        let width = if self.ranking.limit().is_some() { 23 } else { 14 };
         let per_row = if notation == Notation::Chinese { 6 } else { 10 };
         let mut text = String::new();
-        for group in self.ranked().chunk_by(|a, b| value(a) == value(b)) {
+        for group in self.ranking.moves().chunk_by(|a, b| value(a) == value(b)) {
             let (outcome, repeats, verdict) = value(&group[0]);
-            let mut value = outcome.wdl().to_string();
-            value.extend(outcome.plies().map(|plies| format!(" in {plies}")));
+            let mut value = outcome.to_string();
             value.extend(repeats.then_some(" *"));
             value.extend(verdict.map(|verdict| format!(", {verdict}")));
             for row in group.chunks(per_row) {
                 text += &format!("  {:<width$}", std::mem::take(&mut value));
-                for (ranked, _) in row {
+                for ranked in row {
                     text += &format!(" {}", self.position.write_move(ranked.mv, notation));
                 }
                 text.push('\n');
@@ -227,6 +229,7 @@ impl Probed {
             };
             text += &format!(" {}\n", row.iter().map(pad).collect::<String>().trim_end());
         }
-        text + &format!("  {}\n", ending_sentence(&self.position, &line, loser))
+        text.extend(self.ending().map(|ending| format!("  {}\n", ending_sentence(ending, loser))));
+        text
     }
 }

@@ -7,7 +7,7 @@ use super::probe::Probed;
 use super::svg::{Diagram, draw};
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::study::Fortress;
-use crate::{Color, Metric, Outcome};
+use crate::{Color, Metric, Wdl};
 
 /// It is in Chinese if its moves are.
 pub(crate) struct Sheet {
@@ -37,11 +37,11 @@ impl Sheet {
         ));
     }
 
-    fn task(&self, turn: Color, outcome: Outcome) -> String {
-        let (english, chinese) = match outcome {
-            Outcome::Win(_) => ("and win", "胜"),
-            Outcome::Draw => ("and draw", "和"),
-            Outcome::Loss(_) => ("and hold out longest", "负，求最顽强的应法"),
+    fn task(&self, turn: Color, result: Wdl) -> String {
+        let (english, chinese) = match result {
+            Wdl::Win => ("and win", "胜"),
+            Wdl::Draw => ("and draw", "和"),
+            Wdl::Loss => ("and hold out longest", "负，求最顽强的应法"),
         };
         match (self.is_chinese(), turn) {
             (true, Color::Red) => format!("红先{chinese}"),
@@ -52,24 +52,31 @@ impl Sheet {
 
     fn solution(&self, probed: &Probed) -> String {
         let position = &probed.position;
-        let outcome = probed.answer.outcome();
+        let outcome = probed.ranking.table();
         let equals = probed
-            .answer
+            .ranking
             .moves()
             .iter()
-            .filter(|ranked| ranked.outcome == outcome && !ranked.repeats);
+            .filter(|ranked| ranked.table == outcome && !ranked.repeats);
         let equals: Vec<_> = equals
             .map(|ranked| position.write_move(ranked.mv, self.notation).to_string())
             .collect();
         let Some(plies) = outcome.plies() else {
-            let heading = if self.is_chinese() { "可和的着法：" } else { "These draw: " };
+            let heading = match (outcome.wdl(), self.is_chinese()) {
+                (Wdl::Win, true) => "可胜的着法：",
+                (Wdl::Win, false) => "These keep the win: ",
+                (Wdl::Draw, true) => "可和的着法：",
+                (Wdl::Draw, false) => "These draw: ",
+                (Wdl::Loss, true) => "以下着法均负：",
+                (Wdl::Loss, false) => "These all lose: ",
+            };
             return format!("{heading}{}", equals.join(" "));
         };
         let line = write_line(position, &probed.line().unwrap_or_default(), self.notation);
         let mut text = numbered(position, line.iter().map(ToString::to_string)).join(" &nbsp;");
-        text += &match (self.is_chinese(), probed.metric) {
-            (true, Metric::Dtm) => format!("（{plies} 步杀）"),
-            (true, Metric::Dtc) => format!("（{plies} 步杀或吃子）"),
+        text += &match (self.is_chinese(), probed.ranking.metric()) {
+            (true, Some(Metric::Dtm)) => format!("（{plies} 步杀）"),
+            (true, _) => format!("（{plies} 步杀或吃子）"),
             (false, _) => format!(" &nbsp;{}", probed.verdict()),
         };
         if let Some(others @ [_, ..]) = equals.get(1..) {
@@ -82,7 +89,7 @@ impl Sheet {
 
     /// Adds an exercise. It must have been probed with its line.
     pub fn add(&mut self, probed: &Probed) {
-        let task = self.task(probed.position.turn(), probed.answer.outcome());
+        let task = self.task(probed.position.turn(), probed.ranking.table().wdl());
         self.add_figure(&Diagram::of(&probed.position, self.notation), &task);
         self.solutions.push(format!("<li>{}</li>\n", self.solution(probed)));
     }

@@ -1,5 +1,6 @@
 //! Probing a folder of tables.
 
+mod detail;
 mod registry;
 mod search;
 mod source;
@@ -327,7 +328,9 @@ impl Tables for Stored<'_> {
 
     fn contradiction(&mut self, position: &Position, metric: Metric) -> Error {
         let reason = format!("the value of {position} disagrees with those of its moves");
-        match self.distances(&Query::new(position, Holds::Losses), metric) {
+        let query = Query::new(position, Holds::Losses);
+        let results = |_| self.0.table(query.material(), Content::Results).map(|open| &**open);
+        match self.distances(&query, metric).or_else(results) {
             Ok(open) => Error::Damaged { path: open.file.path().to_owned(), reason },
             Err(error) => error,
         }

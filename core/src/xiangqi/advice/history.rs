@@ -5,25 +5,9 @@
 
 use core::cmp::Reverse;
 
-use super::status::FINAL;
-use crate::xiangqi::probe::RankedMove;
-use crate::xiangqi::{Move, Moves, Outcome, Position, Repetition, Rules, Wdl};
-
-/// A move and what it is worth in this game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Choice {
-    /// The move.
-    pub mv: Move,
-    /// The table's outcome, or a worse one that the repetition rule imposes.
-    pub outcome: Outcome,
-    /// Whether the rule has overridden the table.
-    pub overruled: bool,
-    /// Whether it goes round a cycle that the mover would lose.
-    pub fouls: bool,
-    /// Whether it ends the game by a verdict better than the table's. That only breaks ties,
-    /// since nobody may be there to enforce it.
-    rescues: bool,
-}
+use super::ranking::{Choice, Ranking};
+use crate::xiangqi::rules::FINAL;
+use crate::xiangqi::{Move, Outcome, Position, Repetition, Rules, Value, Wdl};
 
 /// The moves since the last capture, which are all that can be part of a cycle.
 struct History<'a> {
@@ -57,39 +41,41 @@ impl<'a> History<'a> {
         Some((verdict, cycle.occurrences() >= FINAL))
     }
 
-    fn weigh(&self, &RankedMove { mv, outcome, .. }: &RankedMove) -> Choice {
+    fn weigh(&self, choice: &mut Choice) {
+        let mv = choice.mv;
         let own = self.verdict(&[mv]);
-        let rescues = own.is_some_and(|(verdict, is_final)| is_final && verdict > outcome.wdl());
-        let mut choice = Choice { mv, outcome, overruled: false, fouls: false, rescues };
         // The opponent's reply can complete a cycle too, unless the game is over by then.
         let goes_on = own.is_none_or(|(_, is_final)| !is_final);
         let replies = self.position.after(mv).moves().into_iter().filter(|_| goes_on);
         let theirs = replies.filter_map(|reply| Some((self.verdict(&[mv, reply])?, 2)));
         for ((verdict, is_final), plies) in own.map(|own| (own, 1)).into_iter().chain(theirs) {
             choice.fouls |= verdict == Wdl::Loss;
-            if is_final && verdict < choice.outcome.wdl() {
-                choice.outcome =
-                    if verdict == Wdl::Draw { Outcome::Draw } else { Outcome::Loss(plies) };
+            if is_final && verdict < choice.value.wdl() {
+                choice.value =
+                    if verdict == Wdl::Draw { Value::DRAW } else { Outcome::Loss(plies).into() };
                 choice.overruled = true;
             }
         }
-        choice
     }
 }
 
-/// The moves of the position that `moves` lead to, best first; `ranked` are that position's. Their
-/// order is kept except where the history gives a reason to differ.
-pub fn choices(
-    start: &Position,
-    moves: &[Move],
-    ranked: &[RankedMove],
-    rules: Rules,
-) -> heapless::Vec<Choice, { Moves::CAPACITY }> {
-    let history = History::new(start, moves, rules);
-    let mut choices: heapless::Vec<_, { Moves::CAPACITY }> =
-        ranked.iter().map(|ranked| history.weigh(ranked)).enumerate().collect();
-    choices.sort_unstable_by_key(|&(place, choice)| {
-        (Reverse(choice.outcome.wdl()), choice.fouls, !choice.rescues, place)
-    });
-    choices.into_iter().map(|(_, choice)| choice).collect()
+impl Ranking {
+    /// Takes account of the legal `moves` from `start` that have led to the position. The order is
+    /// kept except where they give a reason to differ.
+    pub fn heed_history(&mut self, start: &Position, moves: &[Move], rules: Rules) {
+        let history = History::new(start, moves, rules);
+        if history.moves.is_empty() {
+            return;
+        }
+        self.moves.iter_mut().for_each(|choice| history.weigh(choice));
+        let has_distances = self.metric.is_some();
+        self.sort_by_key(|choice| {
+            let (own, result) = (history.verdict(&[choice.mv]), choice.value.wdl());
+            // A verdict better than the table's only breaks ties: nobody may be there to enforce it.
+            let rescues = own.is_some_and(|(verdict, is_final)| is_final && verdict > result);
+            // With no distances to lead it, a winner at least goes where it has not been.
+            let goes_back = own.is_some() && result == Wdl::Win && !has_distances;
+            (Reverse(result), choice.fouls, !rescues, goes_back)
+        });
+    }
 }
