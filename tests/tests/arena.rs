@@ -63,6 +63,27 @@ fn an_arena_gives_the_same_files_and_proves_them() {
 }
 
 #[test]
+fn an_arena_solves_results_from_results_alone() {
+    for material in ["KRKN", "KNKAB", "KPKP", "KNPKP"] {
+        let mut files = built(material, Metric::Dtc);
+        files.retain(|name, _| name.ends_with(".wdl"));
+        let layout = Layout::new(material.parse().unwrap()).unwrap();
+        let solver = Solver::for_results(&layout);
+        let mut memory = vec![0xa5; Arena::size(solver.needs()) as usize];
+        let find = |file| files.get(&name(file)).map(Vec::as_slice);
+        let mut arena = Arena::new(&mut memory, solver.needs(), &find).unwrap();
+        while solver.step(&mut arena).unwrap() != Step::Done {}
+        let mut bytes = Vec::new();
+        codec::write_file(&mut arena, layout.material(), Content::Results, &mut |piece| {
+            bytes.extend_from_slice(piece);
+            Ok(())
+        })
+        .unwrap();
+        assert!(bytes == files[&format!("{material}.wdl")], "{material}");
+    }
+}
+
+#[test]
 fn too_little_memory_stops_the_work_and_never_changes_it() {
     let files = built("KRKN", Metric::Dtm);
     let layout = Layout::new("KRKN".parse().unwrap()).unwrap();

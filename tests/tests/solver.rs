@@ -1,6 +1,6 @@
 //! Generated tables against the slow solver, and against their own images.
 
-use canju::{Material, Metric, Outcome, Position, Tablebase};
+use canju::{Generator, Material, Metric, Outcome, Position, Rules, Tablebase};
 use canju_tests::oracle::{Oracle, Solution};
 use canju_tests::plain::random_position;
 use canju_tests::tables;
@@ -48,6 +48,64 @@ fn full_the_slow_solver_agrees_on_chases_nested_traps_and_the_winners_fouls() {
         for material in ["KARKR", "KACKN", "KRKAC", "KNKPP", "KRRKP"] {
             assert!(agree(&[material], metric) > 0, "{material}");
         }
+    }
+}
+
+/// Compares both schedules with the slow solver, on some materials of at most so many positions.
+fn agree_on_random_materials(seed: u64, count: usize, most_positions: u64) {
+    let dir = tempfile::tempdir().unwrap();
+    let positions =
+        |material| Generator::new(&dir).plan(&[material]).unwrap().pop().unwrap().positions();
+    let mut materials: Vec<_> =
+        Material::up_to(5).filter(|&it| it.men() > 3 && positions(it) <= most_positions).collect();
+    let mut rng = fastrand::Rng::with_seed(seed);
+    rng.shuffle(&mut materials);
+    for &material in &materials[..count] {
+        let metric = if rng.bool() { Metric::Dtm } else { Metric::Dtc };
+        let [alone, with_distances] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        Generator::new(&alone).results_only().run(&[material]).unwrap();
+        Generator::new(&with_distances).metric(metric).run(&[material]).unwrap();
+
+        let mut oracle = Oracle::new(metric);
+        let solution = oracle.table(material);
+        compare(&Tablebase::open(&with_distances).unwrap(), metric, solution);
+        let results = Tablebase::open(&alone).unwrap();
+        for (position, outcome) in solution.iter() {
+            assert_eq!(results.wdl(&position).unwrap(), outcome.wdl(), "{position}");
+        }
+    }
+}
+
+#[test]
+fn the_slow_solver_agrees_with_both_schedules_on_random_materials() {
+    agree_on_random_materials(1, 6, 300_000);
+}
+
+#[test]
+#[ignore = "takes the slow solver a quarter of an hour"]
+fn full_the_slow_solver_agrees_with_both_schedules_on_larger_random_materials() {
+    agree_on_random_materials(2, 20, 3_000_000);
+}
+
+/// These are solved in stages, by the rank of Red's pawn and of Black's.
+#[test]
+fn results_alone_have_the_same_bytes_by_any_rules_memory_and_threads() {
+    let cases = [("KRPKN", Rules::Axf1), ("KRKNP", Rules::NoFouls), ("KRPKP", Rules::Axf1)];
+    for (name, rules) in cases {
+        let material = [name.parse().unwrap()];
+        let [whole, ample, tight] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+        let generator = |dir| Generator::new(dir).rules(rules).needed_only(true);
+        generator(&whole).metric(Metric::Dtc).run(&material).unwrap();
+        generator(&ample).results_only().threads(3).run(&material).unwrap();
+        let plan = generator(&tight).results_only().plan(&material).unwrap();
+        let least = plan.iter().map(|job| job.least_memory()).max().unwrap();
+        generator(&tight).results_only().threads(1).memory(least).run(&material).unwrap();
+
+        let mut expected = tables::files(whole.path());
+        expected.retain(|name, _| name.ends_with(".wdl"));
+        assert!(expected.len() > 3, "{name}");
+        assert!(tables::files(ample.path()) == expected, "{name}");
+        assert!(tables::files(tight.path()) == expected, "{name}");
     }
 }
 

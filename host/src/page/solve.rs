@@ -5,7 +5,6 @@ use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::solve::{Solver, Step};
 
 use crate::store::{self, Content};
-use crate::xiangqi::generate::fraction;
 use crate::xiangqi::work::{Explaining, PlainHost};
 use crate::{Error, Material, Metric, Tablebase};
 
@@ -20,10 +19,8 @@ pub fn solve(
     let layout = Layout::new(material.canonical())?;
     let solver = Solver::new(&layout, metric);
     let mut host = PlainHost::new(tables);
-    while let Step::Solved { winner, plies } =
-        solver.step(&mut host).map_err(|stop| host.error(stop))?
-    {
-        advance(fraction(winner, plies));
+    while solver.step(&mut host).map_err(|stop| host.error(stop))? != Step::Done {
+        advance(solver.share_done(&mut host).map_err(|stop| host.error(stop))?);
     }
     let write = |content| {
         let mut file = Vec::new();

@@ -249,8 +249,14 @@ pub fn reach(piece: Piece, square: Square, way: Way, occupied: Squares) -> Squar
 /// the legs of horses.
 #[inline]
 pub fn king_approaches(king: Square) -> Squares {
-    let bit = Squares::of(king).0;
-    file_of(king) | rank_of(king) | Squares::from_bits(bit << 8 | bit << 10 | bit >> 8 | bit >> 10)
+    file_of(king) | rank_of(king) | legs_to(king)
+}
+
+/// The legs of the horses that attack a square, and at the board's edge some squares more.
+#[inline]
+pub fn legs_to(target: Square) -> Squares {
+    let bit = Squares::of(target).0;
+    Squares::from_bits(bit << 8 | bit << 10 | bit >> 8 | bit >> 10)
 }
 
 /// Whether a piece on `from` attacks `to`, whatever stands there. Facing kings are not covered.

@@ -3,30 +3,32 @@
 use crate::xiangqi::table::Part;
 use crate::xiangqi::work::{Host, Shelf, Stop};
 
+const FIRST: u8 = Shelf::FIRST_OF_CODEC;
+
 /// Post: rows, from one order to the other.
-pub const ROWS: Shelf = Shelf::cold(64);
+pub const ROWS: Shelf = Shelf::cold(FIRST);
 /// Post: the cells that have a distance, from the order of the results to that of the distances.
-pub const MASKS: Shelf = Shelf::cold(65);
+pub const MASKS: Shelf = Shelf::cold(FIRST + 1);
 /// Post: the coded lanes of a section.
-pub const LANES: Shelf = Shelf::cold(66);
+pub const LANES: Shelf = Shelf::cold(FIRST + 2);
 /// Post: the key of each data page.
-pub const KEYS: Shelf = Shelf::warm(67);
+pub const KEYS: Shelf = Shelf::warm(FIRST + 3);
 /// Post: the extremes of the values that each task has met.
-pub const EXTREMES: Shelf = Shelf::warm(68);
+pub const EXTREMES: Shelf = Shelf::warm(FIRST + 4);
 /// Post: the rows that training asks for, and the excerpts that it gets.
-pub const REQUESTS: Shelf = Shelf::warm(69);
-pub const REPLIES: Shelf = Shelf::warm(70);
+pub const REQUESTS: Shelf = Shelf::warm(FIRST + 5);
+pub const REPLIES: Shelf = Shelf::warm(FIRST + 6);
 /// The windows of the sample, for each task.
-pub const WINDOWS: Shelf = Shelf::warm(71);
+pub const WINDOWS: Shelf = Shelf::warm(FIRST + 7);
 /// What each trial has cost; or as post, the tokens of the sample.
-pub const FINDINGS: Shelf = Shelf::warm(72);
+pub const FINDINGS: Shelf = Shelf::warm(FIRST + 8);
 /// Planes of a symmetric table, from which the cells of its wins are found.
-pub const WON: Shelf = Shelf::cold(73);
-pub const LOST: Shelf = Shelf::cold(74);
+pub const WON: Shelf = Shelf::cold(FIRST + 9);
+pub const LOST: Shelf = Shelf::cold(FIRST + 10);
 
 /// Post: the pages of a finished section. Only these outlast a call.
 pub const fn section_shelf(part: Part) -> Shelf {
-    Shelf::cold(100 + part.index() as u8)
+    Shelf::cold(FIRST + 12 + part.index() as u8)
 }
 
 /// Does work that starts with nothing on the codec's working shelves, and leaves nothing there.

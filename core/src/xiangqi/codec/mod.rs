@@ -34,5 +34,5 @@ pub use decode::{Copies, ResultPlanes, decode_losses, decode_results, decode_win
 pub use encode::{encode_losses, encode_results, encode_wins};
 pub use file::{copy_section, write_file};
 pub use guides::{GuideRecord, encode_guides, read_guides};
-pub use needs::needs;
+pub use needs::{needs, needs_of_results};
 pub use summary::{encode_summary, read_summary};

@@ -18,10 +18,30 @@ fn encoding_room<R: Record>(places: u64) -> usize {
     posting.max(encode::band_room::<R>(share + MOST_CHUNK, chunk))
 }
 
+fn places(blocks: Blocks<'_>) -> u64 {
+    radices(blocks.layout()).iter().rev().skip(1).map(|&radix| u64::from(radix)).product()
+}
+
+/// What encoding or decoding a section of results takes, beside the planes.
+pub fn needs_of_results(blocks: Blocks<'_>) -> Needs {
+    let places = places(blocks);
+    let rooms =
+        [encoding_room::<Results>(places), decode::results_room(blocks, places), train::MOST_ROOM];
+    let posted = blocks.layout().rows().saturating_mul(size_of::<Results>() as u64);
+    let open_rows = blocks.rows().max(train::CLERK_ROWS) as u64;
+    Needs {
+        room: rooms.into_iter().max().unwrap_or(0) as u64,
+        open: posted.min(open_rows.saturating_mul(size_of::<Results>() as u64)),
+        warm: 0,
+        shelved: posted.saturating_add(posted / 2),
+        keys: 64 + 4 * posted / PIECE_BYTES as u64,
+    }
+}
+
 /// What encoding or decoding any section of a table takes, beside the planes or the grid.
 pub fn needs(blocks: Blocks<'_>) -> Needs {
     let layout = blocks.layout();
-    let places = radices(layout).iter().rev().skip(1).map(|&radix| u64::from(radix)).product();
+    let places = places(blocks);
     let rooms = [
         encoding_room::<Results>(places),
         encoding_room::<Numbers<u16>>(places),

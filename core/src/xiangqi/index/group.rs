@@ -1,6 +1,6 @@
 //! The other digits of the index: like pieces, numbered as a combination of their squares.
 
-use crate::xiangqi::{Color, Kind, Piece, Square};
+use crate::xiangqi::{Color, Kind, Piece, Square, Squares};
 
 /// The squares that a piece can stand on, numbered in ascending order.
 pub struct Domain {
@@ -13,11 +13,16 @@ pub struct Domain {
 
 impl Domain {
     const fn new(color: Color, kind: Kind) -> Self {
+        Self::of_squares(Piece::new(color, kind).domain())
+    }
+
+    /// The squares of a set that is its own mirror image.
+    const fn of_squares(squares: Squares) -> Self {
         let mut domain =
             Self { len: 0, ordinals: [0; 128], images: [0; 128], squares: [Square(0); 128] };
         let mut square = Square(0);
         while square.index() < Square::COUNT {
-            if Piece::new(color, kind).domain().contains(square) {
+            if squares.contains(square) {
                 domain.ordinals[square.index()] = domain.len;
                 domain.images[square.mirrored().index()] = domain.len;
                 domain.squares[domain.len as usize] = square;
@@ -91,6 +96,41 @@ impl Group {
             stride: 0,
             domain,
         }
+    }
+
+    /// A lone pawn's group, kept to the rank that lies so many steps before its last.
+    pub fn on_rank(&self, steps_left: usize) -> Self {
+        static RANKS: [[Domain; 7]; 2] = {
+            const NONE: Domain = Domain::of_squares(Squares::EMPTY);
+            let (mut ranks, mut i) = ([[NONE; 7], [NONE; 7]], 0);
+            while i < 7 {
+                let [red, black] =
+                    [Piece::new(Color::Red, Kind::Pawn), Piece::new(Color::Black, Kind::Pawn)];
+                ranks[0][i] = Domain::of_squares(Squares(red.domain().0 & 0x1ff << (9 * (9 - i))));
+                ranks[1][i] = Domain::of_squares(Squares(black.domain().0 & 0x1ff << (9 * i)));
+                i += 1;
+            }
+            ranks
+        };
+        let domain = &RANKS[self.piece.color as usize][steps_left];
+        Self { domain, radix: domain.len.into(), ..*self }
+    }
+
+    /// The square with an ordinal.
+    #[inline(always)]
+    pub fn square(&self, ordinal: u32) -> Square {
+        self.domain.squares[ordinal as usize & 127]
+    }
+
+    /// The squares that its pieces can stand on.
+    pub fn squares(&self) -> Squares {
+        self.domain.squares[..self.domain.len.into()].iter().copied().collect()
+    }
+
+    /// Whether a square is one of those.
+    #[inline(always)]
+    pub fn has(&self, square: Square) -> bool {
+        self.square(self.ordinal(square)) == square
     }
 
     #[inline(always)]

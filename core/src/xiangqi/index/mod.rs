@@ -189,6 +189,18 @@ impl Layout {
         Ok(Self { material, pieces, starts, inner, frames, groups, frame_stride: stride, rows })
     }
 
+    /// The index of those positions in which one group keeps to fewer squares.
+    pub(crate) fn with_group(&self, place: usize, group: Group) -> Self {
+        let mut layout = Self { frame_stride: 1, ..self.clone() };
+        layout.groups[place] = group;
+        for group in layout.groups.iter_mut().rev() {
+            group.stride = layout.frame_stride;
+            layout.frame_stride *= u64::from(group.radix);
+        }
+        layout.rows = layout.frame_stride * u64::from(layout.frames.len());
+        layout
+    }
+
     /// The material, with its colours as given.
     #[inline]
     pub const fn material(&self) -> Material {
@@ -269,7 +281,12 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn locate_image(&self, placement: &Placement, frame: u32, mirrored: bool) -> Location {
+    pub(crate) fn locate_image(
+        &self,
+        placement: &Placement,
+        frame: u32,
+        mirrored: bool,
+    ) -> Location {
         let image = |square: Square| if mirrored { square.mirrored() } else { square };
         let mut placement = *placement;
         for twin in self.twin_places() {

@@ -1,13 +1,13 @@
-//! The order of the work: each colour's run in turn, iteration by iteration, and then the encoding.
+//! The order of the work: the set-up, each colour's run by one of the two schedules, and the encoding.
 
-use super::iteration::Iteration;
-use super::memory::{self, GUIDES, LOSSES, SUMMARY};
-use super::passes::{finish, losses, prepare, swap, wins};
-use super::progress::{self, Progress};
+use super::memory::{self, LOST, PROGRESS, WON};
+use super::passes::{setup, swap};
+use super::progress::Progress;
 use super::run::Run;
-use super::traps;
+use super::schedule::{distances, results};
+use super::stages::Stages;
 use crate::xiangqi::index::{Layout, Orientation};
-use crate::xiangqi::work::{Blocks, Host, Needs, Stop};
+use crate::xiangqi::work::{Blocks, Host, Needs, Stop, view};
 use crate::xiangqi::{Color, Metric, codec};
 
 /// How far a [`Solver::step`] has come.
@@ -18,11 +18,23 @@ pub enum Step {
     Solved {
         /// The colour whose wins were being looked for.
         winner: Color,
-        /// Its wins are known up to this distance.
+        /// Its wins are known up to this distance. For results alone it only counts the iterations,
+        /// as twice their number less one.
         plies: u32,
     },
-    /// The table is solved and encoded, and [`codec::write_file`] gives its two files.
+    /// The table is solved and encoded, and [`codec::write_file`] gives its files.
     Done,
+}
+
+/// A part of the work, of one step or many.
+#[derive(Clone, Copy)]
+enum Phase {
+    /// Legality and captures with one side to move.
+    SetUp(Color),
+    /// The search for one colour's wins.
+    Run(Color),
+    /// Encoding the results. Each run encodes its own distances.
+    Encode,
 }
 
 /// Builds one table, a step at a time, by its host's [rules](Host::rules). The tables under it must be finished.
@@ -37,7 +49,12 @@ pub struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// A solver for a material in the [stored colour order](crate::xiangqi::Material::canonical).
+    /// It changes with the list of shelves. A checkpoint is of use only to a solver with the same.
+    pub const SHELVES: u64 = memory::DIGEST;
+
+    /// A solver of results and distances, for a material in the
+    /// [stored colour order](crate::xiangqi::Material::canonical). For DTC it reads only the results
+    /// of the smaller tables.
     pub fn new(layout: &'a Layout, metric: Metric) -> Self {
         Self { blocks: Blocks::new(layout), metric: Some(metric) }
     }
@@ -49,81 +66,92 @@ impl<'a> Solver<'a> {
 
     /// The memory and the storage that it takes.
     pub fn needs(&self) -> Needs {
-        super::needs::needs(self.blocks.layout())
+        super::needs::needs(self.blocks, self.metric)
     }
 
     /// The colour and the distance that the shelves have got to, unless they are at the start.
     pub fn progress(&self, host: &mut dyn Host) -> Result<Option<(Color, u32)>, Stop> {
-        let progress = Progress::read(host)?;
-        let winner = self.winner(progress).unwrap_or(Color::Black);
-        Ok((progress != Progress::default()).then(|| (winner, progress.iteration.plies())))
+        let progress = read_progress(host)?;
+        Ok((progress != Progress::default()).then(|| self.reached(progress)))
     }
 
-    /// The colour whose run is not yet over. In a symmetric material Black needs none.
-    fn winner(&self, progress: Progress) -> Option<Color> {
-        Orientation::winners(self.blocks.layout().material())
-            .get(usize::from(progress.finished_runs))
-            .copied()
+    /// A rough share of the work that the shelves have done, from 0 to 1.
+    pub fn share_done(&self, host: &mut dyn Host) -> Result<f64, Stop> {
+        let progress = read_progress(host)?;
+        let stages = Stages::new(self.blocks).count();
+        let of_run = if self.metric.is_none() && stages > 1 {
+            f64::from(progress.finished_stages) / stages as f64
+        } else {
+            // How many iterations there will be is not known, but the first ones cost the most.
+            let iterations = f64::from(progress.iteration.0);
+            iterations / (iterations + 15.0)
+        };
+        Ok(match self.phase(progress) {
+            Some(Phase::SetUp(Color::Red)) => 0.0,
+            Some(Phase::SetUp(Color::Black)) => 0.05,
+            Some(Phase::Run(Color::Red)) => 0.1 + 0.55 * of_run,
+            Some(Phase::Run(Color::Black)) => 0.65 + 0.25 * of_run,
+            Some(Phase::Encode) => 0.9,
+            None => 1.0,
+        })
     }
 
-    /// Makes one iteration, with the work that comes before the first or after the last. After an
-    /// error the shelves are of no more use.
+    fn reached(&self, progress: Progress) -> (Color, u32) {
+        match self.phase(progress) {
+            Some(Phase::SetUp(_)) => (Color::Red, 0),
+            Some(Phase::Run(winner)) => (winner, progress.iteration.plies()),
+            Some(Phase::Encode) | None => (Color::Black, 0),
+        }
+    }
+
+    /// The phase that is not yet over. In a symmetric material Black needs no run.
+    fn phase(&self, progress: Progress) -> Option<Phase> {
+        let runs =
+            Orientation::winners(self.blocks.layout().material()).iter().copied().map(Phase::Run);
+        let mut phases =
+            Color::ALL.map(Phase::SetUp).into_iter().chain(runs).chain([Phase::Encode]);
+        phases.nth(progress.finished_phases.into())
+    }
+
+    /// Makes one iteration, or the work that comes before or after those. After an error the shelves
+    /// are of no more use.
     pub fn step(&self, host: &mut dyn Host) -> Result<Step, Stop> {
-        let mut progress = Progress::read(host)?;
-        let Some(winner) = self.winner(progress) else { return Ok(Step::Done) };
-        let metric = self.metric.unwrap_or(Metric::Dtc);
-        let run = Run { blocks: self.blocks, winner, metric, rules: host.rules() };
-
-        let mut goes_on = true;
-        if progress.iteration == Iteration::NONE {
-            let last_capture = prepare::prepare(host, &run)?;
-            goes_on = last_capture.is_some();
-            progress.last_capture = last_capture.unwrap_or(Iteration::NONE);
+        let mut progress = read_progress(host)?;
+        let Some(phase) = self.phase(progress) else { return Ok(Step::Done) };
+        let rules = host.rules();
+        let run = |winner| Run { blocks: self.blocks, winner, metric: self.metric, rules };
+        let is_over = match phase {
+            Phase::SetUp(turn) => {
+                let decided = setup::set_up(host, &run(turn))?;
+                progress.wins_below[turn as usize] |= u16::from(decided.any_wins);
+                progress.wins_below[!turn as usize] |= u16::from(decided.any_loses);
+                true
+            }
+            Phase::Run(winner) if self.metric.is_some() => {
+                distances::step(host, &run(winner), &mut progress)?
+            }
+            Phase::Run(winner) => results::step(host, &run(winner), &mut progress)?,
+            Phase::Encode => encode_results(host, &run(Color::Red)).map(|()| true)?,
+        };
+        let (winner, plies) = self.reached(progress);
+        if is_over {
+            progress = progress.next_phase();
         }
-        if goes_on {
-            progress.iteration = progress.iteration.next().ok_or(Stop::TooLong)?;
-            let has_wins = iterate(host, &run, progress.iteration)?;
-            // After an iteration with no win, only a capture or a first trap can start anything new.
-            let last_start = progress.last_capture.max(Iteration::FIRST_WITH_TRAPS);
-            goes_on = has_wins || progress.iteration < last_start;
-        }
-        let step = Step::Solved { winner, plies: progress.iteration.plies() };
-        if !goes_on {
-            encode_distances(host, &run, progress.iteration)?;
-            progress =
-                Progress { finished_runs: progress.finished_runs + 1, ..Progress::default() };
-        }
-        progress.write(host)?;
-        if self.winner(progress).is_some() {
-            return Ok(step);
-        }
-        encode_results(host, &run)?;
-        Ok(Step::Done)
+        host.alone("progress", 0, &mut |desk, _| {
+            desk.write(PROGRESS.key(0), bytemuck::bytes_of(&progress))
+        })?;
+        Ok(if self.phase(progress).is_some() { Step::Solved { winner, plies } } else { Step::Done })
     }
 }
 
-/// Makes one iteration, and says whether it has found any win.
-fn iterate(host: &mut dyn Host, run: &Run<'_>, iteration: Iteration) -> Result<bool, Stop> {
-    let losses = losses::find_losses(host, run, iteration)?;
-    let trapped = if losses.has_seeds { traps::close_traps(host, run)? } else { 0 };
-    let wins = wins::find_wins(host, run, iteration)?;
-    progress::add_to_summary(host, iteration, losses.positions + trapped, &wins)?;
-    Ok(wins.positions > 0)
-}
-
-/// Ends a run. Only its planes of results stay on the solver's shelves.
-fn encode_distances(host: &mut dyn Host, run: &Run<'_>, last: Iteration) -> Result<(), Stop> {
-    let has_decided_any = progress::finish_summary(host, last)?;
-    if has_decided_any {
-        finish::gather_results(host, run, last)?;
-        traps::gather_guides(host, run)?;
-    }
-    memory::OF_ITERATIONS.into_iter().for_each(|shelf| host.clear(shelf));
-    codec::encode_losses(host, run.blocks, run.loser(), has_decided_any.then_some(LOSSES))?;
-    codec::encode_guides(host, run.blocks, run.winner, GUIDES)?;
-    codec::encode_summary(host, run.winner, SUMMARY)?;
-    [LOSSES, GUIDES, SUMMARY].into_iter().for_each(|shelf| host.clear(shelf));
-    Ok(())
+fn read_progress(host: &mut dyn Host) -> Result<Progress, Stop> {
+    let mut progress = Progress::default();
+    host.alone("progress", 0, &mut |desk, _| {
+        desk.open(0, PROGRESS.key(0))?;
+        progress = view(desk.bytes(0))?.first().copied().unwrap_or_default();
+        Ok(())
+    })?;
+    Ok(progress)
 }
 
 fn encode_results(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
@@ -132,12 +160,11 @@ fn encode_results(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
         swap::swap_wins(host, run)?;
     }
     for turn in Color::ALL {
-        let planes = memory::results(turn);
         if Orientation::turns(material).contains(&turn) {
-            codec::encode_results(host, run.blocks, turn, planes)?;
+            codec::encode_results(host, run.blocks, turn, memory::results(turn))?;
         }
-        host.clear(planes.won);
-        host.clear(planes.lost);
+        WON[turn as usize].clear(host);
+        LOST[turn as usize].clear(host);
     }
     Ok(())
 }

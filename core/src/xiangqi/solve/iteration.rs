@@ -2,8 +2,6 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::xiangqi::work::Tally;
-
 /// An iteration's number, from 1.
 ///
 /// Iteration `n` decides the losses in `2 (n - 1)` plies and the wins in `2 n - 1`. Files and grids
@@ -33,16 +31,6 @@ impl Iteration {
     /// Its number among the parts of a key.
     pub fn part(self) -> usize {
         self.0.into()
-    }
-
-    /// A task's report, of which a pass keeps the one with the [latest](Self::latest_in) iteration.
-    pub fn as_latest(self) -> Tally {
-        Tally { count: 0, least: Some((!self.0).into()) }
-    }
-
-    /// The latest iteration that the tasks of a pass have [reported](Self::as_latest).
-    pub fn latest_in(tally: Tally) -> Self {
-        tally.least.map_or(Self::NONE, |least| Self(!least as u16))
     }
 
     /// This iteration and all before it, in order.

@@ -1,6 +1,7 @@
 //! Sparse sets of positions: the rows of a block that have any, in ascending order.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice};
+use wide::u8x16;
 
 use crate::xiangqi::Squares;
 use crate::xiangqi::work::tuned;
@@ -68,14 +69,27 @@ impl<'a> List<'a> {
         self.len += usize::from(cells != 0);
     }
 
+    /// Keeps the rows that pass a test, again with no branch.
+    #[inline(always)]
+    pub fn retain(&mut self, mut keep: impl FnMut(Entry) -> bool) {
+        let entries = &mut self.entries[..self.len];
+        let mut kept = 0;
+        for number in 0..entries.len() {
+            entries[kept] = entries[number];
+            kept += usize::from(keep(entries[number]));
+        }
+        self.len = kept;
+    }
+
     #[inline(always)]
     fn extend(&mut self, entries: &[Entry]) {
         self.entries[self.len..][..entries.len()].copy_from_slice(entries);
         self.len += entries.len();
     }
 
-    /// Makes it the cells of `list` that are in `plane`.
+    /// Makes it the cells of `list` that are in `plane`, which may have no rows.
     pub fn keep_in(&mut self, list: &[Entry], plane: &[u128]) {
+        let list = if plane.is_empty() { &[] } else { list };
         self.make(|kept| {
             list.iter()
                 .for_each(|entry| kept.push(entry.place(), entry.bits() & plane[entry.place()]))
@@ -84,7 +98,7 @@ impl<'a> List<'a> {
 
     /// The same, if all of `list` was in `plane` until the cells of `gone` were taken from that.
     pub fn keep_in_after(&mut self, list: &[Entry], plane: &[u128], gone: &[Entry]) {
-        if plane.is_empty() || list.len() > 32 * gone.len() {
+        if list.len() > 32 * gone.len() {
             self.subtract(list, gone);
         } else {
             self.keep_in(list, plane);
@@ -191,13 +205,26 @@ pub fn first_if_at(list: &[Entry], place: usize) -> u128 {
 }
 
 tuned! {
-    /// Lists the cells of `a` that are in `b`, once the cells of `flipped` are turned over in that.
+    /// Lists the cells of `a` that are in `b`, or with all bits of `flipped` set, not in `b`.
     fn intersect(entries: &mut [Entry], a: &[u128], b: &[u128], flipped: u128) -> usize {
+        const STRETCH: usize = 64;
+        let flip = flipped as u64;
         let mut len = 0;
-        for (place, (a, b)) in a.iter().zip(b).enumerate() {
-            let cells = a & (b ^ flipped);
-            entries[len] = Entry::new(place, cells);
-            len += usize::from(cells != 0);
+        for (number, (a, b)) in a.chunks(STRETCH).zip(b.chunks(STRETCH)).enumerate() {
+            // Vectors find the rows that have any cell, and only those are copied.
+            let mut flags = [0_u8; STRETCH];
+            let words = cast_slice::<_, [u64; 2]>(a).iter().zip(cast_slice::<_, [u64; 2]>(b));
+            for (flag, (a, b)) in flags.iter_mut().zip(words) {
+                *flag = u8::from(a[0] & (b[0] ^ flip) | a[1] & (b[1] ^ flip) != 0).wrapping_neg();
+            }
+            let quarters = bytemuck::cast::<_, [u8x16; 4]>(flags).map(u8x16::to_bitmask);
+            let mut rows = quarters.iter().rev().fold(0, |rows, &bits| rows << 16 | u64::from(bits));
+            while rows != 0 {
+                let row = rows.trailing_zeros() as usize;
+                entries[len] = Entry::new(number * STRETCH + row, a[row] & (b[row] ^ flipped));
+                len += 1;
+                rows &= rows - 1;
+            }
         }
         len
     }

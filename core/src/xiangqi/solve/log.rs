@@ -4,11 +4,12 @@ use bytemuck::Pod;
 
 use super::memory::LOG_PART_BYTES;
 use super::memory::slot;
-use crate::xiangqi::work::{Desk, Room, Shelf, Stop, view};
+use super::shelf::Logs;
+use crate::xiangqi::work::{Desk, Room, Stop, view};
 
 /// Adds records to one block's log.
 pub struct Log<'a, T> {
-    shelf: Shelf,
+    shelf: Logs<T>,
     block: usize,
     /// No part below this one is free.
     part: usize,
@@ -17,7 +18,7 @@ pub struct Log<'a, T> {
 }
 
 impl<'a, T: Pod> Log<'a, T> {
-    pub fn new(room: &mut Room<'a>, shelf: Shelf, block: usize) -> Result<Self, Stop> {
+    pub fn new(room: &mut Room<'a>, shelf: Logs<T>, block: usize) -> Result<Self, Stop> {
         Ok(Self {
             shelf,
             block,
@@ -52,8 +53,8 @@ impl<'a, T: Pod> Log<'a, T> {
 }
 
 /// Takes the records of a block's log one by one.
-pub struct LogReader {
-    shelf: Shelf,
+pub struct LogReader<T> {
+    shelf: Logs<T>,
     block: usize,
     slot: usize,
     /// The parts that have been opened, and the records that have been taken from the latest.
@@ -61,13 +62,13 @@ pub struct LogReader {
     taken: usize,
 }
 
-impl LogReader {
+impl<T: Pod> LogReader<T> {
     /// It has one of the desk's slots to itself.
-    pub fn new(shelf: Shelf, block: usize, slot: usize) -> Self {
+    pub fn new(shelf: Logs<T>, block: usize, slot: usize) -> Self {
         Self { shelf, block, slot, parts: 0, taken: 0 }
     }
 
-    pub fn next<T: Pod>(&mut self, desk: &mut dyn Desk) -> Result<Option<T>, Stop> {
+    pub fn next(&mut self, desk: &mut dyn Desk) -> Result<Option<T>, Stop> {
         if self.parts > 0
             && let Some(&record) = view(desk.bytes(self.slot))?.get(self.taken)
         {
@@ -84,7 +85,7 @@ impl LogReader {
 /// Visits the parts of a block's log, in the order in which they were written.
 fn each_part<T: Pod>(
     desk: &mut dyn Desk,
-    shelf: Shelf,
+    shelf: Logs<T>,
     block: usize,
     mut visit: impl FnMut(&[T]) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
@@ -101,7 +102,7 @@ fn each_part<T: Pod>(
 /// Copies a block's log to the start of `room`, and gives the number of its records.
 pub fn read_into<T: Pod>(
     desk: &mut dyn Desk,
-    shelf: Shelf,
+    shelf: Logs<T>,
     block: usize,
     room: &mut [T],
 ) -> Result<usize, Stop> {
@@ -115,7 +116,7 @@ pub fn read_into<T: Pod>(
 }
 
 /// The number of records in a block's log.
-pub fn length<T: Pod>(desk: &mut dyn Desk, shelf: Shelf, block: usize) -> Result<usize, Stop> {
+pub fn length<T: Pod>(desk: &mut dyn Desk, shelf: Logs<T>, block: usize) -> Result<usize, Stop> {
     let mut length = 0;
     each_part(desk, shelf, block, |records: &[T]| {
         length += records.len();

@@ -1,113 +1,140 @@
 //! All of the solver's memory: what lies on each shelf, and what a task needs beside it.
-//!
-//! A set of positions takes one of three forms in a block. A *plane* has every row. A
-//! [list](super::list) has only the rows with any of the set. A [trail](super::trail) takes about
-//! a byte for each position, and is for what is read only once.
 
+use super::captures::gains::Gains;
+use super::moves::place::Place;
+use super::progress::Progress;
+use super::shelf::{Arrays, Grids, Lists, Logs, Planes, Pools, Trails, shelves};
+use super::traps::node::{Link, Node};
+use super::traps::proposal::Proposal;
 use super::values::Values;
+use crate::xiangqi::codec::{GuideRecord, ResultPlanes};
 use crate::xiangqi::index::Layout;
-use crate::xiangqi::work::{Blocks, Grid, Room, SLOTS, Shelf};
-use crate::xiangqi::{Color, Kind, Square, codec};
+use crate::xiangqi::work::{Blocks, Grid, Room, SLOTS};
+use crate::xiangqi::{Color, Square};
 
-/// How far the table is, as one record.
-pub const PROGRESS: Shelf = Shelf::warm(0);
-/// The run's longest win and its counts, as the codec takes them.
-pub const SUMMARY: Shelf = Shelf::warm(1);
-/// What all blocks have in common: see `moves::atlas`.
-pub const ATLAS: Shelf = Shelf::warm(2);
+// Where there are two alike, they are for Red and for Black to move.
+shelves! {
+    /// How far the table is, as one record.
+    PROGRESS: Arrays<Progress> = warm;
+    /// The run's longest win and its counts, as the codec takes them.
+    SUMMARY: Arrays<u64> = warm;
+    /// What all blocks have in common: see `moves::atlas`.
+    ATLAS_OCCUPIED: Planes = warm;
+    ATLAS_PLACES: Arrays<Place> = warm;
 
-/// Plane, winner to move: legal and not yet won. An illegal move thus never saves the loser.
-pub const UNWON: Shelf = Shelf::warm(3);
-/// Plane, loser to move: legal, not lost, and with no capture that still holds out.
-pub const OPEN: Shelf = Shelf::warm(4);
-/// Plane, winner to move: a check or a chase may have led here.
-pub const AFTER_FOUL: Shelf = Shelf::warm(5);
-/// Plane, winner to move: legal.
-pub const LEGAL: Shelf = Shelf::cold(6);
-/// List, winner to move: won in the latest iteration.
-pub const NEWLY_WON: Shelf = Shelf::warm(7);
-/// List, loser to move: lost in the latest iteration.
-pub const NEWLY_LOST: Shelf = Shelf::warm(8);
-/// A trail for each iteration: the winner's quickest capture wins in it.
-pub const WON_BY_CAPTURE: Shelf = Shelf::cold(9);
-/// A trail for each iteration: the loser's last capture is known to lose from it on.
-pub const OPENED: Shelf = Shelf::cold(10);
-/// A trail for each iteration: lost in it.
-pub const HISTORY: Shelf = Shelf::cold(11);
+    // From the set-up to the results. The first four have a part for each stage.
 
-/// List, loser to move: the *candidates*, whose every move loses or may be a foul.
-pub const CANDIDATES: Shelf = Shelf::warm(12);
-/// List, winner to move: where the candidates' moves lead if they do not lose, and perhaps more.
-pub const FOULED: Shelf = Shelf::warm(13);
-/// List, loser to move: the candidates that are new in this iteration, or have one way out fewer.
-pub const SEEDS: Shelf = Shelf::warm(58);
-/// Lists: the candidates and the fouled positions that have passed a first test.
-pub const SIFTED_CANDIDATES: Shelf = Shelf::warm(59);
-pub const SIFTED_FOULED: Shelf = Shelf::warm(60);
-/// List, loser to move: the candidates that a trap may still hold.
-pub const TRAPPED: Shelf = Shelf::warm(14);
-/// List, winner to move: the fouled positions with a reply that leads to a trapped one.
-pub const PERPETUATE: Shelf = Shelf::warm(15);
-/// List, loser to move: what the last pass added to the trapped positions, or took from them.
-pub const LOSER_NEWS: Shelf = Shelf::warm(16);
-/// List, winner to move: what the last pass made perpetuate, or found to be an escape.
-pub const WINNER_NEWS: Shelf = Shelf::warm(17);
-/// Lists: the trapped and the perpetuate positions while checks and chases are not told apart.
-pub const TRAPPED_BY_ANY: Shelf = Shelf::warm(18);
-pub const PERPETUATE_BY_ANY: Shelf = Shelf::warm(19);
-/// List, loser to move: the trapped positions that must be examined one by one.
-pub const SUSPECTS: Shelf = Shelf::warm(20);
-/// Logs: the nodes of the graph of suspects, and their links, by the side to move.
-pub const NODES: [Shelf; 2] = [Shelf::warm(21), Shelf::warm(22)];
-pub const LINKS: [Shelf; 2] = [Shelf::warm(34), Shelf::warm(35)];
-/// The batch of each position in those logs.
-pub const BATCH_OF: [Shelf; 2] = [Shelf::warm(61), Shelf::warm(62)];
-/// A part for each batch: the slots of the suspects that it holds in a trap, and the winner's choices.
-pub const BATCH_CONVICTED: Shelf = Shelf::warm(55);
-pub const BATCH_CHOICES: Shelf = Shelf::warm(63);
-/// List, loser to move: the suspects that are in a trap, each only in the slot that a probe reads.
-pub const CONVICTED: Shelf = Shelf::warm(36);
-/// Pools: the candidates and the fouled positions that have not yet been gathered.
-pub const LOSER_POOL: Shelf = Shelf::warm(56);
-pub const WINNER_POOL: Shelf = Shelf::warm(57);
-/// Log: the winner's choices in the graph, which may be needed as guides.
-pub const CHOICES: Shelf = Shelf::warm(37);
-/// Log: the guides that the iterations have proposed.
-pub const PROPOSED_GUIDES: Shelf = Shelf::cold(23);
+    /// Legal, and with no capture that wins.
+    FIRST_UNWON[2]: Planes = cold;
+    /// Legal, and with no capture that wins or draws.
+    FIRST_OPEN[2]: Planes = cold;
+    /// What a run has found in the stages so far.
+    STAGES_WON: Planes = cold;
+    STAGES_LOST: Planes = cold;
+    /// The last stage as the pawn that steps into it sees it: what is lost if the pawn is the
+    /// winner's, and else what is legal and not won.
+    AHEAD: Planes = warm;
 
-/// The shelves that are of no use once the last iteration's wins have been gathered.
-pub const OF_ITERATIONS: [Shelf; 8] =
-    [ATLAS, UNWON, OPEN, AFTER_FOUL, LEGAL, NEWLY_WON, CANDIDATES, FOULED];
+    /// The results. Until a run for distances ends, they hold all that it could find.
+    WON[2]: Planes = cold;
+    LOST[2]: Planes = cold;
+    /// For distances: a capture wins.
+    WON_AT_ONCE[2]: Planes = cold;
 
-/// The run's guides, as the codec takes them.
-pub const GUIDES: Shelf = Shelf::cold(24);
-/// Grid: the iteration in which each position was lost.
-pub const LOSSES: Shelf = Shelf::cold(25);
-/// For each row, what taking its inner piece is worth.
-pub const WITHOUT_INNER: Shelf = Shelf::warm(26);
-/// Planes of a smaller table, on their way to a grid.
-pub const SMALLER_RESULTS: codec::ResultPlanes =
-    codec::ResultPlanes { won: Shelf::cold(27), lost: Shelf::cold(28) };
-/// The summary of a smaller table.
-pub const SMALLER_SUMMARY: Shelf = Shelf::warm(38);
-/// Grid: the losses of a table whose wins are being derived.
-pub const STORED_LOSSES: Shelf = Shelf::cold(29);
-/// Grid: the same as its file has them, if the inner piece has a twin.
-pub const ORDERED_LOSSES: Shelf = Shelf::cold(39);
+    // The iterations.
 
-/// Planes: what is won and lost with one side to move. They outlive the run that finds them.
-pub const fn results(turn: Color) -> codec::ResultPlanes {
-    codec::ResultPlanes { won: Shelf::cold(30 + turn as u8), lost: Shelf::cold(32 + turn as u8) }
+    /// Winner to move: legal and not yet won. An illegal move thus never saves the loser.
+    UNWON: Planes = warm;
+    /// Loser to move: legal, not lost, and with no capture that still holds out.
+    OPEN: Planes = warm;
+    /// Winner to move: a check or a chase may have led here.
+    AFTER_FOUL: Planes = warm;
+    /// The same, if the move was a step of the loser's king.
+    AFTER_KINGS_FOUL: Planes = warm;
+    /// Winner to move: won in the latest iteration.
+    NEWLY_WON: Lists = warm;
+    /// Loser to move: lost in the latest iteration.
+    NEWLY_LOST: Lists = warm;
+    /// Winner to move: won since the last round of traps, if those wait.
+    WON_MEANWHILE: Lists = warm;
+    /// A part for each iteration: the winner's quickest capture wins in it.
+    WON_BY_CAPTURE: Trails = cold;
+    /// A part for each iteration: the loser's last capture is known to lose from it on.
+    OPENED: Trails = cold;
+    /// A part for each iteration: lost in it.
+    HISTORY: Trails = cold;
+
+    // The traps.
+
+    /// Loser to move: the *candidates*, whose every move loses or may be a foul.
+    CANDIDATES: Lists = warm;
+    /// Winner to move: where the candidates' moves lead if they do not lose, and perhaps more.
+    FOULED: Lists = warm;
+    /// Loser to move: the candidates that are new, or have one way out fewer.
+    SEEDS: Lists = warm;
+    /// The candidates and the fouled positions that have passed a first test.
+    SIFTED_CANDIDATES: Lists = warm;
+    SIFTED_FOULED: Lists = warm;
+    /// The candidates and the fouled positions that have not yet been gathered.
+    LOSER_POOL: Pools = warm;
+    WINNER_POOL: Pools = warm;
+    /// Loser to move: the candidates that a trap may still hold.
+    TRAPPED: Lists = warm;
+    /// Winner to move: the fouled positions with a reply that leads to a trapped one.
+    PERPETUATE: Lists = warm;
+    /// Loser to move: what the last pass added to the trapped positions, or took from them.
+    LOSER_NEWS: Lists = warm;
+    /// Winner to move: what the last pass made perpetuate, or found to be an escape.
+    WINNER_NEWS: Lists = warm;
+    /// The trapped and the perpetuate positions while checks and chases are not told apart.
+    TRAPPED_BY_ANY: Lists = warm;
+    PERPETUATE_BY_ANY: Lists = warm;
+
+    // The graph of suspects, and the guides.
+
+    /// Loser to move: the trapped positions that must be examined one by one.
+    SUSPECTS: Lists = warm;
+    NODES[2]: Logs<Node> = warm;
+    LINKS[2]: Logs<Link> = warm;
+    /// The batch of each position in those logs.
+    BATCH_OF[2]: Arrays<u32> = warm;
+    /// A part for each batch: the slots of the suspects that it holds in a trap.
+    BATCH_CONVICTED: Arrays<u64> = warm;
+    /// A part for each batch: the winner's choices.
+    BATCH_CHOICES: Arrays<Proposal> = warm;
+    /// Loser to move: the suspects that are in a trap, each only in the slot that a probe reads.
+    CONVICTED: Lists = warm;
+    /// The winner's choices in the graph, which may be needed as guides.
+    CHOICES: Logs<Proposal> = warm;
+    /// The guides that the iterations have proposed.
+    PROPOSED_GUIDES: Logs<Proposal> = cold;
+    /// The run's guides, as the codec takes them.
+    GUIDES: Arrays<GuideRecord> = cold;
+    /// The iteration in which each position was lost.
+    LOSSES: Grids = cold;
+
+    // The smaller tables. Where there are six, they are for each kind of piece that can be taken.
+
+    /// A smaller table's results as they are decoded.
+    SMALLER_WON: Planes = cold;
+    SMALLER_LOST: Planes = cold;
+    /// What a capture gains in each row of it.
+    SMALLER_GAINS[6]: Arrays<Gains> = cold;
+    SMALLER_SUMMARY: Arrays<u64> = warm;
+    /// The losses that the winner's captures lead to, and the wins that the loser's do.
+    SMALLER_LOSSES[6]: Grids = cold;
+    SMALLER_WINS[6]: Grids = cold;
+    /// The losses of a table whose wins are being derived.
+    STORED_LOSSES: Grids = cold;
+    /// The same as its file has them, if the inner piece has a twin.
+    ORDERED_LOSSES: Grids = cold;
 }
 
-/// Grid: the losses of the table that the winner's capture of a piece leads to.
-pub const fn smaller_losses(victim: Kind) -> Shelf {
-    Shelf::cold(40 + victim as u8)
-}
+const _: () = assert!(SHELF_COUNT <= crate::xiangqi::work::Shelf::FIRST_OF_CODEC as usize);
 
-/// Grid: the wins of the table that the loser's capture of a piece leads to.
-pub const fn smaller_wins(victim: Kind) -> Shelf {
-    Shelf::cold(48 + victim as u8)
+/// The results with one side to move, as the codec takes them.
+pub const fn results(turn: Color) -> ResultPlanes {
+    ResultPlanes { won: WON[turn as usize].untyped(), lost: LOST[turn as usize].untyped() }
 }
 
 /// The room that a [log](super::log) takes while it is written.
@@ -131,34 +158,40 @@ pub mod slot {
     /// A set of positions in each of those, and a second one.
     pub const AROUND: [usize; 2] = [SHARED, SHARED + NEIGHBOURS];
 
-    /// In place of the neighbours, a pass may have readers that go anywhere in a table: seven of
-    /// grids, and then one of lists.
+    /// In place of the neighbours, a pass may have up to seven readers that go anywhere in a table.
     pub const fn reader(number: usize) -> usize {
         SHARED + number * GridReader::SLOTS
     }
 }
 
-/// The most planes and lists that a task of an iteration takes from its room. A trail counts as six.
-const SETS_IN_ROOM: usize = 14;
+/// The planes in which a task follows moves: see `moves::Reach`.
+const REACH_PLANES: usize = 4;
 
-/// The room for a task of an iteration.
+/// The bytes of a plane or a list.
+fn set_bytes(blocks: &Blocks<'_>) -> usize {
+    Room::size::<u128>(blocks.rows().saturating_add(1))
+}
+
+/// The room for a task of an iteration: for following moves, for a trail or as many lists as take
+/// the same room, for four more sets, and for two logs.
 pub fn room_for_sets(blocks: &Blocks<'_>) -> usize {
-    let sets = Room::size::<u128>(blocks.rows().saturating_add(1)).saturating_mul(SETS_IN_ROOM);
+    let trail = Square::COUNT.div_ceil(size_of::<u128>());
+    let sets = set_bytes(blocks).saturating_mul(REACH_PLANES + trail + 4);
     sets.saturating_add(4 * Room::size::<u128>(blocks.rows().div_ceil(64)) + 2 * LOG_PART_BYTES)
 }
 
-/// The room for a task that goes through a grid sheet by sheet, and has a number for each row.
+/// The room for a task that goes through a grid sheet by sheet, and has a plane.
 pub fn room_for_sheets(blocks: &Blocks<'_>) -> usize {
-    Room::size::<u16>(blocks.rows()).saturating_add(2 * Grid::SHEET_BYTES)
+    set_bytes(blocks).saturating_add(2 * Grid::SHEET_BYTES + Room::size::<Values>(Square::COUNT))
 }
 
-/// The room for a task that also has a number for each cell, a trail, and four sets.
+/// The room for a task that also has a number for each cell, a trail, and two more sets.
 pub fn room_for_values(blocks: &Blocks<'_>) -> usize {
     let rows = blocks.rows().saturating_add(1);
     let parts = [
         Room::size::<Values>(rows),
         Room::size::<[u8; Square::COUNT]>(rows),
-        Room::size::<u128>(rows).saturating_mul(4),
+        set_bytes(blocks).saturating_mul(2),
     ];
     parts.into_iter().fold(room_for_sheets(blocks), usize::saturating_add)
 }

@@ -1,13 +1,15 @@
 //! The solver: it builds a table from the rules and the smaller tables, in any amount of memory.
 //!
-//! The method is H. G. Muller's. One *run* finds the wins of one colour, the *winner*. Its
-//! iteration `n` finds the positions that the *loser* loses in `2 (n - 1)` plies, and those that
-//! the winner wins in one more. docs/solver.md has a picture, a glossary and a worked trap, and
-//! the crate's example `solve` is a whole program.
+//! The method is H. G. Muller's. One *run* finds the wins of one colour, the *winner*. Each of its
+//! iterations finds positions that the *loser* loses, and then those that the winner wins by going
+//! there. For distances they must come in order, the shortest first; results alone take the order that
+//! costs least. docs/solver.md has a picture, a
+//! glossary and a worked trap, and the crate's example `solve` is a whole program.
 
 mod captures;
 mod driver;
 mod iteration;
+mod line;
 mod list;
 mod log;
 mod memory;
@@ -16,7 +18,12 @@ mod needs;
 mod passes;
 mod progress;
 mod reader;
+mod report;
 mod run;
+mod schedule;
+mod shelf;
+mod stages;
+mod summary;
 mod trail;
 mod traps;
 mod values;

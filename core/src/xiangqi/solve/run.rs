@@ -9,7 +9,8 @@ use crate::xiangqi::{Color, Metric, Rules};
 pub struct Run<'a> {
     pub blocks: Blocks<'a>,
     pub winner: Color,
-    pub metric: Metric,
+    /// What its distances count, or `None` for results alone.
+    pub metric: Option<Metric>,
     pub rules: Rules,
 }
 
@@ -25,5 +26,10 @@ impl<'a> Run<'a> {
     /// Whether traps are looked for.
     pub fn has_fouls(&self) -> bool {
         self.rules.has_fouls(self.layout().material())
+    }
+
+    /// Whether it keeps counts, a history and guides.
+    pub fn finds_distances(&self) -> bool {
+        self.metric.is_some()
     }
 }

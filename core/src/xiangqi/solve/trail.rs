@@ -5,15 +5,16 @@
 
 use super::iteration::Iteration;
 use super::list::{Entry, List};
+use super::shelf::Trails;
 use super::values::Values;
 use super::visit::Visit;
-use crate::xiangqi::work::{Shelf, Stop, tuned};
+use crate::xiangqi::work::{Stop, tuned};
 use crate::xiangqi::{Square, Squares};
 
 const FAR: u8 = u8::MAX;
 
 /// The most bytes that a block's trail takes.
-pub const fn longest(rows: usize) -> usize {
+const fn longest(rows: usize) -> usize {
     rows * Square::COUNT + 8
 }
 
@@ -45,9 +46,24 @@ fn each_cell(place: usize, cells: u128, mut visit: impl FnMut(usize)) {
     }
 }
 
+/// Writes a list as the block's trail for an iteration, in room from the visit.
+pub fn write(
+    visit: &mut Visit<'_>,
+    shelf: Trails,
+    iteration: Iteration,
+    list: &[Entry],
+) -> Result<(), Stop> {
+    if list.is_empty() {
+        return Ok(());
+    }
+    let bytes = visit.room.take(longest(visit.run.blocks.rows()))?;
+    let length = lay(list, bytes);
+    visit.write_part(shelf, iteration.part(), &bytes[..length])
+}
+
 tuned! {
-    /// Writes a list as a trail, and gives its length.
-    pub fn write(list: &[Entry], bytes: &mut [u8]) -> usize {
+    /// Turns a list into a trail, and gives its length.
+    fn lay(list: &[Entry], bytes: &mut [u8]) -> usize {
         let mut at = 0;
         let mut last = 0;
         for entry in list {
@@ -129,7 +145,7 @@ impl<'a> Waiting<'a> {
 
     /// Writes a trail for each iteration that any cell waits for, and gives the latest of those.
     #[inline(always)]
-    pub fn write(&self, visit: &mut Visit<'_>, shelf: Shelf) -> Result<Iteration, Stop> {
+    pub fn write(&self, visit: &mut Visit<'_>, shelf: Trails) -> Result<Iteration, Stop> {
         let bytes = visit.room.take(longest(visit.run.blocks.rows()))?;
         let latest = Iteration(self.latest.greatest());
         let mut first = Iteration::FIRST.part();
@@ -151,7 +167,7 @@ impl<'a> Waiting<'a> {
             });
             for bucket in (0..count).filter(|&bucket| lengths[bucket] > 0) {
                 let trail = &bytes[ends[bucket] - lengths[bucket]..ends[bucket]];
-                visit.desk.write(shelf.part(visit.block, first + bucket), trail)?;
+                visit.write_part(shelf, first + bucket, trail)?;
             }
             first += count;
         }

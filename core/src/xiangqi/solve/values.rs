@@ -67,13 +67,6 @@ impl Values {
     }
 
     #[inline(always)]
-    pub fn from_cells(cells: &Cells) -> Self {
-        let mut values = Self::ZERO;
-        values.numbers_mut()[..Square::COUNT].copy_from_slice(cells);
-        values
-    }
-
-    #[inline(always)]
     pub fn cells(&self) -> Cells {
         let mut cells = [0; Square::COUNT];
         cells.copy_from_slice(&self.numbers()[..Square::COUNT]);

@@ -1,13 +1,14 @@
 //! A task's visit to one block.
 
-use bytemuck::Pod;
+use core::marker::PhantomData;
 
 use super::list::{self, Entry, List};
 use super::memory::{self, slot};
+use super::report::{Report, Rows};
 use super::run::Run;
+use super::shelf::{Lists, Planes, ShelfOf, Slices, form};
 use crate::xiangqi::Color;
-use crate::xiangqi::work::Host;
-use crate::xiangqi::work::{Desk, Key, Room, Shelf, Stop, Tally, view};
+use crate::xiangqi::work::{Desk, Host, Room, Stop, view};
 
 /// A task's block, and what it has to work with.
 pub struct Visit<'a> {
@@ -18,12 +19,20 @@ pub struct Visit<'a> {
     next_slot: usize,
 }
 
-/// One of a block's own strings of bytes, open on the desk.
-#[derive(Clone, Copy)]
-pub struct Opened {
+/// One of a block's own strings, of the form `F`, open on the desk.
+pub struct Opened<F> {
     slot: usize,
     pub is_empty: bool,
+    form: PhantomData<F>,
 }
+
+impl<F> Clone for Opened<F> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<F> Copy for Opened<F> {}
 
 impl<'a> Visit<'a> {
     pub fn new(run: Run<'a>, block: usize, desk: &'a mut dyn Desk, room: &'a mut [u8]) -> Self {
@@ -31,58 +40,76 @@ impl<'a> Visit<'a> {
     }
 
     /// Opens what a shelf holds for this block.
-    pub fn open(&mut self, shelf: Shelf) -> Result<Opened, Stop> {
-        self.open_key(shelf.key(self.block))
+    pub fn open<F>(&mut self, shelf: ShelfOf<F>) -> Result<Opened<F>, Stop> {
+        self.open_part(shelf, 0)
     }
 
-    pub fn open_key(&mut self, key: Key) -> Result<Opened, Stop> {
+    pub fn open_part<F>(&mut self, shelf: ShelfOf<F>, part: usize) -> Result<Opened<F>, Stop> {
         let slot = self.next_slot;
+        if slot == slot::LOG {
+            return Err(Stop::Memory);
+        }
         self.next_slot += 1;
-        self.desk.open(slot, key)?;
-        Ok(Opened { slot, is_empty: self.desk.bytes(slot).is_empty() })
+        self.desk.open(slot, shelf.part(self.block, part))?;
+        Ok(Opened { slot, is_empty: self.desk.bytes(slot).is_empty(), form: PhantomData })
     }
 
-    pub fn read<T: Pod>(&self, opened: Opened) -> Result<&[T], Stop> {
+    /// Closes a string. If it is the one opened last, its slot is used again.
+    pub fn close<F>(&mut self, opened: Opened<F>) {
+        self.desk.close(opened.slot);
+        self.next_slot -= usize::from(opened.slot + 1 == self.next_slot);
+    }
+
+    pub fn read<F: Slices>(&self, opened: Opened<F>) -> Result<&[F::Item], Stop> {
         view(self.desk.bytes(opened.slot))
     }
 
-    pub fn list(&self, opened: Opened) -> Result<&[Entry], Stop> {
-        self.read(opened)
+    /// Whether a shelf holds nothing for this block.
+    pub fn is_empty<F>(&mut self, shelf: ShelfOf<F>) -> Result<bool, Stop> {
+        let opened = self.open(shelf)?;
+        self.close(opened);
+        Ok(opened.is_empty)
     }
 
     /// Copies an open plane, so that it can be changed, and closes it.
-    pub fn take_plane(&mut self, opened: Opened) -> Result<&'a mut [u128], Stop> {
-        let length = self.read::<u128>(opened)?.len();
-        let plane = if opened.is_empty { self.new_plane()? } else { self.room.take(length)? };
+    pub fn take_plane(&mut self, opened: Opened<form::Plane>) -> Result<&'a mut [u128], Stop> {
+        let plane = self.new_plane()?;
         match self.read(opened)? {
             [] => plane.fill(0),
-            rows => plane.copy_from_slice(rows),
+            rows if rows.len() == plane.len() => plane.copy_from_slice(rows),
+            _ => return Err(Stop::Memory),
         }
-        self.desk.close(opened.slot);
+        self.close(opened);
         Ok(plane)
     }
 
+    pub fn take_plane_part(&mut self, shelf: Planes, part: usize) -> Result<&'a mut [u128], Stop> {
+        let opened = self.open_part(shelf, part)?;
+        self.take_plane(opened)
+    }
+
     /// Copies this block's list from a shelf, so that the desk is free for other work.
-    pub fn take_list(&mut self, shelf: Shelf) -> Result<List<'a>, Stop> {
+    pub fn take_list(&mut self, shelf: Lists) -> Result<List<'a>, Stop> {
         let opened = self.open(shelf)?;
         let mut list = self.new_list()?;
-        list.unite(self.list(opened)?, &[]);
+        list.unite(self.read(opened)?, &[]);
+        self.close(opened);
         Ok(list)
     }
 
     /// Adds cells to this block's list on a shelf.
-    pub fn add_to(&mut self, shelf: Shelf, cells: &List<'_>) -> Result<(), Stop> {
+    pub fn add_to(&mut self, shelf: Lists, cells: &List<'_>) -> Result<(), Stop> {
         self.change_list(shelf, cells, List::unite)
     }
 
     /// Takes cells from this block's list on a shelf.
-    pub fn remove_from(&mut self, shelf: Shelf, cells: &List<'_>) -> Result<(), Stop> {
+    pub fn remove_from(&mut self, shelf: Lists, cells: &List<'_>) -> Result<(), Stop> {
         self.change_list(shelf, cells, List::subtract)
     }
 
     fn change_list(
         &mut self,
-        shelf: Shelf,
+        shelf: Lists,
         cells: &List<'_>,
         change: fn(&mut List<'a>, &[Entry], &[Entry]),
     ) -> Result<(), Stop> {
@@ -91,63 +118,67 @@ impl<'a> Visit<'a> {
         }
         let earlier = self.open(shelf)?;
         let mut changed = self.new_list()?;
-        change(&mut changed, self.list(earlier)?, cells.entries());
+        change(&mut changed, self.read(earlier)?, cells.entries());
+        self.close(earlier);
         self.write(shelf, changed.entries())
     }
 
     /// Those of some cells that are not in this block's list on a shelf.
-    pub fn not_in(&mut self, shelf: Shelf, cells: &List<'_>) -> Result<List<'a>, Stop> {
+    pub fn not_in(&mut self, shelf: Lists, cells: &List<'_>) -> Result<List<'a>, Stop> {
         let mut left = self.new_list()?;
         if !cells.is_empty() {
             let others = self.open(shelf)?;
-            left.subtract(cells.entries(), self.list(others)?);
+            left.subtract(cells.entries(), self.read(others)?);
         }
         Ok(left)
     }
 
     /// Puts a task's news on a shelf, and counts their rows.
-    pub fn report(&self, shelf: Shelf, news: &List<'_>) -> Result<Tally, Stop> {
+    pub fn report(&self, shelf: Lists, news: &List<'_>) -> Result<Rows, Stop> {
         self.write(shelf, news.entries())?;
-        Ok(Tally::of(news.entries().len() as u64))
+        Ok(Rows::of(news.entries()))
     }
 
-    /// Copies this block's list to another shelf, and gives its length.
-    pub fn copy(&mut self, from: Shelf, to: Shelf) -> Result<usize, Stop> {
+    /// Copies what a shelf holds for this block to another, and counts its rows.
+    pub fn copy<F: Slices>(&mut self, from: ShelfOf<F>, to: ShelfOf<F>) -> Result<Rows, Stop> {
         let opened = self.open(from)?;
-        self.write(to, self.list(opened)?)?;
-        Ok(self.list(opened)?.len())
+        self.write(to, self.read(opened)?)?;
+        self.read(opened).map(Rows::of)
     }
 
-    /// Changes this block's plane on a shelf. That needs no copy if the plane is not open.
-    pub fn change_plane(
+    /// Changes what a shelf holds for this block where it lies, if the host allows that, or else a
+    /// copy. An empty string counts as a plane of zeros.
+    pub fn change<F: Slices<Item = u128>>(
         &mut self,
-        shelf: Shelf,
+        shelf: ShelfOf<F>,
         mut change: impl FnMut(&Self, &mut [u128]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let mut outcome = Ok(());
         let mut change_bytes = |bytes: &mut [u8]| {
-            let plane = bytemuck::try_cast_slice_mut(bytes).or(Err(Stop::Memory));
-            outcome = plane.and_then(|plane| change(self, plane));
+            let rows = bytemuck::try_cast_slice_mut(bytes).or(Err(Stop::Memory));
+            outcome = rows.and_then(|rows| change(self, rows));
         };
         if self.desk.change_in_place(shelf.key(self.block), &mut change_bytes) {
             return outcome;
         }
         let opened = self.open(shelf)?;
-        let plane = self.take_plane(opened)?;
-        change(self, plane)?;
-        self.write_plane(shelf, plane)
+        let length = self.read(opened)?.len();
+        let rows = if opened.is_empty { self.new_plane()? } else { self.room.take(length)? };
+        match self.read(opened)? {
+            [] => rows.fill(0),
+            stored => rows.copy_from_slice(stored),
+        }
+        self.close(opened);
+        change(self, rows)?;
+        self.write(shelf, unless_blank(rows))
     }
 
     /// Takes cells from this block's plane on a shelf.
-    pub fn remove_from_plane(&mut self, shelf: Shelf, cells: &List<'_>) -> Result<(), Stop> {
-        self.change_plane(shelf, |_, plane| {
+    pub fn remove_from_plane(&mut self, shelf: Planes, cells: &List<'_>) -> Result<(), Stop> {
+        self.change(shelf, |_, plane| {
             list::remove(plane, cells.entries());
             Ok(())
         })
-    }
-
-    pub fn close(&mut self, opened: Opened) {
-        self.desk.close(opened.slot);
     }
 
     /// Room for a plane, with any contents.
@@ -160,12 +191,25 @@ impl<'a> Visit<'a> {
     }
 
     /// Replaces what a shelf holds for this block.
-    pub fn write<T: Pod>(&self, shelf: Shelf, values: &[T]) -> Result<(), Stop> {
-        self.desk.write(shelf.key(self.block), bytemuck::cast_slice(values))
+    pub fn write<F: Slices>(&self, shelf: ShelfOf<F>, values: &[F::Item]) -> Result<(), Stop> {
+        self.write_part(shelf, 0, values)
     }
 
-    pub fn write_plane(&self, shelf: Shelf, plane: &[u128]) -> Result<(), Stop> {
-        self.write(shelf, if plane.iter().all(|&cells| cells == 0) { &[] } else { plane })
+    pub fn write_part<F: Slices>(
+        &self,
+        shelf: ShelfOf<F>,
+        part: usize,
+        values: &[F::Item],
+    ) -> Result<(), Stop> {
+        self.desk.write(shelf.part(self.block, part), bytemuck::cast_slice(values))
+    }
+
+    pub fn write_plane(&self, shelf: Planes, plane: &[u128]) -> Result<(), Stop> {
+        self.write_plane_part(shelf, 0, plane)
+    }
+
+    pub fn write_plane_part(&self, shelf: Planes, part: usize, plane: &[u128]) -> Result<(), Stop> {
+        self.write_part(shelf, part, unless_blank(plane))
     }
 
     /// The number in the table of one of this block's rows.
@@ -175,32 +219,36 @@ impl<'a> Visit<'a> {
     }
 }
 
-/// A pass's work on one block.
-pub type Work<'a> = dyn Fn(&mut Visit<'_>) -> Result<Tally, Stop> + Sync + 'a;
+/// A plane as a shelf keeps it.
+fn unless_blank(plane: &[u128]) -> &[u128] {
+    if plane.iter().all(|&cells| cells == 0) { &[] } else { plane }
+}
 
 impl Run<'_> {
     /// Makes a pass that follows one side's moves between sets of positions.
-    pub fn pass(
+    pub fn pass<R: Report>(
         &self,
         host: &mut dyn Host,
         name: &'static str,
         mover: Color,
-        work: &Work<'_>,
-    ) -> Result<Tally, Stop> {
+        work: impl Fn(&mut Visit<'_>) -> Result<R, Stop> + Sync,
+    ) -> Result<R, Stop> {
         self.pass_in(memory::room_for_sets(&self.blocks), host, name, mover, work)
     }
 
     /// Makes a pass whose tasks have a given room.
-    pub fn pass_in(
+    pub fn pass_in<R: Report>(
         &self,
         room: usize,
         host: &mut dyn Host,
         name: &'static str,
         mover: Color,
-        work: &Work<'_>,
-    ) -> Result<Tally, Stop> {
-        host.pass(name, self.blocks.count(), room, &|task, desk, room| {
-            work(&mut Visit::new(*self, self.blocks.in_order(mover, task), desk, room))
-        })
+        work: impl Fn(&mut Visit<'_>) -> Result<R, Stop> + Sync,
+    ) -> Result<R, Stop> {
+        let tally = host.pass(name, self.blocks.count(), room, &|task, desk, room| {
+            let block = self.blocks.in_order(mover, task);
+            work(&mut Visit::new(*self, block, desk, room)).map(R::into_tally)
+        });
+        tally.map(R::from_tally)
     }
 }

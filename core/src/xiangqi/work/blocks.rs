@@ -47,6 +47,12 @@ impl<'a> Blocks<'a> {
         Self { layout, rows: usize::try_from(rows).unwrap_or(usize::MAX), fixed_groups }
     }
 
+    /// The same blocks in an index whose loose pieces keep to fewer squares.
+    pub(crate) fn over<'b>(&self, layout: &'b Layout) -> Blocks<'b> {
+        let rows = (layout.rows() / self.count() as u64) as usize;
+        Blocks { layout, rows, fixed_groups: self.fixed_groups }
+    }
+
     /// The table's index.
     pub const fn layout(&self) -> &'a Layout {
         self.layout

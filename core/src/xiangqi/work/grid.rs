@@ -62,6 +62,37 @@ impl Grid<'_> {
     }
 }
 
+/// An open sheet of a grid.
+pub(crate) struct Sheet<'d> {
+    first_row: u64,
+    rows: usize,
+    bytes: &'d [u8],
+}
+
+impl Sheet<'_> {
+    /// One without rows.
+    pub const NONE: Self = Self { first_row: 0, rows: 0, bytes: &[] };
+
+    #[inline(always)]
+    pub fn has(&self, row: u64) -> bool {
+        row.wrapping_sub(self.first_row) < self.rows as u64
+    }
+
+    /// Where the low and the high bytes of one of its rows start.
+    #[inline(always)]
+    fn starts(&self, row: u64) -> [usize; 2] {
+        let low = (row - self.first_row) as usize * Square::COUNT;
+        [low, low + self.rows * Square::COUNT]
+    }
+
+    /// The number of a cell in one of its rows.
+    #[inline(always)]
+    pub fn cell(&self, row: u64, cell: Square) -> u16 {
+        let byte = |start: usize| self.bytes.get(start + cell.index()).copied().unwrap_or(0);
+        u16::from_le_bytes(self.starts(row).map(byte))
+    }
+}
+
 /// Reads a grid's rows in any order. It keeps recent sheets open, in some slots of a desk.
 pub struct GridReader<'a> {
     grid: Grid<'a>,
@@ -83,13 +114,13 @@ impl<'a> GridReader<'a> {
         &self.grid.blocks
     }
 
-    /// A row's low and high bytes; each is empty if the sheet has none.
+    /// The sheet that has a row.
     #[inline(always)]
-    pub(crate) fn bytes<'d>(
+    pub(crate) fn sheet<'d>(
         &mut self,
         desk: &'d mut dyn Desk,
         row: u64,
-    ) -> Result<[&'d [u8]; 2], Stop> {
+    ) -> Result<Sheet<'d>, Stop> {
         let (block, place) = self.grid.blocks.find(row);
         let sheet = place / Grid::SHEET_ROWS;
         let key = self.grid.shelf.part(block, sheet);
@@ -100,11 +131,23 @@ impl<'a> GridReader<'a> {
             desk.open(self.first_slot + slot, key)?;
             self.open[slot] = Some(key);
         }
-        let bytes = desk.bytes(self.first_slot + slot);
-        let low = place % Grid::SHEET_ROWS * Square::COUNT;
-        let high = low + self.grid.places(sheet).len() * Square::COUNT;
-        let from = |start: usize| bytes.get(start..start + Square::COUNT).unwrap_or(&[]);
-        Ok([from(low), from(high)])
+        Ok(Sheet {
+            first_row: row - (place % Grid::SHEET_ROWS) as u64,
+            rows: self.grid.places(sheet).len(),
+            bytes: desk.bytes(self.first_slot + slot),
+        })
+    }
+
+    /// A row's low and high bytes; each is empty if the sheet has none.
+    #[inline(always)]
+    pub(crate) fn bytes<'d>(
+        &mut self,
+        desk: &'d mut dyn Desk,
+        row: u64,
+    ) -> Result<[&'d [u8]; 2], Stop> {
+        let sheet = self.sheet(desk, row)?;
+        let from = |start: usize| sheet.bytes.get(start..start + Square::COUNT).unwrap_or(&[]);
+        Ok(sheet.starts(row).map(from))
     }
 
     /// The numbers of a row.
@@ -124,8 +167,6 @@ impl<'a> GridReader<'a> {
     /// The number of one cell.
     #[inline(always)]
     pub fn cell(&mut self, desk: &mut dyn Desk, row: u64, cell: Square) -> Result<u16, Stop> {
-        let [low, high] = self.bytes(desk, row)?;
-        let byte = |bytes: &[u8]| bytes.get(cell.index()).copied().unwrap_or(0);
-        Ok(u16::from_le_bytes([byte(low), byte(high)]))
+        Ok(self.sheet(desk, row)?.cell(row, cell))
     }
 }

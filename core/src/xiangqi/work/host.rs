@@ -16,8 +16,9 @@ pub struct Shelf(u16);
 impl Shelf {
     const COLD: u16 = 1 << 8;
 
-    // The numbers 0 to 63 are the solver's, 64 to 127 the codec's, 128 to 191 the verifier's, and
-    // the rest the caller's.
+    /// The lower numbers are the solver's. The codec's end at 127, the verifier's at 191, and the
+    /// rest are the caller's.
+    pub(crate) const FIRST_OF_CODEC: u8 = 88;
 
     /// A shelf whose data is read soon after it is written, or often.
     pub const fn warm(number: u8) -> Self {

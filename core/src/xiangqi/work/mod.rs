@@ -16,6 +16,7 @@ mod strings;
 pub use super::index::{IndexError, Layout};
 pub use arena::Arena;
 pub use blocks::Blocks;
+pub(crate) use grid::Sheet;
 pub use grid::{Cells, Grid, GridReader};
 pub use host::{Desk, Host, Key, LoneTask, Needs, SLOTS, Shelf, Stop, TableFile, Tally, Task};
 #[doc(hidden)]

@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
+use canju_core::xiangqi::solve::Solver;
 use canju_core::xiangqi::work::Needs;
 
 use super::Job;
@@ -15,9 +16,6 @@ use super::settings::Settings;
 use crate::Error;
 use crate::store::write_atomically;
 use crate::xiangqi::work::Workshop;
-
-/// Raise this when what lies on the shelves, or this file, changes its meaning.
-const REVISION: u32 = 2;
 
 const BUFFER: usize = 64 << 10;
 
@@ -55,7 +53,8 @@ impl Checkpoint {
         let version = env!("CARGO_PKG_VERSION");
         // The shelves hold numbers as the machine does. The needs change with most changes to them.
         let machine = (cfg!(target_endian = "little"), usize::BITS);
-        let stamp = format!("canju {version} {name} {REVISION} {machine:?} {needs:?}\n");
+        let shelves = Solver::SHELVES;
+        let stamp = format!("canju {version} {name} {shelves:x} {machine:?} {needs:?}\n");
         Self { path, stamp }
     }
 

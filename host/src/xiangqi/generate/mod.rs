@@ -21,7 +21,6 @@ pub(crate) use cost::{Cost, disk};
 pub use plan::Job;
 use progress::Observer;
 pub use progress::Progress;
-pub(crate) use progress::fraction;
 pub(crate) use scope::{Scope, Under};
 use settings::Settings;
 

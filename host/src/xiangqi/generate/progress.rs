@@ -89,13 +89,6 @@ pub enum Progress {
     },
 }
 
-/// A guess at how much of a table is done. Red is the stronger side, and its run the longer; and
-/// most of a run's work lies in its first few dozen plies.
-pub(crate) fn fraction(winner: Color, plies: u32) -> f64 {
-    let run = 0.15 + 0.85 * f64::from(plies) / f64::from(plies + 25);
-    if winner == Color::Red { 0.8 * run } else { 0.8 + 0.15 * run }
-}
-
 pub(super) type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 
 /// Adds up the progress of tables that may run side by side.

@@ -10,7 +10,7 @@ use canju_core::xiangqi::work::TableFile;
 
 use super::checkpoint::{Checkpoint, Found};
 use super::folder::{self, State};
-use super::progress::{Gauge, Meter, fraction};
+use super::progress::{Gauge, Meter};
 use super::settings::Settings;
 use super::{Job, Progress, product};
 use crate::store::{self, Content};
@@ -60,7 +60,7 @@ pub fn build(
                 saved = Instant::now();
             }
             gauge.tell(Progress::Solved { material, metric, winner, plies });
-            gauge.advance(fraction(winner, plies));
+            gauge.advance(solver.share_done(&mut workshop).map_err(|stop| workshop.error(stop))?);
         }
 
         for content in to_write {

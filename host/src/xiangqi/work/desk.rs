@@ -34,11 +34,23 @@ struct Slots {
     open: [Option<Bytes>; SLOTS],
     /// A bit for each slot that may be full, so that the others need not be looked at.
     filled: [u64; SLOTS / 64],
+    /// What the first slots held last in this pass. All tasks open the same there, and threads
+    /// would fight over it if each asked the shelves anew.
+    kept: [Option<(Key, Bytes)>; KEPT_SLOTS],
+    /// The keys of those slots, while they are open.
+    keys: [Key; KEPT_SLOTS],
 }
+
+const KEPT_SLOTS: usize = 2;
 
 impl Default for Slots {
     fn default() -> Self {
-        Self { open: [const { None }; SLOTS], filled: Default::default() }
+        Self {
+            open: [const { None }; SLOTS],
+            filled: Default::default(),
+            kept: Default::default(),
+            keys: [Key(0); KEPT_SLOTS],
+        }
     }
 }
 
@@ -99,6 +111,12 @@ pub struct ThreadDesk<'a> {
 impl ThreadDesk<'_> {
     #[inline]
     pub fn close_all(&mut self) {
+        // What a task has written no later one opens, so what is kept cannot be out of date.
+        for slot in 0..KEPT_SLOTS {
+            if let Some(bytes) = self.slots.open[slot].take() {
+                self.slots.kept[slot] = Some((self.slots.keys[slot], bytes));
+            }
+        }
         for (word, filled) in self.slots.filled.iter_mut().enumerate() {
             while *filled != 0 {
                 self.slots.open[64 * word + filled.trailing_zeros() as usize] = None;
@@ -110,6 +128,14 @@ impl ThreadDesk<'_> {
     /// The slow half of [`Desk::open`], apart so that the quick half saves no registers.
     #[inline(never)]
     fn fill(&mut self, slot: usize, key: Key) -> Result<(), Stop> {
+        if slot < KEPT_SLOTS {
+            self.slots.keys[slot] = key;
+            if let Some((_, bytes)) = self.slots.kept[slot].take().filter(|(kept, _)| *kept == key)
+            {
+                self.slots.open[slot] = Some(bytes);
+                return Ok(());
+            }
+        }
         let opened = self.shared.shelves.open(&mut self.tools.borrow_mut(), key);
         self.slots.open[slot] = opened.map_err(|fault| self.shared.fail(fault))?;
         self.slots.filled[slot / 64] |= 1 << (slot % 64);
@@ -120,6 +146,7 @@ impl ThreadDesk<'_> {
 impl Drop for ThreadDesk<'_> {
     fn drop(&mut self) {
         self.close_all();
+        self.slots.kept = Default::default();
     }
 }
 

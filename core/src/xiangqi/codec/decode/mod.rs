@@ -91,6 +91,12 @@ fn decode_cells<C: Cell>(
     })
 }
 
+/// The most room for decoding results, in a table that has so many places.
+pub(super) fn results_room(blocks: Blocks<'_>, places: u64) -> usize {
+    let planes = Batches::<Results>::new(blocks, 1);
+    planes.planes_room().max(CellReader::<u8>::room(places, MOST_CHUNK) + planes.post.room())
+}
+
 /// The most room for decoding a section of a table that has so many places, in any order.
 pub(super) fn most_room(blocks: Blocks<'_>, places: u64) -> usize {
     let planes = Batches::<Results>::new(blocks, 1);

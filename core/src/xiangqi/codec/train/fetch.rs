@@ -16,7 +16,7 @@ use crate::xiangqi::work::{Desk, Host, Room, Stop, Tally};
 /// The most units that a clerk holds open.
 pub const OPEN_UNITS: usize = 120;
 /// A clerk has about this many rows, unless there would be too many clerks.
-const CLERK_ROWS: usize = 30_000;
+pub const CLERK_ROWS: usize = 30_000;
 const MOST_CLERKS: usize = 4096;
 /// The bytes that a task keeps for the pieces of all its receivers, roughly.
 pub const OUTBOX_BYTES: usize = 1 << 20;

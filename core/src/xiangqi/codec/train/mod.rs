@@ -13,7 +13,7 @@ mod sample;
 mod trials;
 mod windows;
 
-pub use fetch::OPEN_UNITS;
+pub use fetch::{CLERK_ROWS, OPEN_UNITS};
 use orders::Orders;
 pub use plan::Plan;
 pub use sample::Sample;

@@ -24,7 +24,7 @@ pub const ROOM: usize =
 /// Fetching a round's rows opens most of the source, which for a large one may mean paging it in. So
 /// from these sizes on the rounds are tried in two goes, or in one, although most of the field then
 /// gets anchors that will not count. The winner is the same.
-const BYTES_FOR_TWO_GOES: u64 = 20 << 20;
+const BYTES_FOR_TWO_GOES: u64 = 160 << 20;
 const BYTES_FOR_ONE_GO: u64 = 600 << 20;
 
 /// An order that is still in the running.

@@ -1,14 +1,19 @@
 //! Captures, which lead into smaller tables.
 //!
-//! They are looked up once, before the first iteration. Each cell then waits for the iteration that
-//! its best capture dictates, so no smaller table is needed while the run goes on.
+//! They are all looked up before a run starts, a [line](super::line) at a time, so no smaller table
+//! is needed while it goes on. For results that gives their [`gains`], and for DTM their distances.
 
 mod best;
-mod line;
+pub mod gains;
 mod load;
 mod lookup;
 mod smaller;
+mod source;
+mod worths;
 
 pub use best::Best;
+pub use load::{Decided, load_distances, load_results, room_for_gains};
 pub use lookup::Lookup;
-pub use smaller::{Captures, Worth};
+pub use smaller::Captures;
+pub use source::{FromGains, FromGrid};
+pub use worths::Worths;

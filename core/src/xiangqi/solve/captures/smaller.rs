@@ -1,117 +1,143 @@
-//! The smaller tables, as grids that captures are looked up in.
+//! Where the positions after a capture lie in their smaller table.
 
-use wide::u16x8;
+use bytemuck::Zeroable;
 
-use crate::xiangqi::index::{Layout, Location, Placement};
-use crate::xiangqi::solve::memory::WITHOUT_INNER;
-use crate::xiangqi::solve::values::Values;
-use crate::xiangqi::work::{Host, Shelf};
-use crate::xiangqi::{Color, Metric, Piece, Square};
-
-/// How good a capture is for the side that makes it: 0 if it is of no use, and else the more the
-/// better. The best of several is thus always the greatest.
-#[derive(Clone, Copy)]
-pub enum Worth {
-    /// The winner's: the iteration in which it wins, negated.
-    Winning,
-    /// The loser's: the iteration from which it is known to lose, or the greatest number for never.
-    /// For DTC one that loses is ignored from the start.
-    Holding(Metric),
-}
-
-impl Worth {
-    /// The worth of a capture, from the iteration that decides the position after it, or 0.
-    #[inline(always)]
-    pub fn of(self, decided_in: u16) -> u16 {
-        match (self, decided_in) {
-            (Self::Winning, _) => decided_in.wrapping_neg(),
-            (Self::Holding(_), 0) => u16::MAX,
-            (Self::Holding(Metric::Dtm), _) => decided_in.saturating_add(1),
-            (Self::Holding(Metric::Dtc), _) => 0,
-        }
-    }
-
-    /// The same for a row.
-    #[inline(always)]
-    pub fn of_row(self, decided_in: Values) -> Values {
-        match self {
-            Self::Winning => decided_in.negated(),
-            Self::Holding(Metric::Dtm) => {
-                decided_in.map(|part| part.simd_eq(u16x8::ZERO) | part.saturating_add(u16x8::ONE))
-            }
-            Self::Holding(Metric::Dtc) => decided_in.map(|part| part.simd_eq(u16x8::ZERO)),
-        }
-    }
-}
+use super::source::Source;
+use super::worths::Worths;
+use crate::xiangqi::geometry;
+use crate::xiangqi::index::frame::Fold;
+use crate::xiangqi::index::{Layout, Placement};
+use crate::xiangqi::solve::moves::digit_after;
+use crate::xiangqi::work::{Desk, Stop};
+use crate::xiangqi::{Color, Kind, Piece, Square, Squares};
 
 /// What taking one kind of piece leads to.
 pub struct Smaller {
     pub victim: Piece,
-    /// The table's index, unless the run's winner wins nothing there.
+    /// Whether that is the loser's, in a run for distances.
+    pub is_losers: bool,
+    /// The table's index, unless it is a dead draw.
     pub layout: Option<Layout>,
-    /// Its grid: the winner's wins or the loser's losses, whichever side is then to move. For DTC
-    /// only the result matters, and each has the value 1.
-    pub shelf: Shelf,
     /// Whether the table has the colours exchanged.
     pub swap: bool,
 }
 
+/// All that one side's captures lead to, on the shelves. A table that they gain nothing in may be left out.
+pub type Captures = heapless::Vec<Smaller, 6>;
+
+/// The positions after a capture that differ in one piece's square.
+pub struct After<'a> {
+    /// The larger table's index, and the squares of its pieces.
+    pub larger: &'a Layout,
+    pub placement: Placement,
+    /// The places there of the piece that has gone, and of the one whose square varies.
+    pub taken: usize,
+    pub varied: usize,
+    /// The latter's squares, on which no other piece stands.
+    pub squares: Squares,
+}
+
+impl After<'_> {
+    /// Those of its squares for which the kings do not face each other.
+    fn with_kings_apart(&self) -> Squares {
+        let are_apart = |&square: &Square| {
+            let mut placement = self.placement;
+            placement[self.varied] = square;
+            let king = |color: Color| placement[usize::from(self.larger.starts[color as usize][0])];
+            let between = geometry::between(king(Color::Red), king(Color::Black));
+            let mut left = (0..self.larger.pieces.len()).filter(|&place| place != self.taken);
+            king(Color::Red).file() != king(Color::Black).file()
+                || left.any(|place| between.contains(placement[place]))
+        };
+        self.squares.filter(are_apart).collect()
+    }
+}
+
 impl Smaller {
-    /// Where a placement of the larger table is stored, without the piece in place `taken`.
+    /// Which of the six shelves of a kind it lies on.
+    pub fn shelf(&self) -> usize {
+        self.victim.kind as usize - Kind::Advisor as usize
+    }
+
+    /// What the capture is worth for each square of the piece that varies. Other squares than those
+    /// asked for have any worth. `table` is `None` for a dead draw.
     #[inline(always)]
-    pub fn locate(&self, layout: &Layout, larger: &Placement, taken: usize) -> Location {
-        let mut placement = *larger;
-        for (place, (square, &next)) in (0_u8..).zip(placement.iter_mut().zip(&larger[1..])) {
-            *square = if place < taken as u8 { *square } else { next };
+    pub fn worths<'a, S: Source<'a>>(
+        &self,
+        table: Option<&mut S>,
+        desk: &mut dyn Desk,
+        after: &After<'_>,
+    ) -> Result<S::Worths, Stop> {
+        let Some(sample) = after.squares.first() else { return Ok(S::Worths::zeroed()) };
+        let (Some(layout), Some(table)) = (&self.layout, table) else {
+            return Ok(S::of_draw(after.with_kings_apart()));
+        };
+        let flipped = |square: Square| if self.swap { square.flipped() } else { square };
+        let (mut placement, varied) = self.placement(layout, after);
+        placement[varied % 32] = flipped(sample);
+
+        // The shelves have both images of a symmetric frame, so only the palaces decide on the mirror.
+        let locate = |placement: &Placement| {
+            let (frame, fold) = layout.frame_of(placement);
+            layout.locate_image(placement, frame, fold == Fold::Mirrored)
+        };
+        let has_twin = layout.pieces[varied] == layout.inner() && !layout.twin_places().is_empty();
+        let group = layout.groups.iter().find(|group| group.places().contains(&varied));
+        if has_twin || group.is_none() && varied != layout.inner {
+            return table.gather(desk, after.squares, |square| {
+                let mut placement = placement;
+                placement[varied % 32] = flipped(square);
+                let location = locate(&placement);
+                (location.row, location.square)
+            });
         }
-        if self.swap {
-            // The smaller table starts with the larger one's Black.
-            let pieces = &mut placement[..layout.pieces.len()];
-            pieces.rotate_right(layout.starts[Color::Black as usize][0].into());
-            pieces.iter_mut().for_each(|square| *square = square.flipped());
-        }
-        layout.locate_placement(&placement)
+
+        let location = locate(&placement);
+        let Some(group) = group else {
+            let mut worths = table.row(desk, location.row)?;
+            if location.mirrored {
+                worths = worths.mirrored();
+            }
+            return Ok(if self.swap { worths.flipped() } else { worths });
+        };
+        let stored = |square: Square| if location.mirrored { square.mirrored() } else { square };
+        let squares = &mut placement[group.places()];
+        squares.iter_mut().for_each(|square| *square = stored(*square));
+        let base = location.row - u64::from(group.digit(squares, false)) * group.stride;
+        let which = varied - group.places().start;
+        table.gather(
+            desk,
+            after.squares,
+            #[inline(always)]
+            |square| {
+                let digit = digit_after(group, squares, which, stored(flipped(square)));
+                (base + u64::from(digit) * group.stride, location.square)
+            },
+        )
     }
 
-    /// Where a piece of the larger table comes in a placement, without the one in place `taken`.
-    pub fn place_of(&self, layout: &Layout, place: usize, taken: usize) -> usize {
-        let turn = if self.swap { layout.starts[Color::Black as usize][0].into() } else { 0 };
-        (place - usize::from(place > taken) + turn) % layout.pieces.len()
-    }
-
-    /// A square of the larger table as this one stores it.
+    /// The pieces that are left, as the table lists them, and the place there of the one that varies.
     #[inline(always)]
-    pub fn image(&self, square: Square, mirrored: bool) -> Square {
-        let square = if self.swap { square.flipped() } else { square };
-        if mirrored { square.mirrored() } else { square }
-    }
-}
-
-/// All that one side's captures lead to, on the shelves.
-pub struct Captures {
-    pub taker: Color,
-    pub worth: Worth,
-    /// The kinds of piece whose capture can be worth anything.
-    pub victims: heapless::Vec<Smaller, { Self::MOST_VICTIMS }>,
-}
-
-impl Captures {
-    /// Every kind but the king.
-    pub const MOST_VICTIMS: usize = 6;
-
-    /// What taking the inner piece leads to, if that is one of these captures.
-    pub fn of_inner(&self, layout: &Layout) -> Option<&Smaller> {
-        self.victims.iter().find(|smaller| smaller.victim == layout.inner())
-    }
-
-    /// Whether the winner wins anything in any of the smaller tables.
-    pub fn lead_to_wins(&self) -> bool {
-        self.victims.iter().any(|smaller| smaller.layout.is_some())
-    }
-
-    /// Clears the shelves.
-    pub fn forget(self, host: &mut dyn Host) {
-        self.victims.iter().for_each(|smaller| host.clear(smaller.shelf));
-        host.clear(WITHOUT_INNER);
+    fn placement(&self, layout: &Layout, after: &After<'_>) -> (Placement, usize) {
+        let mut placement = after.placement;
+        for (place, (square, &next)) in
+            (0_u8..).zip(placement.iter_mut().zip(&after.placement[1..]))
+        {
+            *square = if place < after.taken as u8 { *square } else { next };
+        }
+        let varied = after.varied - usize::from(after.varied > after.taken);
+        if !self.swap {
+            return (placement, varied);
+        }
+        // The smaller table starts with the larger one's Black.
+        let men = layout.pieces.len();
+        let turn = usize::from(layout.starts[Color::Black as usize][0]);
+        let turned =
+            |place: usize| if place + turn < men { place + turn } else { place + turn - men };
+        let mut swapped = placement;
+        for (place, square) in placement[..men].iter().enumerate() {
+            swapped[turned(place) % 32] = square.flipped();
+        }
+        (swapped, turned(varied))
     }
 }

@@ -1,25 +1,12 @@
 //! Where the loose pieces stand in each row of a block, which is the same in all blocks.
 
-use bytemuck::{Pod, Zeroable};
-
+use super::place::{MOST_LOOSE, Place};
 use super::steps::group_moves;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::group::Group;
-use crate::xiangqi::solve::memory::{ATLAS, slot};
+use crate::xiangqi::solve::memory::{ATLAS_OCCUPIED, ATLAS_PLACES, slot};
 use crate::xiangqi::work::{Blocks, Desk, Host, Room, Stop, view};
 use crate::xiangqi::{Color, Square, Squares};
-
-/// More loose pieces than any block that fits in memory has.
-const MOST_LOOSE: usize = 12;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Place {
-    /// The place of the row's mirror image.
-    pub image: u32,
-    /// The loose pieces' squares, group after group.
-    squares: [u8; MOST_LOOSE],
-}
 
 /// The rows of a block, without their fixed pieces.
 #[derive(Clone, Copy)]
@@ -56,16 +43,16 @@ pub fn draw_atlas(host: &mut dyn Host, blocks: Blocks<'_>) -> Result<(), Stop> {
             let set: Squares = squares[..pieces].iter().copied().collect();
             *occupied = if set.len() as usize == pieces { set.0 } else { Squares::ALL.0 };
         }
-        desk.write(ATLAS.key(0), bytemuck::cast_slice(occupied))?;
-        desk.write(ATLAS.key(1), bytemuck::cast_slice(places))
+        desk.write(ATLAS_OCCUPIED.key(0), bytemuck::cast_slice(occupied))?;
+        desk.write(ATLAS_PLACES.key(0), bytemuck::cast_slice(places))
     })
 }
 
 impl<'a> Atlas<'a> {
     /// Opens the atlas on a desk.
     pub fn open(desk: &mut dyn Desk) -> Result<(), Stop> {
-        desk.open(slot::ATLAS[0], ATLAS.key(0))?;
-        desk.open(slot::ATLAS[1], ATLAS.key(1))
+        desk.open(slot::ATLAS[0], ATLAS_OCCUPIED.key(0))?;
+        desk.open(slot::ATLAS[1], ATLAS_PLACES.key(0))
     }
 
     /// The atlas that is open on a desk.
@@ -75,6 +62,11 @@ impl<'a> Atlas<'a> {
             places: view(desk.bytes(slot::ATLAS[1]))?,
             groups: &blocks.layout().groups[blocks.fixed_groups()..],
         })
+    }
+
+    /// Whether a side has any loose piece.
+    pub fn has_pieces_of(&self, color: Color) -> bool {
+        self.groups.iter().any(|group| group.piece.color == color)
     }
 
     /// Visits the rows that a side's loose pieces join a row to, each with the cells in which the

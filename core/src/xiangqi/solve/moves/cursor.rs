@@ -1,7 +1,7 @@
 //! The moves of a single row, for the passes that look at what each move is.
 
 use super::neighbours::palace_steps;
-use super::steps::{digit_after, group_moves};
+use super::steps::group_moves;
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::frame::Fold;
 use crate::xiangqi::index::{Layout, Row, Slot};
@@ -147,36 +147,6 @@ impl<'a> Cursor<'a> {
                 let _ = edges.push(edge);
             },
         );
-    }
-
-    /// Visits the ways in which a side's outer pieces can take the inner piece: the cell on which
-    /// it is taken, and the row that the outer pieces then make.
-    #[inline(always)]
-    pub fn inner_captures(&self, taker: Color, mut visit: impl FnMut(Square, u64)) {
-        let row = &self.row;
-        let cannons = row.squares_of(taker, Kind::Cannon);
-        self.each_edge(
-            taker,
-            #[inline(always)]
-            |edge| {
-                if !cannons.contains(edge.step.from) {
-                    visit(edge.step.to, edge.row);
-                }
-            },
-        );
-        let cannon = Piece::new(taker, Kind::Cannon);
-        for group in row.layout.groups.iter().filter(|group| group.piece == cannon) {
-            let squares = &row.placement[group.places()];
-            let base = row.number - u64::from(group.digit(squares, false)) * group.stride;
-            for (which, &from) in squares.iter().enumerate() {
-                for to in geometry::slides(Kind::Cannon, from, row.occupied) {
-                    visit(
-                        to,
-                        base + u64::from(digit_after(group, squares, which, to)) * group.stride,
-                    );
-                }
-            }
-        }
     }
 
     /// Those of `cells` that are no copy of a position stored elsewhere, each with its slot.

@@ -6,9 +6,10 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use wide::u64x2;
 
-use super::atlas::{Atlas, Place};
+use super::atlas::Atlas;
 use super::inner::{self, Halves, PawnSteps};
 use super::neighbours::Neighbours;
+use super::place::Place;
 use super::steps::group_moves;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::group::Group;
@@ -65,6 +66,14 @@ tuned! {
         for (word, (source, except)) in cast_slice_mut::<_, u64>(rest).iter_mut().zip(inputs) {
             *word = source & !except;
         }
+    }
+}
+
+tuned! {
+    /// Takes the cells of `except` from a plane. The former may have no rows.
+    pub fn without(plane: &mut [u128], except: &[u128]) {
+        let words = cast_slice_mut::<_, u64>(plane).iter_mut();
+        words.zip(cast_slice::<_, u64>(except)).for_each(|(word, except)| *word &= !except);
     }
 }
 
@@ -261,9 +270,15 @@ fn add_pawn_line(reached: &mut [u128], source: &[u128], stride: usize, color: Co
 tuned! {
     fn add_pawn(reached: &mut [u128], source: &[u128], group: &Group, way: Way) {
         let stride = group.stride as usize;
-        let span = PAWN_SQUARES * stride;
+        let span = group.radix as usize * stride;
         for (reached, source) in reached.chunks_exact_mut(span).zip(source.chunks_exact(span)) {
-            if stride == 1 {
+            if group.radix as usize != PAWN_SQUARES {
+                // It is kept to one rank, and can step along that only across the river.
+                if group.radix == 9 {
+                    add_all(&mut reached[stride..], source);
+                    add_all(reached, &source[stride..]);
+                }
+            } else if stride == 1 {
                 add_pawn_line(reached, source, 1, group.piece.color, way);
             } else {
                 add_pawn_line(reached, source, stride, group.piece.color, way);
@@ -312,7 +327,7 @@ tuned! {
                 Way::Forward,
                 #[inline(always)]
                 |moved| {
-                    let eye = (moved.path & attacker.piece.domain()).first();
+                    let eye = moved.path.first().filter(|&eye| attacker.has(eye));
                     let blocked = eye.map(|eye| attacker.ordinal(eye) as usize);
                     for first in (0..reached.len()).step_by(span) {
                         let here = &mut reached[first + digit as usize * stride..][..stride];

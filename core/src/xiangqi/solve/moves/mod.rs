@@ -15,6 +15,7 @@ mod cursor;
 mod dense;
 pub mod inner;
 mod neighbours;
+pub mod place;
 mod reach;
 mod reached;
 mod sparse;
@@ -22,7 +23,8 @@ mod steps;
 
 pub use atlas::draw_atlas;
 pub use cursor::{Cursor, Edges, MOST_EDGES};
-pub use neighbours::{Neighbours, most_neighbours};
+pub use dense::without;
+pub use neighbours::{ByMover, Neighbours, most_neighbours};
 pub use reach::Reach;
 pub use reached::Reached;
 pub use steps::digit_after;

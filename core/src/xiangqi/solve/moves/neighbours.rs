@@ -1,25 +1,51 @@
 //! The blocks that the fixed pieces' moves join a block to.
 
+use core::ops::Range;
+
 use bytemuck::Pod;
 
 use super::steps::group_moves;
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::frame::{Fold, Palace};
+use crate::xiangqi::index::group::Group;
 use crate::xiangqi::index::{Layout, Row};
 use crate::xiangqi::solve::list::Entry;
 use crate::xiangqi::solve::memory::slot;
+use crate::xiangqi::solve::shelf::{Lists, Planes};
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Blocks, Desk, Shelf, Stop, view};
-use crate::xiangqi::{Color, Kind, Move, Squares};
+use crate::xiangqi::work::{Blocks, Desk, Stop, view};
+use crate::xiangqi::{Color, Kind, Move, Square, Squares};
 
-/// A block that one move joins this one to, row for row.
+/// A block that one move joins this one to, row for row. It is small, as each task copies a list of them.
 #[derive(Clone, Copy)]
 pub struct Neighbour {
-    block: usize,
+    block: u32,
     /// Whether it stores the mirror images.
     pub mirrored: bool,
+    is_kings_step: bool,
+    /// The lowest and the highest square of the path, if it has any.
+    ends: Option<[Square; 2]>,
+}
+
+impl Neighbour {
     /// The squares that the piece passes, which must be empty.
-    pub path: Squares,
+    #[inline(always)]
+    pub fn path(&self) -> Squares {
+        match self.ends {
+            None => Squares::EMPTY,
+            Some([low, high]) if low == high => Squares::of(low),
+            Some([low, high]) => {
+                geometry::between(low, high) | Squares::of(low) | Squares::of(high)
+            }
+        }
+    }
+}
+
+/// Planes that differ for the steps of the king and for all other moves.
+#[derive(Clone, Copy)]
+pub struct ByMover {
+    pub king: Planes,
+    pub others: Planes,
 }
 
 /// One side's moves or un-moves out of a block.
@@ -38,14 +64,15 @@ pub struct Neighbours {
 pub fn palace_steps(row: &Row<'_>, mover: Color, mut visit: impl FnMut(Move, u32, Fold)) {
     let layout: &Layout = row.layout;
     let places = layout.palace_places(mover);
-    let occupied: Squares = row.placement[places.clone()].iter().copied().collect();
-    for place in places.clone() {
-        let from = row.placement[place];
-        for step in geometry::steps(layout.pieces[place], from, Way::Forward) {
+    let squares = &row.placement[places.clone()];
+    let occupied: Squares = squares.iter().copied().collect();
+    let key = Palace::key(squares);
+    for place in places {
+        let (piece, from) = (layout.pieces[place], row.placement[place]);
+        let share = if piece.kind == Kind::King { Palace::king_key } else { Palace::advisor_key };
+        for step in geometry::steps(piece, from, Way::Forward) {
             if !occupied.contains(step.square) {
-                let mut placement = row.placement;
-                placement[place] = step.square;
-                let key = Palace::key(&placement[places.clone()]);
+                let key = key - share(from) + share(step.square);
                 let mut palaces = row.palaces;
                 palaces[mover as usize] = layout.frames.palaces[mover as usize].number(key);
                 let (frame, fold) = layout.frames.fold(palaces);
@@ -79,64 +106,64 @@ impl Neighbours {
         let layout = blocks.layout();
         let row = layout.row(visit.row_number(0));
         let fixed_groups = &layout.groups[..blocks.fixed_groups()];
-        let places = Color::ALL.into_iter().map(|color| layout.palace_places(color));
-        let places = places.chain(fixed_groups.iter().map(|group| group.places())).flatten();
-        let fixed: Squares = places.clone().map(|place| row.placement[place]).collect();
+        let (mut fixed, mut count) = (Squares::EMPTY, 0);
+        let mut add_fixed = |places: Range<usize>| {
+            count += places.len();
+            row.placement[places].iter().for_each(|&square| fixed |= Squares::of(square));
+        };
+        Color::ALL.into_iter().for_each(|color| add_fixed(layout.palace_places(color)));
+        fixed_groups.iter().for_each(|group| add_fixed(group.places()));
         let mut found =
             Self { mover, way, fixed, block: visit.block, others: heapless::Vec::new() };
-        if fixed.len() as usize != places.count() {
+        if fixed.len() as usize != count {
             // Two pieces share a square, so the block has no position.
             return found;
         }
 
-        let block_of = |row: u64| blocks.find(row).0;
-        let digits = |mirrored| -> u64 {
-            let digits = fixed_groups.iter().map(|group| {
-                u64::from(group.digit(&row.placement[group.places()], mirrored)) * group.stride
-            });
-            digits.sum()
+        // A palace step keeps the block's place within its frame, or takes its mirror image's.
+        let block_of = |row: u64| blocks.find(row).0 as u32;
+        let image = |group: &Group| {
+            u64::from(group.digit(&row.placement[group.places()], true)) * group.stride
         };
-        palace_steps(&row, mover, |_, frame, fold| {
+        let within = [row.rest, fixed_groups.iter().map(image).sum()].map(block_of);
+        let per_frame = block_of(layout.frame_stride);
+        palace_steps(&row, mover, |step, frame, fold| {
             let mirrored = fold == Fold::Mirrored;
-            let block = block_of(u64::from(frame) * layout.frame_stride + digits(mirrored));
-            found.others.extend([Neighbour { block, mirrored, path: Squares::EMPTY }]);
+            let block = frame * per_frame + within[usize::from(mirrored)];
+            let is_kings_step = step.from == row.king(mover);
+            found.others.extend([Neighbour { block, mirrored, is_kings_step, ends: None }]);
         });
         for group in fixed_groups.iter().filter(|group| group.piece.color == mover) {
             let squares = &row.placement[group.places()];
             let base = row.number - u64::from(group.digit(squares, false)) * group.stride;
             group_moves(group, squares, fixed, way, |moved| {
                 let block = block_of(base + moved.digit as u64 * group.stride);
-                found.others.extend([Neighbour { block, mirrored: false, path: moved.path }]);
+                let ends = moved.path.first().map(|low| [low, Square(moved.path.0.ilog2() as u8)]);
+                found.others.extend([Neighbour {
+                    block,
+                    mirrored: false,
+                    is_kings_step: false,
+                    ends,
+                }]);
             });
         }
         found
     }
 
-    /// Opens what a shelf holds for the block and its neighbours, and says whether that is anything.
-    pub fn open(&self, desk: &mut dyn Desk, shelf: Shelf) -> Result<bool, Stop> {
-        self.open_at(desk, shelf, slot::AROUND[0])
-    }
-
-    /// The rows of a shelf's lists in the block and its neighbours.
-    pub fn count_rows(&self, desk: &mut dyn Desk, shelf: Shelf) -> Result<usize, Stop> {
-        self.open(desk, shelf)?;
-        let slots = slot::AROUND[0]..=slot::AROUND[0] + self.others.len();
-        Ok(slots.map(|slot| desk.bytes(slot).len() / size_of::<Entry>()).sum())
-    }
-
-    pub(super) fn open_at(
-        &self,
-        desk: &mut dyn Desk,
-        shelf: Shelf,
-        first_slot: usize,
-    ) -> Result<bool, Stop> {
-        let blocks = [self.block].into_iter().chain(self.others.iter().map(|other| other.block));
-        let mut any = false;
-        for (slot, block) in (first_slot..).zip(blocks) {
-            desk.open(slot, shelf.key(block))?;
-            any |= !desk.bytes(slot).is_empty();
+    /// Opens a shelf's lists for the block and its neighbours, and counts their rows.
+    pub fn open(&self, desk: &mut dyn Desk, shelf: Lists) -> Result<usize, Stop> {
+        let mut rows = 0;
+        for number in 0..=self.others.len() {
+            desk.open(slot::AROUND[0] + number, shelf.key(self.block(number).0))?;
+            rows += desk.bytes(slot::AROUND[0] + number).len() / size_of::<Entry>();
         }
-        Ok(any)
+        Ok(rows)
+    }
+
+    /// One of the blocks by its number, and whether a step of the king leads there.
+    pub(super) fn block(&self, number: usize) -> (usize, bool) {
+        let other = number.checked_sub(1).map(|place| &self.others[place]);
+        other.map_or((self.block, false), |other| (other.block as usize, other.is_kings_step))
     }
 
     /// The neighbours, each with the number under which [`Neighbours::read`] finds it. The block

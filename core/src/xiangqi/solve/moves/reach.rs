@@ -1,15 +1,16 @@
 //! The cells of a block that one move joins to a set, by whichever routine suits the set's size.
 
 use super::atlas::Atlas;
-use super::neighbours::Neighbours;
+use super::neighbours::{ByMover, Neighbours};
 use super::reached::Reached;
 use super::sparse::Difference;
 use super::{dense, sparse};
 use crate::xiangqi::Piece;
-use crate::xiangqi::solve::list::{self, Entry};
+use crate::xiangqi::solve::list::{self, Entry, List};
 use crate::xiangqi::solve::memory::slot::AROUND;
+use crate::xiangqi::solve::shelf::Planes;
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Shelf, Stop};
+use crate::xiangqi::work::{Desk, Stop};
 
 /// Following one row alone takes about as long as following this many together.
 const ROWS_PER_LONE_ROW: usize = 20;
@@ -20,12 +21,42 @@ const ROWS_PER_FETCHED_ROW: usize = 6;
 /// About so many rows are joined to one by the moves within a block.
 const MOVES_PER_ROW: usize = 12;
 
+/// Whether so many of a block's rows are best taken together with all the others.
+fn is_dense(rows: usize, of_block: usize) -> bool {
+    rows * ROWS_PER_LONE_ROW > of_block
+}
+
+/// The cells on a shelf of planes, less those on another.
+#[derive(Clone, Copy)]
+struct Shelved {
+    planes: Planes,
+    except: Option<ByMover>,
+}
+
+impl Shelved {
+    /// Opens them for the block or one of its neighbours.
+    fn open(self, desk: &mut dyn Desk, around: &Neighbours, number: usize) -> Result<(), Stop> {
+        let (block, is_kings_step) = around.block(number);
+        desk.open(AROUND[0] + number, self.planes.key(block))?;
+        let Some(ByMover { king, others }) = self.except else { return Ok(()) };
+        desk.open(AROUND[1] + number, if is_kings_step { king } else { others }.key(block))
+    }
+
+    fn read(self, desk: &dyn Desk, number: usize) -> Result<Difference<'_>, Stop> {
+        let cells = Neighbours::read(desk, AROUND[0], number)?;
+        let except =
+            self.except.map_or(Ok(&[][..]), |_| Neighbours::read(desk, AROUND[1], number))?;
+        Ok(Difference { cells, except })
+    }
+}
+
 /// The room in which moves are followed.
 pub struct Reach<'a> {
     /// The answer.
     pub reached: Reached<'a>,
     empty: &'a mut [u128],
     source: &'a mut [u128],
+    /// It has a row more, so that it can hold a list instead.
     images: &'a mut [u128],
     knows_empty: bool,
 }
@@ -38,14 +69,9 @@ impl<'a> Reach<'a> {
             reached: Reached::new(visit)?,
             empty: visit.new_plane()?,
             source: visit.new_plane()?,
-            images: visit.new_plane()?,
+            images: visit.room.take(visit.run.blocks.rows() + 1)?,
             knows_empty: false,
         })
-    }
-
-    /// Whether so many rows are best taken together with all the others.
-    fn is_dense(&self, rows: usize) -> bool {
-        rows * ROWS_PER_LONE_ROW > self.reached.cells.len()
     }
 
     fn find_empty(&mut self, atlas: &Atlas<'_>, around: &Neighbours) {
@@ -65,21 +91,25 @@ impl<'a> Reach<'a> {
         let atlas = Atlas::on(visit.desk, &visit.run.blocks)?;
         let read = |number| Neighbours::read::<Entry>(visit.desk, AROUND[0], number);
         let own = read(0)?;
-        let moves_loose_pieces = atlas.groups.iter().any(|group| group.piece.color == around.mover);
+        let moves_loose_pieces = atlas.has_pieces_of(around.mover);
         let mut additions = more + own.len() * if moves_loose_pieces { MOVES_PER_ROW } else { 1 };
         for (number, _) in around.others() {
             additions += read(number)?.len();
         }
-        self.reached.start(if self.is_dense(own.len()) { usize::MAX } else { additions });
+        self.reached.start(if is_dense(own.len(), self.source.len()) {
+            usize::MAX
+        } else {
+            additions
+        });
 
         for (number, neighbour) in around.others() {
             sparse::push_neighbour(&mut self.reached, read(number)?, neighbour, &atlas);
         }
         let inner = visit.run.layout().inner();
-        if self.is_dense(own.len()) {
+        if is_dense(own.len(), self.source.len()) {
             self.source.fill(0);
             list::add(self.source, own);
-            self.add_own_plane(&atlas, around, inner, None);
+            self.add_own_plane(&atlas, around, Some(inner), None);
         } else {
             sparse::push_own(&mut self.reached, own, around, &atlas, inner);
         }
@@ -93,55 +123,57 @@ impl<'a> Reach<'a> {
         visit: &mut Visit<'_>,
         around: &Neighbours,
         wanted: &[Entry],
-        planes: Shelf,
-        except: Option<Shelf>,
+        planes: Planes,
+        except: Option<ByMover>,
     ) -> Result<(), Stop> {
-        around.open_at(visit.desk, planes, AROUND[0])?;
-        if let Some(except) = except {
-            around.open_at(visit.desk, except, AROUND[1])?;
-        }
-        let desk = &*visit.desk;
-        let read = |number| -> Result<Difference<'_>, Stop> {
-            let cells = Neighbours::read(desk, AROUND[0], number)?;
-            let except =
-                except.map_or(Ok(&[][..]), |_| Neighbours::read(desk, AROUND[1], number))?;
-            Ok(Difference { cells, except })
-        };
-        let atlas = Atlas::on(desk, &visit.run.blocks)?;
-        let inner = visit.run.layout().inner();
+        let source = Shelved { planes, except };
+        let blocks = visit.run.blocks;
+        let inner = blocks.layout().inner();
         list::clear_rows(self.reached.cells, wanted);
+        source.open(visit.desk, around, 0)?;
 
         // A neighbour's row is cheap to fetch alone, so it takes more of them to fetch all.
-        if wanted.len() * ROWS_PER_FETCHED_ROW > self.reached.cells.len() {
-            self.add_neighbour_planes(&atlas, around, &read)?;
-        } else {
-            // Most rows are settled by the first few neighbours, and need not fetch the others.
-            let mut left = &mut bytemuck::cast_slice_mut(self.images)[..wanted.len()];
-            left.copy_from_slice(wanted);
-            for (number, neighbour) in around.others() {
-                let source = read(number)?;
-                if !source.cells.is_empty() {
-                    let count =
-                        sparse::pull_neighbour(self.reached.cells, left, source, neighbour, &atlas);
-                    left = &mut left[..count];
-                }
+        let fetches_all = wanted.len() * ROWS_PER_FETCHED_ROW > self.reached.cells.len();
+        if fetches_all {
+            self.add_neighbour_planes(visit, around, source)?;
+        }
+        // The rows in which a wanted cell is not yet reached. Most are settled by the first few
+        // moves, and need not fetch the others.
+        let mut left = List::new(bytemuck::cast_slice_mut(self.images));
+        left.keep_outside(wanted, self.reached.cells);
+        let is_dense = |left: &List<'_>| is_dense(left.entries().len(), blocks.rows());
+        let own = source.read(visit.desk, 0)?;
+        let mut pulls_inner = inner.color == around.mover && !own.cells.is_empty();
+        if pulls_inner && (!fetches_all || !is_dense(&left)) {
+            let atlas = Atlas::on(visit.desk, &blocks)?;
+            sparse::pull_inner(self.reached.cells, &mut left, own, around, &atlas, inner);
+            pulls_inner = false;
+        }
+        for (number, neighbour) in around.others().filter(|_| !fetches_all) {
+            if left.is_empty() {
+                return Ok(());
+            }
+            source.open(visit.desk, around, number)?;
+            let (other, atlas) =
+                (source.read(visit.desk, number)?, Atlas::on(visit.desk, &blocks)?);
+            if !other.cells.is_empty() {
+                sparse::pull_neighbour(self.reached.cells, &mut left, other, neighbour, &atlas);
             }
         }
 
-        let own = read(0)?;
-        let is_left = |entry: &&Entry| entry.bits() & !self.reached.cells[entry.place()] != 0;
-        if own.cells.is_empty() {
-            Ok(())
-        } else if self.is_dense(wanted.iter().filter(is_left).count()) {
+        let (own, atlas) = (source.read(visit.desk, 0)?, Atlas::on(visit.desk, &blocks)?);
+        if own.cells.is_empty() || !pulls_inner && !atlas.has_pieces_of(around.mover) {
+            return Ok(());
+        } else if is_dense(&left) {
             if !own.except.is_empty() {
                 dense::subtract(self.source, own.cells, own.except);
             }
-            self.add_own_plane(&atlas, around, inner, own.except.is_empty().then_some(own.cells));
-            Ok(())
+            let plane = own.except.is_empty().then_some(own.cells);
+            self.add_own_plane(&atlas, around, pulls_inner.then_some(inner), plane);
         } else {
-            sparse::pull_own(self.reached.cells, wanted, own, around, &atlas, inner);
-            Ok(())
+            sparse::pull_loose(self.reached.cells, left.entries(), own, around, &atlas);
         }
+        Ok(())
     }
 
     /// Finds all cells that are joined to a shelf of planes.
@@ -149,60 +181,59 @@ impl<'a> Reach<'a> {
         &mut self,
         visit: &mut Visit<'_>,
         around: &Neighbours,
-        planes: Shelf,
+        planes: Planes,
     ) -> Result<(), Stop> {
-        around.open(visit.desk, planes)?;
-        let desk = &*visit.desk;
-        let read = |number| {
-            Neighbours::read(desk, AROUND[0], number).map(|cells| Difference { cells, except: &[] })
-        };
-        let atlas = Atlas::on(desk, &visit.run.blocks)?;
+        let source = Shelved { planes, except: None };
         self.reached.start(usize::MAX);
-        self.add_neighbour_planes(&atlas, around, &read)?;
-        let own = read(0)?.cells;
+        self.add_neighbour_planes(visit, around, source)?;
+        source.open(visit.desk, around, 0)?;
+        let own = source.read(visit.desk, 0)?.cells;
         if !own.is_empty() {
-            self.add_own_plane(&atlas, around, visit.run.layout().inner(), Some(own));
+            let atlas = Atlas::on(visit.desk, &visit.run.blocks)?;
+            self.add_own_plane(&atlas, around, Some(visit.run.layout().inner()), Some(own));
         }
         Ok(())
     }
 
-    /// Follows the moves within the block into a plane, or else into its own `source`.
+    /// Follows the moves of the loose pieces, and of the `inner` one, into a plane or else into `source`.
     fn add_own_plane(
         &mut self,
         atlas: &Atlas<'_>,
         around: &Neighbours,
-        inner: Piece,
+        inner: Option<Piece>,
         plane: Option<&[u128]>,
     ) {
-        let moves_inner = inner.color == around.mover;
-        if moves_inner || dense::needs_empty(atlas.groups, around.mover) {
+        let inner = inner.filter(|piece| piece.color == around.mover);
+        if inner.is_some() || dense::needs_empty(atlas.groups, around.mover) {
             self.find_empty(atlas, around);
         }
         let source = plane.unwrap_or(self.source);
         dense::add_loose(self.reached.cells, source, self.empty, atlas, around);
-        if moves_inner {
+        if let Some(inner) = inner {
             dense::add_inner(self.reached.cells, source, self.empty, inner, around.way);
         }
     }
 
-    fn add_neighbour_planes<'d>(
+    fn add_neighbour_planes(
         &mut self,
-        atlas: &Atlas<'_>,
+        visit: &mut Visit<'_>,
         around: &Neighbours,
-        read: &dyn Fn(usize) -> Result<Difference<'d>, Stop>,
+        planes: Shelved,
     ) -> Result<(), Stop> {
+        around.others().try_for_each(|(number, _)| planes.open(visit.desk, around, number))?;
+        let atlas = &Atlas::on(visit.desk, &visit.run.blocks)?;
         // Mirrored neighbours are summed as they are, and the sum is turned over once.
         let mut any_image = false;
         for (number, neighbour) in around.others() {
-            let source = read(number)?;
+            let source = planes.read(visit.desk, number)?;
             if source.cells.is_empty() {
                 continue;
             } else if neighbour.mirrored {
                 if !core::mem::replace(&mut any_image, true) {
-                    self.images.fill(0);
+                    self.images[..self.source.len()].fill(0);
                 }
                 dense::add_step(self.images, source.cells, source.except);
-            } else if neighbour.path.is_empty() {
+            } else if neighbour.path().is_empty() {
                 dense::add_step(self.reached.cells, source.cells, source.except);
             } else {
                 self.find_empty(atlas, around);
@@ -210,7 +241,7 @@ impl<'a> Reach<'a> {
                     self.reached.cells,
                     resolve(source, self.source),
                     self.empty,
-                    neighbour.path,
+                    neighbour.path(),
                 );
             }
         }

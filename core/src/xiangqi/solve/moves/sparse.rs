@@ -5,7 +5,7 @@ use super::inner;
 use super::neighbours::{Neighbour, Neighbours};
 use super::reached::Reached;
 use crate::xiangqi::geometry::Way;
-use crate::xiangqi::solve::list::Entry;
+use crate::xiangqi::solve::list::{Entry, List};
 use crate::xiangqi::work::tuned;
 use crate::xiangqi::{Piece, Squares};
 
@@ -17,7 +17,7 @@ tuned! {
         neighbour: &Neighbour,
         atlas: &Atlas<'_>,
     ) {
-        let path = neighbour.path.0;
+        let path = neighbour.path().0;
         if neighbour.mirrored {
             for entry in list {
                 reached.add(atlas.places[entry.place()].image as usize, entry.cells().mirrored().0);
@@ -75,65 +75,78 @@ impl Difference<'_> {
     }
 }
 
-tuned! {
-    /// Adds, in the `wanted` rows, the cells that a fixed piece's move joins to a neighbour's plane.
-    /// The rows in which a wanted cell is still not reached move to the front, and are counted.
-    pub fn pull_neighbour(
-        reached: &mut [u128],
-        wanted: &mut [Entry],
-        source: Difference<'_>,
-        neighbour: &Neighbour,
-        atlas: &Atlas<'_>,
-    ) -> usize {
-        let path = neighbour.path.0;
-        let mut left = 0;
-        for number in 0..wanted.len() {
-            let entry = wanted[number];
-            let place = entry.place();
-            reached[place] |= if neighbour.mirrored {
-                Squares(source.row(atlas.places[place].image as usize)).mirrored().0
-            } else if path == 0 || atlas.occupied[place] & path == 0 {
-                source.row(place) & !path
-            } else {
-                0
-            };
-            wanted[left] = entry;
-            left += usize::from(entry.bits() & !reached[place] != 0);
-        }
-        left
-    }
+/// Adds to the rows of `left` what `joined` gives for each, and keeps those in which a cell is still
+/// not reached.
+#[inline(always)]
+fn pull(reached: &mut [u128], left: &mut List<'_>, joined: impl Fn(usize) -> u128) {
+    left.retain(
+        #[inline(always)]
+        |entry| {
+            let cells = &mut reached[entry.place()];
+            *cells |= joined(entry.place());
+            entry.bits() & !*cells != 0
+        },
+    );
 }
 
 tuned! {
-    /// Adds, among the `wanted` cells, those that the other pieces' moves join to the block's plane.
-    pub fn pull_own(
+    /// [Pulls](pull) the cells that the inner piece's moves join to the block's plane.
+    pub fn pull_inner(
         reached: &mut [u128],
-        wanted: &[Entry],
+        left: &mut List<'_>,
         source: Difference<'_>,
         around: &Neighbours,
         atlas: &Atlas<'_>,
         inner: Piece,
     ) {
-        for entry in wanted {
-            let place = entry.place();
-            let mut cells = reached[place];
-            if entry.bits() & !cells == 0 {
-                continue;
-            }
+        pull(reached, left, #[inline(always)] |place| {
             let occupied = Squares(atlas.occupied[place]) | around.fixed;
-            if inner.color == around.mover {
-                cells |= inner::joined(inner, around.way, Squares(source.row(place)), occupied).0;
+            inner::joined(inner, around.way, Squares(source.row(place)), occupied).0
+        });
+    }
+}
+
+tuned! {
+    /// [Pulls](pull) the cells that a fixed piece's move joins to a neighbour's plane.
+    pub fn pull_neighbour(
+        reached: &mut [u128],
+        left: &mut List<'_>,
+        source: Difference<'_>,
+        neighbour: &Neighbour,
+        atlas: &Atlas<'_>,
+    ) {
+        let path = neighbour.path().0;
+        pull(reached, left, #[inline(always)] |place| {
+            if neighbour.mirrored {
+                Squares(source.row(atlas.places[place].image as usize)).mirrored().0
+            } else if path == 0 || atlas.occupied[place] & path == 0 {
+                source.row(place) & !path
+            } else {
+                0
             }
-            if entry.bits() & !cells != 0 {
-                atlas.loose_moves(
-                    place,
-                    occupied,
-                    around.mover,
-                    around.way,
-                    #[inline(always)]
-                    |place, path| cells |= source.row(place) & !path,
-                );
-            }
+        });
+    }
+}
+
+tuned! {
+    /// Adds, in the `wanted` rows, the cells that the loose pieces' moves join to the block's plane.
+    pub fn pull_loose(
+        reached: &mut [u128],
+        wanted: &[Entry],
+        source: Difference<'_>,
+        around: &Neighbours,
+        atlas: &Atlas<'_>,
+    ) {
+        for place in wanted.iter().map(|entry| entry.place()) {
+            let mut cells = reached[place];
+            atlas.loose_moves(
+                place,
+                Squares(atlas.occupied[place]) | around.fixed,
+                around.mover,
+                around.way,
+                #[inline(always)]
+                |place, path| cells |= source.row(place) & !path,
+            );
             reached[place] = cells;
         }
     }

@@ -81,11 +81,14 @@ pub fn group_moves(
             way,
             #[inline(always)]
             |to, path| {
-                visit(GroupMove {
-                    step: Move { from, to },
-                    digit: group.ordinal(to) as usize,
-                    path,
-                })
+                // In a stage, a pawn is kept to one rank.
+                if group.piece.kind != Kind::Pawn || group.has(to) {
+                    visit(GroupMove {
+                        step: Move { from, to },
+                        digit: group.ordinal(to) as usize,
+                        path,
+                    });
+                }
             },
         );
     }

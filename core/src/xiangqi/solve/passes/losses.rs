@@ -3,12 +3,14 @@
 use super::count;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::solve::iteration::Iteration;
-use crate::xiangqi::solve::list::{Entry, List};
+use crate::xiangqi::solve::list::List;
 use crate::xiangqi::solve::memory::{
-    AFTER_FOUL, CANDIDATES, NEWLY_LOST, NEWLY_WON, OPEN, OPENED, SEEDS, UNWON,
+    AFTER_FOUL, AFTER_KINGS_FOUL, CANDIDATES, FOULED, NEWLY_LOST, OPEN, OPENED, SEEDS, UNWON,
 };
-use crate::xiangqi::solve::moves::{Neighbours, Reach};
+use crate::xiangqi::solve::moves::{ByMover, Neighbours, Reach};
+use crate::xiangqi::solve::report::Report;
 use crate::xiangqi::solve::run::Run;
+use crate::xiangqi::solve::shelf::Lists;
 use crate::xiangqi::solve::trail;
 use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally};
@@ -17,7 +19,16 @@ use crate::xiangqi::work::{Host, Stop, Tally};
 /// can have changed.
 const ROWS_PER_NEWS: usize = 6;
 
+/// Which open positions the pass looks at.
+#[derive(Clone, Copy)]
+pub enum Look {
+    Everywhere,
+    /// Those with a move to the wins on this shelf, and those that have just been opened.
+    Near(Lists),
+}
+
 /// What the pass has found.
+#[derive(Default)]
 pub struct Losses {
     /// The number of positions lost.
     pub positions: u64,
@@ -25,99 +36,185 @@ pub struct Losses {
     pub has_seeds: bool,
 }
 
-/// Finds an iteration's ordinary losses, and the seeds of its traps.
+impl Report for Losses {
+    fn into_tally(self) -> Tally {
+        Tally { count: self.positions, least: self.has_seeds.then_some(0) }
+    }
+
+    fn from_tally(tally: Tally) -> Self {
+        Self { positions: tally.count, has_seeds: tally.least.is_some() }
+    }
+}
+
+/// Finds the ordinary losses, and uses the news up. For distances, it first opens the cells that
+/// have waited for this `iteration`.
 pub fn find_losses(
     host: &mut dyn Host,
     run: &Run<'_>,
-    iteration: Iteration,
+    look: Look,
+    iteration: Option<Iteration>,
 ) -> Result<Losses, Stop> {
-    let tally = run.pass(host, "losses", run.loser(), &|visit| in_block(visit, iteration))?;
-    host.clear(NEWLY_WON);
-    Ok(Losses { positions: tally.count, has_seeds: tally.least.is_some() })
+    let found = run.pass(host, "losses", run.loser(), |visit| losses(visit, look, iteration))?;
+    forget_news(host, look);
+    Ok(found)
 }
 
-fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> {
-    let seeks_traps = visit.run.has_fouls() && iteration >= Iteration::FIRST_WITH_TRAPS;
-    let around = Neighbours::new(visit, visit.run.loser(), Way::Forward);
-    let news = around.count_rows(visit.desk, NEWLY_WON)?;
-    let looks_everywhere = match seeks_traps {
-        true => iteration == Iteration::FIRST_WITH_TRAPS,
-        false => iteration == Iteration::FIRST || news * ROWS_PER_NEWS > visit.run.blocks.rows(),
+/// The same, and it brings the candidates for traps up to date.
+pub fn find_losses_and_seeds(
+    host: &mut dyn Host,
+    run: &Run<'_>,
+    look: Look,
+    iteration: Option<Iteration>,
+) -> Result<Losses, Stop> {
+    let work = |visit: &mut Visit<'_>| losses_and_seeds(visit, look, iteration);
+    let found = run.pass(host, "losses and seeds", run.loser(), work)?;
+    forget_news(host, look);
+    Ok(found)
+}
+
+fn forget_news(host: &mut dyn Host, look: Look) {
+    if let Look::Near(news) = look {
+        news.clear(host);
+    }
+}
+
+fn losses(visit: &mut Visit<'_>, look: Look, iteration: Option<Iteration>) -> Result<Losses, Stop> {
+    let most_news = visit.run.blocks.rows() / ROWS_PER_NEWS;
+    let Some(mut sweep) = Sweep::start(visit, look, iteration, most_news)? else {
+        return Ok(Losses::default());
     };
-    let opened_key = OPENED.part(visit.block, iteration.part());
-    let opened = visit.open_key(opened_key)?;
-    if !looks_everywhere && news == 0 && opened.is_empty {
-        return Ok(Tally::NONE);
-    }
-    let mut stored = visit.open(OPEN)?;
-    if stored.is_empty && opened.is_empty {
-        return Ok(Tally::NONE);
-    }
-
-    // Only a position that has just been opened, or one of whose moves has just turned out to lose,
-    // can have changed.
-    let mut reach = Reach::new(visit)?;
-    let mut touched = visit.new_list()?;
-    if !looks_everywhere {
-        reach.find_in_lists(visit, &around, visit.read::<u8>(opened)?.len())?;
-    }
-    if !opened.is_empty {
-        visit.close(stored);
-        visit.change_plane(OPEN, |visit, open| {
-            trail::each_bit(visit.read(opened)?, |place, cell| {
-                open[place] |= cell;
-                reach.reached.add(place, cell);
-            });
-            Ok(())
-        })?;
-        visit.desk.write(opened_key, &[])?;
-        stored = visit.open(OPEN)?;
-    }
-    if looks_everywhere && !seeks_traps {
-        let mut lost = touched;
-        reach.find_all_in_planes(visit, &around, UNWON)?;
-        lost.subtract_planes(visit.read(stored)?, reach.reached.cells);
-        visit.close(stored);
-        remove_lost(visit, &lost)?;
-        return Ok(Tally::of(count::positions(visit, lost.entries())));
-    }
-    let open = visit.read(stored)?;
-    if looks_everywhere {
-        touched.intersect(open, open);
-    } else {
-        reach.reached.select_in_plane(open, &mut touched);
-    }
-    visit.close(stored);
-    if touched.is_empty() {
-        return Ok(Tally::NONE);
-    }
-
     let mut lost = visit.new_list()?;
-    let mut tally = Tally::NONE;
-    if seeks_traps {
-        let mut cornered = visit.new_list()?;
-        reach.find_in_planes(visit, &around, touched.entries(), UNWON, Some(AFTER_FOUL))?;
-        cornered.keep_outside(touched.entries(), reach.reached.cells);
-        reach.find_in_planes(visit, &around, cornered.entries(), UNWON, None)?;
-        lost.keep_outside(cornered.entries(), reach.reached.cells);
-        let mut seeds = touched;
-        seeds.keep_in(cornered.entries(), reach.reached.cells);
-        remove_lost(visit, &lost)?;
-        update_candidates(visit, seeds.entries(), lost.entries(), cornered)?;
-        tally.least = (!seeds.is_empty()).then_some(0);
+    if sweep.looks_everywhere {
+        sweep.reach.find_all_in_planes(visit, &sweep.around, UNWON)?;
+        let open = visit.open(OPEN)?;
+        lost.subtract_planes(visit.read(open)?, sweep.reach.reached.cells);
+        visit.close(open);
     } else {
-        reach.find_in_planes(visit, &around, touched.entries(), UNWON, None)?;
-        lost.keep_outside(touched.entries(), reach.reached.cells);
-        remove_lost(visit, &lost)?;
+        let touched = sweep.touched(visit)?;
+        if !touched.is_empty() {
+            sweep.reach.find_in_planes(visit, &sweep.around, touched.entries(), UNWON, None)?;
+            lost.keep_outside(touched.entries(), sweep.reach.reached.cells);
+        }
     }
-    tally.count = count::positions(visit, lost.entries());
-    Ok(tally)
+    Ok(Losses { positions: make_lost(visit, &lost)?, has_seeds: false })
 }
 
-fn remove_lost(visit: &mut Visit<'_>, lost: &List<'_>) -> Result<(), Stop> {
-    if !lost.is_empty() {
-        visit.remove_from_plane(OPEN, lost)?;
-        visit.write(NEWLY_LOST, lost.entries())?;
+fn losses_and_seeds(
+    visit: &mut Visit<'_>,
+    look: Look,
+    iteration: Option<Iteration>,
+) -> Result<Losses, Stop> {
+    if let Look::Near(news) = look {
+        forget_won_fouls(visit, news)?;
+    }
+    let Some(mut sweep) = Sweep::start(visit, look, iteration, usize::MAX)? else {
+        if !visit.run.finds_distances() && visit.is_empty(OPEN)? {
+            visit.write(CANDIDATES, &[])?;
+        }
+        return Ok(Losses::default());
+    };
+    let touched = sweep.touched(visit)?;
+    let mut cornered = visit.new_list()?;
+    let mut lost = visit.new_list()?;
+    let Sweep { around, reach, .. } = &mut sweep;
+    if !touched.is_empty() {
+        let fouls = ByMover { king: AFTER_KINGS_FOUL, others: AFTER_FOUL };
+        reach.find_in_planes(visit, around, touched.entries(), UNWON, Some(fouls))?;
+        cornered.keep_outside(touched.entries(), reach.reached.cells);
+    }
+    if !cornered.is_empty() {
+        reach.find_in_planes(visit, around, cornered.entries(), UNWON, None)?;
+        lost.keep_outside(cornered.entries(), reach.reached.cells);
+    }
+    let mut seeds = touched;
+    seeds.keep_in(cornered.entries(), reach.reached.cells);
+    let positions = make_lost(visit, &lost)?;
+    update_candidates(visit, &seeds, &lost, cornered)?;
+    Ok(Losses { positions, has_seeds: !seeds.is_empty() })
+}
+
+/// The loser's moves out of a block that has open cells.
+struct Sweep<'a> {
+    around: Neighbours,
+    /// Unless it looks everywhere, this starts with the cells that can have changed.
+    reach: Reach<'a>,
+    looks_everywhere: bool,
+}
+
+impl<'a> Sweep<'a> {
+    /// Opens the cells that are due. With more than `most_news` rows of news it looks everywhere,
+    /// and it is `None` if there is nothing to look at.
+    fn start(
+        visit: &mut Visit<'a>,
+        look: Look,
+        iteration: Option<Iteration>,
+        most_news: usize,
+    ) -> Result<Option<Self>, Stop> {
+        let around = Neighbours::new(visit, visit.run.loser(), Way::Forward);
+        let news = match look {
+            Look::Everywhere => None,
+            Look::Near(news) => Some(around.open(visit.desk, news)?),
+        };
+        let due_part = iteration.unwrap_or(Iteration::NONE).part();
+        let due = visit.open_part(OPENED, due_part)?;
+        if due.is_empty && (news == Some(0) || visit.is_empty(OPEN)?) {
+            return Ok(None);
+        }
+
+        let looks_everywhere = news.is_none_or(|rows| rows > most_news);
+        let mut reach = Reach::new(visit)?;
+        if !looks_everywhere {
+            reach.find_in_lists(visit, &around, visit.read(due)?.len())?;
+        }
+        if !due.is_empty {
+            visit.change(OPEN, |visit, open| {
+                trail::each_bit(visit.read(due)?, |place, cell| {
+                    open[place] |= cell;
+                    reach.reached.add(place, cell);
+                });
+                Ok(())
+            })?;
+            visit.write_part(OPENED, due_part, &[])?;
+        }
+        Ok(Some(Self { around, reach, looks_everywhere }))
+    }
+
+    /// The open cells that can have changed.
+    fn touched(&self, visit: &mut Visit<'a>) -> Result<List<'a>, Stop> {
+        let mut touched = visit.new_list()?;
+        let open = visit.open(OPEN)?;
+        if self.looks_everywhere {
+            touched.intersect(visit.read(open)?, visit.read(open)?);
+        } else {
+            self.reach.reached.select_in_plane(visit.read(open)?, &mut touched);
+        }
+        visit.close(open);
+        Ok(touched)
+    }
+}
+
+/// Counts the positions.
+fn make_lost(visit: &mut Visit<'_>, lost: &List<'_>) -> Result<u64, Stop> {
+    if lost.is_empty() {
+        return Ok(0);
+    }
+    visit.remove_from_plane(OPEN, lost)?;
+    visit.write(NEWLY_LOST, lost.entries())?;
+    Ok(count::positions(visit, lost.entries()))
+}
+
+/// Takes the block's own news from the fouled positions.
+fn forget_won_fouls(visit: &mut Visit<'_>, news: Lists) -> Result<(), Stop> {
+    let won = visit.open(news)?;
+    if won.is_empty {
+        return Ok(());
+    }
+    let fouled = visit.open(FOULED)?;
+    if !fouled.is_empty {
+        let unwon = visit.open(UNWON)?;
+        let mut left = visit.new_list()?;
+        left.keep_in_after(visit.read(fouled)?, visit.read(unwon)?, visit.read(won)?);
+        visit.write(FOULED, left.entries())?;
     }
     Ok(())
 }
@@ -125,18 +222,24 @@ fn remove_lost(visit: &mut Visit<'_>, lost: &List<'_>) -> Result<(), Stop> {
 /// Adds the seeds to the candidates, and takes the lost positions from them.
 fn update_candidates(
     visit: &mut Visit<'_>,
-    seeds: &[Entry],
-    lost: &[Entry],
+    seeds: &List<'_>,
+    lost: &List<'_>,
     mut spare: List<'_>,
 ) -> Result<(), Stop> {
-    if seeds.is_empty() && lost.is_empty() {
+    // Where traps wait, other iterations have found losses since the last update.
+    let knows_all_lost = visit.run.finds_distances();
+    if knows_all_lost && seeds.is_empty() && lost.is_empty() {
         return Ok(());
     }
     let earlier = visit.open(CANDIDATES)?;
-    let mut candidates = visit.new_list()?;
     let open = visit.open(OPEN)?;
-    spare.keep_in_after(visit.list(earlier)?, visit.read(open)?, lost);
-    candidates.unite(spare.entries(), seeds);
+    if knows_all_lost {
+        spare.keep_in_after(visit.read(earlier)?, visit.read(open)?, lost.entries());
+    } else {
+        spare.keep_in(visit.read(earlier)?, visit.read(open)?);
+    }
+    let mut candidates = visit.new_list()?;
+    candidates.unite(spare.entries(), seeds.entries());
     visit.write(CANDIDATES, candidates.entries())?;
-    visit.write(SEEDS, seeds)
+    visit.write(SEEDS, seeds.entries())
 }

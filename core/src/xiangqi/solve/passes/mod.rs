@@ -1,11 +1,14 @@
-//! The passes of a run, in the order in which they are made. Those that close traps are apart.
+//! The passes of a run. Those that close traps are apart.
 
 pub mod count;
 pub mod derive;
 pub mod finish;
+pub mod fouls;
 pub mod losses;
-pub mod prepare;
+pub mod setup;
+pub mod stage;
 pub mod stalemate;
 pub mod swap;
 pub mod twins;
+pub mod waiting;
 pub mod wins;

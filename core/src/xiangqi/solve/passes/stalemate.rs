@@ -3,9 +3,20 @@
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::Row;
 use crate::xiangqi::solve::moves::{Cursor, inner};
+use crate::xiangqi::solve::progress::Progress;
+use crate::xiangqi::solve::report::Rows;
+use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Stop, Tally, tuned};
+use crate::xiangqi::work::{Host, Stop, tuned};
 use crate::xiangqi::{Color, Kind, Move, Piece, Squares};
+
+/// Whether a run can find any win. A side that cannot mate needs a stalemate to start from, here or
+/// after a capture.
+pub fn may_win(host: &mut dyn Host, run: &Run<'_>, progress: &Progress) -> Result<bool, Stop> {
+    Ok(run.layout().material().has_attacker(run.winner)
+        || progress.wins_below[run.winner as usize] != 0
+        || run.pass_in(0, host, "stalemates", run.loser(), in_block)?.any())
+}
 
 /// Whether a side has more squares for lawful steps in its palace than other pieces to fill them.
 fn has_sure_palace_step(cursor: &Cursor<'_>, mover: Color) -> bool {
@@ -28,13 +39,13 @@ fn may_uncover(row: &Row<'_>, mover: Color, Move { from, to }: Move) -> bool {
 }
 
 tuned! {
-    /// Counts 1 if the loser is stalemated anywhere in the block. The winner must have no attacker.
-    pub fn find_stalemate(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
+    /// Counts the first row in which the loser is stalemated. The winner must have no attacker.
+    fn in_block(visit: &mut Visit<'_>) -> Result<Rows, Stop> {
         let run = visit.run;
         let mut cursor = Cursor::new(run.layout());
         cursor.seek(visit.row_number(0));
         if has_sure_palace_step(&cursor, run.loser()) {
-            return Ok(Tally::NONE);
+            return Ok(Rows(0));
         }
         for number in run.blocks.rows_of(visit.block) {
             cursor.seek(number);
@@ -59,9 +70,9 @@ tuned! {
             );
             let is_stuck = |cell| row.position(cell, run.loser()).moves().is_empty();
             if !perhaps_stuck.is_empty() && (perhaps_stuck & row.legal(run.loser())).any(is_stuck) {
-                return Ok(Tally::of(1));
+                return Ok(Rows(1));
             }
         }
-        Ok(Tally::NONE)
+        Ok(Rows(0))
     }
 }

@@ -2,12 +2,13 @@
 
 use crate::xiangqi::index::frame::Fold;
 use crate::xiangqi::index::{Layout, Row};
-use crate::xiangqi::solve::memory::{self, slot};
+use crate::xiangqi::solve::memory::{WON, slot};
 use crate::xiangqi::solve::moves::{Cursor, digit_after};
 use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::run::Run;
+use crate::xiangqi::solve::shelf::form;
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Desk, Host, Stop, Tally, tuned};
+use crate::xiangqi::work::{Desk, Host, Stop, tuned};
 use crate::xiangqi::{Color, Square, Squares};
 
 /// Each square across the river, and then across the middle file too.
@@ -24,21 +25,20 @@ static IMAGES: [[Square; Square::COUNT]; 2] = {
 
 /// Makes the plane of Black's wins from that of Red's.
 pub fn swap_wins(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
-    run.pass(host, "swap colours", Color::Red, &in_block).map(drop)
+    run.pass(host, "swap colours", Color::Red, in_block)
 }
 
 tuned! {
-    fn in_block(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
+    fn in_block(visit: &mut Visit<'_>) -> Result<(), Stop> {
         let layout = visit.run.layout();
         let won = visit.new_plane()?;
-        let mut red = Reader::new(visit.run.blocks, memory::results(Color::Red).won, slot::reader(0));
+        let mut red = Reader::new(visit.run.blocks, WON[Color::Red as usize], slot::reader(0));
         let mut cursor = Cursor::new(layout);
         for (place, won) in won.iter_mut().enumerate() {
             cursor.seek(visit.row_number(place));
             *won = swapped_row(visit.desk, layout, &cursor.row, &mut red)?.0;
         }
-        visit.write_plane(memory::results(Color::Black).won, won)?;
-        Ok(Tally::NONE)
+        visit.write_plane(WON[Color::Black as usize], won)
     }
 }
 
@@ -49,7 +49,7 @@ fn swapped_row(
     desk: &mut dyn Desk,
     layout: &Layout,
     row: &Row<'_>,
-    red: &mut Reader<'_>,
+    red: &mut Reader<'_, form::Plane>,
 ) -> Result<Squares, Stop> {
     let valid = row.valid();
     if valid.is_empty() {
@@ -82,7 +82,7 @@ fn swapped_row(
     let mut won = 0;
     let span = u64::from(group.radix) * group.stride;
     if span <= red.blocks().rows() as u64 {
-        let (plane, first) = red.block_of::<u128>(desk, base)?;
+        let (plane, first) = red.block_of(desk, base)?;
         for cell in if plane.is_empty() { Squares::EMPTY } else { valid } {
             let digit = digit_after(group, squares, which, cells_there[cell.index()]);
             let is_won = plane[first + digit as usize * group.stride as usize] & wanted != 0;
@@ -91,8 +91,7 @@ fn swapped_row(
     } else {
         for cell in valid {
             let digit = digit_after(group, squares, which, cells_there[cell.index()]);
-            let is_won =
-                red.in_array::<u128>(desk, base + u64::from(digit) * group.stride)? & wanted != 0;
+            let is_won = red.in_array(desk, base + u64::from(digit) * group.stride)? & wanted != 0;
             won |= Squares::of(cell).0 & u128::from(is_won).wrapping_neg();
         }
     }

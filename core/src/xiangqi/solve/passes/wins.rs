@@ -5,15 +5,27 @@ use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::Slot;
 use crate::xiangqi::solve::iteration::Iteration;
 use crate::xiangqi::solve::memory::{
-    FOULED, HISTORY, NEWLY_LOST, NEWLY_WON, UNWON, WON_BY_CAPTURE,
+    HISTORY, NEWLY_LOST, NEWLY_WON, UNWON, WON_BY_CAPTURE, WON_MEANWHILE,
 };
 use crate::xiangqi::solve::moves::{Neighbours, Reach};
+use crate::xiangqi::solve::report::Report;
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::trail;
 use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally};
 
-/// What the pass has found.
+/// What the pass keeps beside its news.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Record {
+    Nothing,
+    /// The wins, for the next round of traps.
+    ForTraps,
+    /// This iteration's losses, and the count of its wins. Its captures enter too.
+    History(Iteration),
+}
+
+/// What the pass has found, if it keeps a history.
+#[derive(Default)]
 pub struct Wins {
     /// The number of positions won.
     pub positions: u64,
@@ -21,56 +33,60 @@ pub struct Wins {
     pub first: Option<Slot>,
 }
 
-/// Records an iteration's losses, and finds its wins.
-pub fn find_wins(host: &mut dyn Host, run: &Run<'_>, iteration: Iteration) -> Result<Wins, Stop> {
-    let tally = run.pass(host, "wins", run.winner, &|visit| in_block(visit, iteration))?;
-    host.clear(NEWLY_LOST);
-    Ok(Wins { positions: tally.count, first: tally.least.map(Slot) })
+impl Report for Wins {
+    fn into_tally(self) -> Tally {
+        Tally { count: self.positions, least: self.first.map(|slot| slot.0) }
+    }
+
+    fn from_tally(tally: Tally) -> Self {
+        Self { positions: tally.count, first: tally.least.map(Slot) }
+    }
 }
 
-fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Tally, Stop> {
-    let lost = visit.open(NEWLY_LOST)?;
-    if !lost.is_empty {
-        let bytes = visit.room.take(trail::longest(visit.run.blocks.rows()))?;
-        let length = trail::write(visit.list(lost)?, bytes);
-        visit.desk.write(HISTORY.part(visit.block, iteration.part()), &bytes[..length])?;
+/// Finds the wins that the newly lost positions give, and uses those up.
+pub fn find_wins(host: &mut dyn Host, run: &Run<'_>, record: Record) -> Result<Wins, Stop> {
+    let wins = run.pass(host, "wins", run.winner, |visit| in_block(visit, record))?;
+    NEWLY_LOST.clear(host);
+    Ok(wins)
+}
+
+fn in_block(visit: &mut Visit<'_>, record: Record) -> Result<Wins, Stop> {
+    let mut iteration = Iteration::NONE;
+    if let Record::History(own) = record {
+        iteration = own;
+        let lost = visit.take_list(NEWLY_LOST)?;
+        trail::write(visit, HISTORY, iteration, lost.entries())?;
     }
 
     let around = Neighbours::new(visit, visit.run.winner, Way::Forward);
-    let has_news = around.open(visit.desk, NEWLY_LOST)?;
-    let captures_key = WON_BY_CAPTURE.part(visit.block, iteration.part());
-    let captures = visit.open_key(captures_key)?;
+    let has_news = around.open(visit.desk, NEWLY_LOST)? > 0;
+    let captures = visit.open_part(WON_BY_CAPTURE, iteration.part())?;
     if !has_news && captures.is_empty {
-        return Ok(Tally::NONE);
+        return Ok(Wins::default());
     }
-    let stored = visit.open(UNWON)?;
+    let unwon = visit.open(UNWON)?;
     let mut won = visit.new_list()?;
-    if !stored.is_empty {
+    if !unwon.is_empty {
         let mut reach = Reach::new(visit)?;
-        let captures = visit.read::<u8>(captures)?;
+        let captures = visit.read(captures)?;
         reach.find_in_lists(visit, &around, captures.len())?;
         trail::each_bit(captures, |place, cell| reach.reached.add(place, cell));
-        reach.reached.select_in_plane(visit.read(stored)?, &mut won);
+        reach.reached.select_in_plane(visit.read(unwon)?, &mut won);
     }
-    if !captures.is_empty {
-        visit.desk.write(captures_key, &[])?;
-    }
+    visit.write_part(WON_BY_CAPTURE, iteration.part(), &[])?;
     if won.is_empty() {
-        return Ok(Tally::NONE);
+        return Ok(Wins::default());
     }
 
-    visit.close(stored);
+    visit.close(unwon);
     visit.remove_from_plane(UNWON, &won)?;
     visit.write(NEWLY_WON, won.entries())?;
-    let fouled = visit.open(FOULED)?;
-    if !fouled.is_empty {
-        let unwon = visit.open(UNWON)?;
-        let mut left = visit.new_list()?;
-        left.keep_in_after(visit.list(fouled)?, visit.read(unwon)?, won.entries());
-        visit.write(FOULED, left.entries())?;
+    match record {
+        Record::Nothing => Ok(Wins::default()),
+        Record::ForTraps => visit.add_to(WON_MEANWHILE, &won).map(|()| Wins::default()),
+        Record::History(_) => Ok(Wins {
+            positions: count::positions(visit, won.entries()),
+            first: count::first_slot(visit, won.entries()),
+        }),
     }
-    Ok(Tally {
-        count: count::positions(visit, won.entries()),
-        least: count::first_slot(visit, won.entries()).map(|slot| slot.0),
-    })
 }

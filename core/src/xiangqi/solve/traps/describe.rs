@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use super::join::Join;
 use super::moves_into::MovesInto;
 use super::node::{Link, Node, NodeKey, PackedMove, PackedSquares, State};
-use super::{Trap, suspects};
+use super::{Trap, aimless};
 use crate::xiangqi::index::{Layout, Slot};
 use crate::xiangqi::solve::log::Log;
 use crate::xiangqi::solve::memory::{
@@ -16,25 +16,26 @@ use crate::xiangqi::solve::memory::{
 };
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::reader::Reader;
+use crate::xiangqi::solve::report::Positions;
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Desk, Host, Stop, Tally};
+use crate::xiangqi::work::{Desk, Host, Stop};
 use crate::xiangqi::{Color, Move, Moves, Position, Squares};
 
 /// Writes the logs of nodes and links, each in the order of its keys, and counts the positions.
 pub(super) fn describe(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<u64, Stop> {
     let suspects =
-        run.pass(host, "describe suspects", run.loser(), &|visit| describe_suspects(visit, trap))?;
+        run.pass(host, "describe suspects", run.loser(), |visit| describe_suspects(visit, trap))?;
     let replies =
-        run.pass(host, "describe replies", run.winner, &|visit| describe_replies(visit, trap))?;
-    Ok(suspects.count + replies.count)
+        run.pass(host, "describe replies", run.winner, |visit| describe_replies(visit, trap))?;
+    Ok(suspects.0 + replies.0)
 }
 
-fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<Tally, Stop> {
+fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<Positions, Stop> {
     let run = visit.run;
     let suspects = visit.take_list(SUSPECTS)?;
     if suspects.is_empty() {
-        return Ok(Tally::NONE);
+        return Ok(Positions(0));
     }
     let mut writer = Writer::new(visit, run.loser())?;
     let mut cursor = Cursor::new(run.layout());
@@ -48,7 +49,7 @@ fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<Tally, Stop> {
             let position = cursor.row.position(cell, run.loser());
             let targets = match trap {
                 Trap::Check => Squares::of(position.king(run.winner)),
-                Trap::Chase => suspects::common_targets(&position, moves.from(&cursor, cell)),
+                Trap::Chase => aimless::common_targets(&position, moves.from(&cursor, cell)),
             };
             let king = Squares::of(position.king(run.loser()));
             let hunted = if trap == Trap::Chase { threatened(&position) } else { Squares::EMPTY };
@@ -65,11 +66,11 @@ fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<Tally, Stop> {
     writer.flush(visit.desk)
 }
 
-fn describe_replies(visit: &mut Visit<'_>, trap: Trap) -> Result<Tally, Stop> {
+fn describe_replies(visit: &mut Visit<'_>, trap: Trap) -> Result<Positions, Stop> {
     let run = visit.run;
     let replying = Join::after(run.loser(), SUSPECTS).in_list(visit, PERPETUATE)?;
     if replying.is_empty() {
-        return Ok(Tally::NONE);
+        return Ok(Positions(0));
     }
     let mut writer = Writer::new(visit, run.winner)?;
     let mut cursor = Cursor::new(run.layout());
@@ -196,8 +197,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Counts the positions.
-    fn flush(mut self, desk: &mut dyn Desk) -> Result<Tally, Stop> {
+    fn flush(mut self, desk: &mut dyn Desk) -> Result<Positions, Stop> {
         self.nodes.flush(desk)?;
-        self.links.flush(desk).map(|()| Tally::of(self.positions))
+        self.links.flush(desk).map(|()| Positions(self.positions))
     }
 }

@@ -44,7 +44,7 @@ fn each_node_at(
     let mut own_links = heapless::Vec::<Link, { Moves::CAPACITY }>::new();
     let mut positions = 0;
     let mut last_slot = None;
-    while let Some(node) = nodes.next::<Node>(desk)? {
+    while let Some(node) = nodes.next(desk)? {
         positions += usize::from(last_slot.replace(node.key.slot()) != last_slot);
         own_links.clear();
         for _ in 0..node.link_count {

@@ -17,19 +17,19 @@ use crate::xiangqi::solve::memory::{
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Host, Room, Stop, Tally};
+use crate::xiangqi::work::{Host, Room, Stop};
 
 /// Logs the guides of a trap that is about to close. Its positions are the loser's news.
 pub(super) fn propose(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<(), Stop> {
-    run.pass(host, "propose guides", run.winner, &|visit| {
+    run.pass(host, "propose guides", run.winner, |visit| {
         let mut proposals = Log::new(&mut visit.room, PROPOSED_GUIDES, visit.block)?;
         keep_needed_choices(visit, &mut proposals)?;
         if trap == Trap::Chase {
             keep_checked_winner_from_chases(visit, &mut proposals)?;
         }
-        proposals.flush(visit.desk).map(|()| Tally::NONE)
+        proposals.flush(visit.desk)
     })?;
-    host.clear(CHOICES);
+    CHOICES.clear(host);
     Ok(())
 }
 
@@ -42,7 +42,7 @@ fn keep_needed_choices(
     let mut cursor = Cursor::new(visit.run.layout());
     let mut staying = MovesInto::new(&visit.run, visit.run.winner, TRAPPED, 0);
     let mut row = None;
-    while let Some(choice) = choices.next::<Proposal>(visit.desk)? {
+    while let Some(choice) = choices.next(visit.desk)? {
         let slot = Slot(choice.slot);
         if choice.reason == Reason::ThroughChases as u8 {
             if row.replace(slot.row()) != row {
@@ -97,12 +97,12 @@ pub fn gather_guides(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
     let mut most = 0;
     host.alone("measure the guides", 0, &mut |desk, _| {
         for block in 0..run.blocks.count() {
-            most = most.max(log::length::<Proposal>(desk, PROPOSED_GUIDES, block)?);
+            most = most.max(log::length(desk, PROPOSED_GUIDES, block)?);
         }
         Ok(())
     })?;
     let room = Room::size::<Proposal>(most) + Room::size::<GuideRecord>(most);
-    run.pass_in(room, host, "gather guides", run.winner, &|visit| {
+    run.pass_in(room, host, "gather guides", run.winner, |visit| {
         let proposals = visit.room.take::<Proposal>(most)?;
         let guides = visit.room.take::<GuideRecord>(most)?;
         let count = log::read_into(visit.desk, PROPOSED_GUIDES, visit.block, proposals)?;
@@ -112,9 +112,9 @@ pub fn gather_guides(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
             guides[len] = merge(of_slot);
             len += 1;
         }
-        visit.write(GUIDES, &guides[..len]).map(|()| Tally::NONE)
+        visit.write(GUIDES, &guides[..len])
     })?;
-    host.clear(PROPOSED_GUIDES);
+    PROPOSED_GUIDES.clear(host);
     Ok(())
 }
 

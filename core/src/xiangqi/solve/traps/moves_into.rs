@@ -4,13 +4,14 @@ use crate::xiangqi::solve::memory::slot;
 use crate::xiangqi::solve::moves::{Cursor, Edges, MOST_EDGES};
 use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::run::Run;
-use crate::xiangqi::work::{Desk, Shelf, Stop};
+use crate::xiangqi::solve::shelf::{Lists, form};
+use crate::xiangqi::work::{Desk, Stop};
 use crate::xiangqi::{Color, Move, Square, Squares};
 
 /// One side's quiet moves from a row into the positions on a shelf of lists.
 pub struct MovesInto<'a> {
     mover: Color,
-    set: Reader<'a>,
+    set: Reader<'a, form::List>,
     edges: Edges,
     /// The outer pieces' moves, each with the cells in which it leads there.
     outer: heapless::Vec<(Move, Squares), MOST_EDGES>,
@@ -20,7 +21,7 @@ pub struct MovesInto<'a> {
 
 impl<'a> MovesInto<'a> {
     /// It has the desk's slots for one reader to itself.
-    pub fn new(run: &Run<'a>, mover: Color, set: Shelf, reader: usize) -> Self {
+    pub fn new(run: &Run<'a>, mover: Color, set: Lists, reader: usize) -> Self {
         Self {
             mover,
             set: Reader::new(run.blocks, set, slot::reader(reader)),

@@ -7,8 +7,9 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::xiangqi::solve::list::{Entry, List};
 use crate::xiangqi::solve::moves::Reached;
+use crate::xiangqi::solve::shelf::{Lists, Pools};
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Shelf, Stop, tuned};
+use crate::xiangqi::work::{Stop, tuned};
 
 /// Which of 64 rows the list has.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -34,11 +35,11 @@ fn stretches(visit: &Visit<'_>) -> usize {
 /// One side's pool.
 #[derive(Clone, Copy)]
 pub struct Pool {
-    pub shelf: Shelf,
+    pub shelf: Pools,
     /// The list that it is a copy of.
-    pub list: Shelf,
+    pub list: Lists,
     /// A list of what counts as taken from the start, and in the end of all that has been.
-    pub taken: Shelf,
+    pub taken: Lists,
 }
 
 impl Pool {
@@ -46,17 +47,15 @@ impl Pool {
     pub fn take<'a>(&self, visit: &mut Visit<'a>, reached: &Reached<'_>) -> Result<List<'a>, Stop> {
         let mut found = visit.new_list()?;
         let stretches = stretches(visit);
-        let pool = visit.open(self.shelf)?;
-        visit.close(pool);
-        if pool.is_empty {
+        if visit.is_empty(self.shelf)? {
             let list = visit.open(self.list)?;
             let taken = visit.open(self.taken)?;
-            let pool = visit.room.take(stretches + visit.list(list)?.len())?;
-            fill(pool, stretches, visit.list(list)?, visit.list(taken)?);
+            let pool = visit.room.take(stretches + visit.read(list)?.len())?;
+            fill(pool, stretches, visit.read(list)?, visit.read(taken)?);
             take(pool, stretches, reached, &mut found);
             visit.write(self.shelf, pool)?;
         } else {
-            visit.change_plane(self.shelf, |_, pool| {
+            visit.change(self.shelf, |_, pool| {
                 take(pool, stretches, reached, &mut found);
                 Ok(())
             })?;
@@ -70,7 +69,7 @@ impl Pool {
         if !pool.is_empty {
             let list = visit.open(self.list)?;
             let mut taken = visit.new_list()?;
-            let rows = visit.list(list)?.iter().zip(&visit.read::<u128>(pool)?[stretches(visit)..]);
+            let rows = visit.read(list)?.iter().zip(&visit.read(pool)?[stretches(visit)..]);
             taken.make(|taken| {
                 rows.for_each(|(all, left)| taken.push(all.place(), all.bits() & !left))
             });

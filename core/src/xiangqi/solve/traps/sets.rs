@@ -10,9 +10,10 @@ use crate::xiangqi::geometry::Way;
 use crate::xiangqi::solve::list::List;
 use crate::xiangqi::solve::memory::{LOSER_NEWS, PERPETUATE, TRAPPED, WINNER_NEWS};
 use crate::xiangqi::solve::moves::{Cursor, inner};
+use crate::xiangqi::solve::report::Rows;
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Host, Stop, Tally};
+use crate::xiangqi::work::{Host, Stop};
 
 /// Alternates passes 2a and 2b until nothing is cleared. The winner's news are new escapes.
 pub fn follow_escapes(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
@@ -28,10 +29,10 @@ pub fn follow_cleared(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
 
 /// Pass 2a clears each trapped position with a move to an escape, and says whether there was any.
 fn clear_trapped(host: &mut dyn Host, run: &Run<'_>) -> Result<bool, Stop> {
-    let cleared = run.pass(host, "clear trapped", run.loser(), &|visit| {
+    let cleared = run.pass(host, "clear trapped", run.loser(), |visit| {
         let join = Join::before(visit.run.loser(), WINNER_NEWS);
         if join.sources(visit)? == 0 {
-            return Ok(Tally::NONE);
+            return Ok(Rows(0));
         }
         let [cleared, kept] = join.split(visit, TRAPPED)?;
         if !cleared.is_empty() {
@@ -39,25 +40,25 @@ fn clear_trapped(host: &mut dyn Host, run: &Run<'_>) -> Result<bool, Stop> {
         }
         visit.report(LOSER_NEWS, &cleared)
     })?;
-    host.clear(WINNER_NEWS);
-    Ok(cleared.count > 0)
+    WINNER_NEWS.clear(host);
+    Ok(cleared.any())
 }
 
 /// Pass 2b clears each perpetuate position with no move left to a trapped one, and says whether
 /// there was any. Those are the new escapes.
 fn clear_perpetuate(host: &mut dyn Host, run: &Run<'_>) -> Result<bool, Stop> {
-    let cleared = run.pass(host, "clear perpetuate", run.winner, &clear_perpetuate_in_block)?;
-    host.clear(LOSER_NEWS);
-    Ok(cleared.count > 0)
+    let cleared = run.pass(host, "clear perpetuate", run.winner, clear_perpetuate_in_block)?;
+    LOSER_NEWS.clear(host);
+    Ok(cleared.any())
 }
 
-fn clear_perpetuate_in_block(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
+fn clear_perpetuate_in_block(visit: &mut Visit<'_>) -> Result<Rows, Stop> {
     /// Looking into one row of news takes about as long as following so many trapped ones together.
     const ROWS_PER_LOOK_UP: usize = 20;
     let [news, trapped] = [LOSER_NEWS, TRAPPED].map(|shelf| Join::before(visit.run.winner, shelf));
     let news_rows = news.sources(visit)?;
     if news_rows == 0 {
-        return Ok(Tally::NONE);
+        return Ok(Rows(0));
     }
     if news_rows * ROWS_PER_LOOK_UP < trapped.sources(visit)? {
         let doubtful = news.in_list(visit, PERPETUATE)?;

@@ -1,16 +1,16 @@
-//! Where a piece may be threatened, for a whole row at once.
+//! Where a piece may be threatened, for a whole line at once.
 //!
 //! This is only a sieve, which must let every real threat through. The rules in `chase.rs` have
 //! the last word on each position that ends up in a trap.
 
 use crate::xiangqi::geometry::{self, Way};
 use crate::xiangqi::index::Row;
-use crate::xiangqi::solve::moves::inner;
+use crate::xiangqi::solve::line::Line;
 use crate::xiangqi::{Color, Kind, Piece, Square, Squares};
 
 /// The squares on which `hunter` can threaten `prey`, going by their kinds alone.
 #[inline(always)]
-fn huntable(hunter: Piece, prey: Piece) -> Squares {
+pub fn huntable(hunter: Piece, prey: Piece) -> Squares {
     match (hunter.kind, prey.kind) {
         (Kind::King | Kind::Pawn, _) | (_, Kind::King) => Squares::EMPTY,
         (_, Kind::Pawn) => geometry::home(hunter.color),
@@ -21,14 +21,14 @@ fn huntable(hunter: Piece, prey: Piece) -> Squares {
 /// Two rooks or two cannons attack each other or not at all, which offers an exchange unless the
 /// prey is pinned.
 #[inline(always)]
-fn is_mutual(hunter: Piece, prey: Piece) -> bool {
+pub fn is_mutual(hunter: Piece, prey: Piece) -> bool {
     hunter.kind == prey.kind && matches!(prey.kind, Kind::Rook | Kind::Cannon)
 }
 
 /// The cells in which `color`'s king is attacked once its piece on `prey` has taken the hunter in
 /// that place. If the hunter is the inner piece, the prey is then on the cell.
 #[inline(always)]
-fn pinned(row: &Row<'_>, color: Color, prey: Square, hunter: usize) -> Squares {
+pub fn pinned(row: &Row<'_>, color: Color, prey: Square, hunter: usize) -> Squares {
     let mut after = row.clone();
     after.occupied = row.occupied.without(Squares::of(prey));
     let by_inner =
@@ -36,132 +36,187 @@ fn pinned(row: &Row<'_>, color: Color, prey: Square, hunter: usize) -> Squares {
     after.checked_by_outer(color, Some(hunter)) | by_inner
 }
 
-/// The cells, among `legal` ones with `color` to move, in which a piece of `color` may be threatened.
+/// The cells in which the piece in place `prey` can be avenged, once that in place `hunter` has taken it.
 #[inline(always)]
-pub fn possible(row: &Row<'_>, color: Color, legal: Squares) -> Squares {
-    let inner = row.layout.inner();
+fn protected(row: &Row<'_>, prey: usize, hunter: usize) -> Squares {
+    let layout = row.layout;
+    let color = layout.pieces[prey].color;
+    let target = row.placement[prey % 32];
+    let hunter_is_inner = hunter == layout.inner;
+    let mut taken = row.clone();
+    if !hunter_is_inner {
+        taken.occupied = row.occupied.without(Squares::of(row.placement[hunter % 32]));
+    }
     let mut cells = Squares::EMPTY;
-    for (_, target, prey) in row.outer(color) {
-        for (place, from, hunter) in row.outer(!color) {
-            if huntable(hunter, prey).contains(target) {
-                let attacks = row.outer_attack(hunter, from, target);
-                let exchange = is_mutual(hunter, prey) && !attacks.is_empty();
-                cells |=
-                    if exchange { attacks & pinned(row, color, target, place) } else { attacks };
-            }
+    for (place, from, piece) in row.outer(color) {
+        if place == prey || !piece.domain().contains(target) {
+            continue;
         }
-        if inner.color != color && huntable(inner, prey).contains(target) {
-            cells |= by_inner(row, prey, target, legal);
+        let attacks = taken.outer_attack(piece, from, target);
+        if attacks.is_empty() {
+            continue;
         }
-    }
-    if inner.color == color {
-        for (place, from, hunter) in row.outer(!color) {
-            // On the king's own square the inner piece is in nobody's way.
-            if !is_mutual(hunter, inner)
-                || row.checked_by_outer(color, Some(place)).contains(row.king(color))
-            {
-                cells |= geometry::reach(hunter, from, Way::Forward, row.occupied)
-                    & huntable(hunter, inner);
-            }
+        let mut avenged = taken.clone();
+        avenged.placement[place % 32] = target;
+        avenged.occupied = taken.occupied.without(Squares::of(from));
+        let exposed = avenged.checked_by_outer(color, Some(hunter));
+        if !hunter_is_inner {
+            cells |= attacks.without(exposed | avenged.checked_by_inner(color));
+        } else if attacks.contains(target) && !exposed.contains(avenged.king(color)) {
+            // The inner piece has gone, and at the end of a line it is in nobody's way.
+            return Squares::ALL;
         }
     }
-    cells & legal
-}
-
-#[inline(always)]
-fn by_inner(row: &Row<'_>, prey: Piece, target: Square, legal: Squares) -> Squares {
-    let inner = row.layout.inner();
-    let mut cells = row.inner_attack(target) & legal;
-    if is_mutual(inner, prey) {
-        cells &= pinned(row, prey.color, target, row.layout.inner);
-    }
-    // Wherever the inner piece takes from, the same position results. So one cell tells for all
-    // whether it is pinned or the prey protected; only a horse's exchange depends on the cell.
-    let uniform = inner.kind != prey.kind || is_mutual(inner, prey);
-    match cells.first() {
-        Some(cell) if uniform && !row.position(cell, prey.color).threatens(cell, target) => {
-            Squares::EMPTY
-        }
-        _ => cells,
-    }
-}
-
-/// Whether, whatever the other side moves, only the inner piece can threaten a piece of `color`,
-/// and it needs no screen. [`aimed`] relies on that.
-#[inline(always)]
-pub fn inner_hunts_alone(row: &Row<'_>, color: Color) -> bool {
-    let inner = row.layout.inner();
-    let can_hunt = |(.., hunter): (usize, Square, Piece)| {
-        row.outer(color).any(|(_, at, prey)| huntable(hunter, prey).contains(at))
-    };
-    inner.color != color
-        && matches!(inner.kind, Kind::Rook | Kind::Horse)
-        && !row.outer(!color).any(can_hunt)
-}
-
-/// Those of `cells`, with the hunter's side to move, in which one piece of `color` may be chased by
-/// all the moves that do not lose. The inner piece's such moves end on `ends`, and `waiting` are
-/// the cells in which another piece has one.
-#[inline(always)]
-pub fn aimed(
-    row: &Row<'_>,
-    color: Color,
-    cells: Squares,
-    ends: Squares,
-    waiting: Squares,
-) -> Squares {
-    let inner = row.layout.inner();
-    let mut aimed = Squares::EMPTY;
-    for (_, target, prey) in
-        row.outer(color).filter(|&(_, at, prey)| huntable(inner, prey).contains(at))
+    if layout.inner().color == color
+        && !taken.checked_by_outer(color, Some(hunter)).contains(row.king(color))
     {
-        let in_reach = geometry::reach(inner, target, Way::Backward, Squares::EMPTY);
-        let mut left = cells.without(aimed | waiting.without(in_reach));
-        if !left.is_empty() {
-            left = left.without(idle_moves(row, target, ends));
-            aimed |= left.without(standing(row, prey, target, left & waiting));
+        cells |= taken.inner_attack(target);
+    }
+    cells
+}
+
+/// Those of the cells in which a hunter `attacks` an outer piece that may be threats.
+#[inline(always)]
+fn threatening(row: &Row<'_>, prey: usize, hunter: usize, attacks: Squares) -> Squares {
+    let [hunter_piece, prey_piece] = [hunter, prey].map(|place| row.layout.pieces[place]);
+    let target = row.placement[prey % 32];
+    let mut cells = attacks;
+    if cells.is_empty() || !huntable(hunter_piece, prey_piece).contains(target) {
+        return Squares::EMPTY;
+    } else if prey_piece.kind == Kind::Rook
+        && matches!(hunter_piece.kind, Kind::Horse | Kind::Cannon)
+    {
+        return cells;
+    } else if is_mutual(hunter_piece, prey_piece) {
+        if !geometry::king_approaches(row.king(prey_piece.color)).contains(target) {
+            return Squares::EMPTY;
+        }
+        cells &= pinned(row, prey_piece.color, target, hunter);
+    }
+    if cells.is_empty() { cells } else { cells.without(protected(row, prey, hunter)) }
+}
+
+/// Some cells of a row in which one piece may threaten another.
+pub struct Threat {
+    /// The runner's square in that row.
+    pub square: Square,
+    pub cells: Squares,
+    /// The places of the two pieces.
+    pub prey: usize,
+    pub hunter: usize,
+}
+
+/// Visits the threats that there may be to the pieces of `color`, in a line's cells of the plane
+/// `wanted`. Those are legal with that side to move.
+#[inline(always)]
+pub fn each_possible(
+    line: &Line<'_>,
+    color: Color,
+    wanted: &[u128],
+    mut visit: impl FnMut(Threat),
+) {
+    let rest = &line.rest;
+    let (inner, inner_piece) = (rest.layout.inner, rest.layout.inner());
+    let squares: Squares = line.squares.filter(|&square| wanted[line.place(square)] != 0).collect();
+    if squares.is_empty() {
+        return;
+    }
+    let mut add = |prey: usize, hunter: usize, square: Square, cells: Squares| {
+        let cells = cells & Squares(wanted[line.place(square)]);
+        if !cells.is_empty() {
+            visit(Threat { square, cells, prey, hunter });
+        }
+    };
+    // The runner matters to another piece's fate only where it bears on that piece or on the king.
+    let telling = |place: usize| match place == line.runner {
+        true => Squares::ALL,
+        false => line.bearing_on(rest.placement[place % 32]) | line.bearing_on(rest.king(color)),
+    };
+
+    for (prey, _, prey_piece) in rest.outer(color) {
+        for (hunter, _, hunter_piece) in rest.outer(!color) {
+            if (huntable(hunter_piece, prey_piece) & prey_piece.domain()).is_empty() {
+                continue;
+            }
+            for square in line.with_sight(hunter, prey) & squares {
+                let row = line.row(square);
+                let [from, to] = [hunter, prey].map(|place| row.placement[place % 32]);
+                add(
+                    prey,
+                    hunter,
+                    square,
+                    threatening(&row, prey, hunter, row.outer_attack(hunter_piece, from, to)),
+                );
+            }
+        }
+        let hunting_ground = huntable(inner_piece, prey_piece);
+        if inner_piece.color != color && !hunting_ground.is_empty() {
+            let mut squares = squares;
+            if prey == line.runner {
+                squares &= hunting_ground;
+                if is_mutual(inner_piece, prey_piece) {
+                    squares &= geometry::king_approaches(rest.king(color));
+                }
+            } else if !hunting_ground.contains(rest.placement[prey % 32]) {
+                continue;
+            }
+            line.each_set(
+                squares,
+                telling(prey),
+                #[inline(always)]
+                |row| threatening(row, prey, inner, row.inner_attack(row.placement[prey % 32])),
+                #[inline(always)]
+                |square, cells| add(prey, inner, square, cells),
+            );
         }
     }
-    aimed
+
+    for (hunter, _, hunter_piece) in rest.outer(!color).filter(|_| inner_piece.color == color) {
+        // A piece of its own kind threatens the inner one only if that is pinned.
+        let may_be_pinned =
+            |row: &Row<'_>| row.checked_by_outer(color, Some(hunter)).contains(row.king(color));
+        let hunting_ground = match is_mutual(hunter_piece, inner_piece) {
+            true => geometry::king_approaches(rest.king(color)),
+            false => huntable(hunter_piece, inner_piece),
+        };
+        if hunting_ground.is_empty() {
+            continue;
+        }
+        line.each_set(
+            squares,
+            telling(hunter),
+            #[inline(always)]
+            |row| match !is_mutual(hunter_piece, inner_piece) || may_be_pinned(row) {
+                true => {
+                    geometry::reach(
+                        hunter_piece,
+                        row.placement[hunter % 32],
+                        Way::Forward,
+                        row.occupied,
+                    ) & hunting_ground
+                }
+                false => Squares::EMPTY,
+            },
+            #[inline(always)]
+            |square, cells| add(inner, hunter, square, cells),
+        );
+    }
 }
 
-/// The cells from which the inner piece can move to one of `ends` and not chase `target`. A rook's
-/// new threat must come across the line of its move.
+/// Those of the `wanted` cells of one row in which a piece of `color` may be threatened.
 #[inline(always)]
-fn idle_moves(row: &Row<'_>, target: Square, ends: Squares) -> Squares {
-    let inner = row.layout.inner();
-    let attacks = row.inner_attack(target);
-    if inner.kind != Kind::Rook {
-        return inner::joined(inner, Way::Forward, ends.without(attacks), row.occupied);
-    }
-    inner::along_ranks(ends.without(attacks & geometry::file_of(target)), row.occupied)
-        | inner::along_files(ends.without(attacks & geometry::rank_of(target)), row.occupied)
-}
-
-/// Those of `cells` in which the inner piece surely threatens the prey. No other piece's move can
-/// then make that threat new.
-#[inline(always)]
-fn standing(row: &Row<'_>, prey: Piece, target: Square, cells: Squares) -> Squares {
-    let inner = row.layout.inner();
-    let mut threatening = Squares::EMPTY;
-    if cells.is_empty() || inner.kind == prey.kind && !is_mutual(inner, prey) {
-        return threatening;
-    }
-    // Whether a capture is pinned depends on the checks that stand. They are the same in all
-    // cells away from the king's approaches, and in all with no check.
-    let near = cells & geometry::king_approaches(row.king(inner.color));
-    let checked = if near.is_empty() { near } else { near & row.checked(inner.color) };
-    let alike = [cells.without(near), near.without(checked)].into_iter();
-    for class in alike.chain(checked.map(Squares::of)).filter(|class| !class.is_empty()) {
-        threatening |= by_inner(row, prey, target, class);
-    }
-    threatening
+pub fn possible(row: &Row<'_>, color: Color, wanted: Squares) -> Squares {
+    let mut found = Squares::EMPTY;
+    each_possible(&Line::of_row(row, 0), color, &[wanted.0], |threat| found |= threat.cells);
+    found
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::xiangqi::index::Layout;
+    use crate::xiangqi::solve::line::Lines;
+    use crate::xiangqi::work::Blocks;
 
     /// Every kind of hunter, as the inner piece and as an outer one, against every kind of prey.
     const MATERIALS: [&str; 12] = [
@@ -170,7 +225,7 @@ mod tests {
     ];
 
     /// Visits some hundreds of rows of each material, for each colour of the prey.
-    fn for_sampled_rows(mut visit: impl FnMut(&Row<'_>, Color)) {
+    pub fn for_sampled_rows(mut visit: impl FnMut(&Row<'_>, Color)) {
         for name in MATERIALS {
             let layout = Layout::new(name.parse().unwrap()).unwrap();
             for sample in 0..400 {
@@ -200,27 +255,26 @@ mod tests {
     }
 
     #[test]
-    fn every_real_chase_is_aimed() {
-        let mut chases = 0;
-        for_sampled_rows(|row, color| {
-            let legal = row.legal(!color) & row.stored();
-            for cell in legal.filter(|_| inner_hunts_alone(row, color)) {
-                let position = row.position(cell, !color);
-                let here = Squares::of(cell);
-                for mv in position.moves() {
-                    if position.is_capture(mv) || position.chased(mv).is_empty() {
-                        continue;
-                    }
-                    // As if this were the only move that does not lose.
-                    let (ends, waiting) = match mv.from == cell {
-                        true => (Squares::of(mv.to), Squares::EMPTY),
-                        false => (Squares::EMPTY, here),
-                    };
-                    assert_eq!(aimed(row, color, here, ends, waiting), here, "{position} {mv}");
-                    chases += 1;
+    fn a_line_has_the_threats_of_its_rows() {
+        extern crate std;
+
+        for name in MATERIALS {
+            let layout = Layout::new(name.parse().unwrap()).unwrap();
+            let blocks = Blocks::new(&layout);
+            for (sample, color) in (0..4).zip(Color::ALL.into_iter().cycle()) {
+                let block = (7 + sample * 13) % blocks.count();
+                let [mut legal, mut found] = [(); 2].map(|()| std::vec![0; blocks.rows()]);
+                for line in Lines::new(&blocks, block) {
+                    line.fill_legal(color, &mut legal);
+                    each_possible(&line, color, &legal, |threat| {
+                        found[line.place(threat.square)] |= threat.cells.0
+                    });
+                }
+                for (place, number) in blocks.rows_of(block).enumerate() {
+                    let alone = possible(&layout.row(number), color, Squares(legal[place]));
+                    assert_eq!(Squares(found[place]), alone, "{name} {color} {number}");
                 }
             }
-        });
-        assert!(chases > 10_000, "{chases}");
+        }
     }
 }

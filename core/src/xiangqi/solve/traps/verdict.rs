@@ -15,9 +15,11 @@ use crate::xiangqi::solve::memory::{
 };
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::reader::Reader;
+use crate::xiangqi::solve::report::Rows;
 use crate::xiangqi::solve::run::Run;
+use crate::xiangqi::solve::shelf::Arrays;
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Desk, Host, Room, Shelf, Stop, Tally, view};
+use crate::xiangqi::work::{Desk, Host, Room, Stop, Tally, view};
 
 /// Clears the suspects that are in no trap, and says whether there were any. They are left as the
 /// loser's news, and the winner's choices on their shelf.
@@ -31,15 +33,24 @@ pub(super) fn examine(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<
         let spare = room.take::<Proposal>(graph.nodes.len())?;
         let convicted = convicted(&graph, bytemuck::cast_slice_mut(spare));
         write_by_block(desk, run, BATCH_CONVICTED, batch, convicted, |&slot| Slot(slot))?;
+        if !run.finds_distances() {
+            return Ok(Tally::NONE);
+        }
         let choices = choice::choose(&mut graph, trap, spare)?;
         write_by_block(desk, run, BATCH_CHOICES, batch, choices, |choice| Slot(choice.slot))?;
         Ok(Tally::NONE)
     })?;
-    [NODES, LINKS, BATCH_OF].into_iter().flatten().for_each(|shelf| host.clear(shelf));
-    run.pass(host, "collect verdicts", run.loser(), &|visit| collect(visit, batches.count))?;
-    let cleared = run.pass(host, "clear suspects", run.loser(), &clear_acquitted)?;
-    [BATCH_CONVICTED, BATCH_CHOICES, CONVICTED].into_iter().for_each(|shelf| host.clear(shelf));
-    Ok(cleared.count > 0)
+    for turn in 0..2 {
+        NODES[turn].clear(host);
+        LINKS[turn].clear(host);
+        BATCH_OF[turn].clear(host);
+    }
+    run.pass(host, "collect verdicts", run.loser(), |visit| collect(visit, batches.count))?;
+    let cleared = run.pass(host, "clear suspects", run.loser(), clear_acquitted)?;
+    BATCH_CONVICTED.clear(host);
+    BATCH_CHOICES.clear(host);
+    CONVICTED.clear(host);
+    Ok(cleared.any())
 }
 
 /// The slots of the suspects that are in a trap, for any one target.
@@ -56,7 +67,7 @@ fn convicted<'a>(graph: &Graph<'_>, slots: &'a mut [u64]) -> &'a [u64] {
 fn write_by_block<T: Pod>(
     desk: &dyn Desk,
     run: &Run<'_>,
-    shelf: Shelf,
+    shelf: Arrays<T>,
     batch: usize,
     records: &[T],
     slot_of: impl Fn(&T) -> Slot,
@@ -69,7 +80,7 @@ fn write_by_block<T: Pod>(
 }
 
 /// Puts together what all batches have found in a block.
-fn collect(visit: &mut Visit<'_>, batches: usize) -> Result<Tally, Stop> {
+fn collect(visit: &mut Visit<'_>, batches: usize) -> Result<(), Stop> {
     let plane = visit.new_plane()?;
     let mut is_blank = true;
     let mut choices = Log::new(&mut visit.room, CHOICES, visit.block)?;
@@ -92,13 +103,13 @@ fn collect(visit: &mut Visit<'_>, batches: usize) -> Result<Tally, Stop> {
         convicted.intersect(plane, plane);
         visit.write(CONVICTED, convicted.entries())?;
     }
-    choices.flush(visit.desk).map(|()| Tally::NONE)
+    choices.flush(visit.desk)
 }
 
-fn clear_acquitted(visit: &mut Visit<'_>) -> Result<Tally, Stop> {
+fn clear_acquitted(visit: &mut Visit<'_>) -> Result<Rows, Stop> {
     let suspects = visit.take_list(SUSPECTS)?;
     if suspects.is_empty() {
-        return Ok(Tally::NONE);
+        return Ok(Rows(0));
     }
     let mut cleared = visit.new_list()?;
     let mut cursor = Cursor::new(visit.run.layout());

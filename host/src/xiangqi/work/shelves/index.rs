@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use canju_core::xiangqi::work::{Key, Shelf};
+use smallvec::SmallVec;
 
 use super::bytes::Bytes;
 use super::log::Extent;
@@ -29,16 +30,17 @@ pub struct Packed {
     pub extent: Extent,
 }
 
-/// Records by their part of a key, in order.
-pub struct Parts<T>(Vec<(u32, T)>);
+/// Records by their part of a key, in order. The first `NEAR` lie in place, which saves each task
+/// that opens them a wait for memory.
+pub struct Parts<T, const NEAR: usize>(SmallVec<[(u32, T); NEAR]>);
 
-impl<T> Default for Parts<T> {
+impl<T, const NEAR: usize> Default for Parts<T, NEAR> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(SmallVec::new())
     }
 }
 
-impl<T> Parts<T> {
+impl<T, const NEAR: usize> Parts<T, NEAR> {
     #[inline(always)]
     fn find(&self, key: Key) -> Result<usize, usize> {
         self.0.binary_search_by_key(&(key.part() as u32), |(part, _)| *part)
@@ -81,15 +83,15 @@ impl<T> Parts<T> {
     }
 
     fn memory(&self) -> usize {
-        self.0.capacity() * size_of::<(u32, T)>()
+        if self.0.spilled() { self.0.capacity() * size_of::<(u32, T)>() } else { 0 }
     }
 }
 
 /// What one shelf holds for one block. A part that is in both lists has the same bytes in both.
 #[derive(Default)]
 pub struct Strings {
-    pub unpacked: Parts<Unpacked>,
-    pub packed: Parts<Packed>,
+    pub unpacked: Parts<Unpacked, 1>,
+    pub packed: Parts<Packed, 0>,
     /// The latest pass in which any of them was evicted.
     pub evicted_in: u32,
 }
