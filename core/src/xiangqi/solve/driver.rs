@@ -19,7 +19,7 @@ pub enum Step {
         /// The colour whose wins were being looked for.
         winner: Color,
         /// Its wins are known up to this distance. For results alone it only counts the iterations,
-        /// as twice their number less one.
+        /// as twice their number less one. It is 0 for a step that made no iteration.
         plies: u32,
     },
     /// The table is solved and encoded, and [`codec::write_file`] gives its files.
@@ -100,7 +100,7 @@ impl<'a> Solver<'a> {
         match self.phase(progress) {
             Some(Phase::SetUp(_)) => (Color::Red, 0),
             Some(Phase::Run(winner)) => (winner, progress.iteration.plies()),
-            Some(Phase::Encode) | None => (Color::Black, 0),
+            Some(Phase::Encode) | None => (Color::Black, progress.iteration.plies()),
         }
     }
 
@@ -135,7 +135,11 @@ impl<'a> Solver<'a> {
         };
         let (winner, plies) = self.reached(progress);
         if is_over {
-            progress = progress.next_phase();
+            progress.finished_phases += 1;
+            // The last run's iteration stays, to tell how far the table is.
+            if !matches!(self.phase(progress), Some(Phase::Encode)) {
+                progress = progress.at_start_of_phase();
+            }
         }
         host.alone("progress", 0, &mut |desk, _| {
             desk.write(PROGRESS.key(0), bytemuck::bytes_of(&progress))

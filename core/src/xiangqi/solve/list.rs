@@ -52,6 +52,10 @@ impl<'a> List<'a> {
         self.len == 0
     }
 
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
     /// Makes it the rows that `fill` pushes.
     #[inline(always)]
     pub fn make(&mut self, fill: impl FnOnce(&mut List<'_>)) {

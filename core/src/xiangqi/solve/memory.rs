@@ -55,7 +55,10 @@ shelves! {
     NEWLY_WON: Lists = warm;
     /// Loser to move: lost in the latest iteration.
     NEWLY_LOST: Lists = warm;
-    /// Winner to move: won since the last round of traps, if those wait.
+    /// For results: what the latest sweep has found to be won, and to be lost.
+    SWEPT_WON: Lists = warm;
+    SWEPT_LOST: Lists = warm;
+    /// For results: won since the last round of traps.
     WON_MEANWHILE: Lists = warm;
     /// A part for each iteration: the winner's quickest capture wins in it.
     WON_BY_CAPTURE: Trails = cold;

@@ -23,10 +23,10 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// The start of the next phase.
-    pub fn next_phase(self) -> Self {
+    /// The same, with no more than what passes from one phase to the next.
+    pub fn at_start_of_phase(self) -> Self {
         Self {
-            finished_phases: self.finished_phases + 1,
+            finished_phases: self.finished_phases,
             wins_below: self.wins_below,
             ..Self::default()
         }

@@ -17,6 +17,8 @@ pub struct Visit<'a> {
     pub desk: &'a mut dyn Desk,
     pub room: Room<'a>,
     next_slot: usize,
+    /// The room in which a string is changed if the host will not have that done where it lies.
+    copy: &'a mut [u128],
 }
 
 /// One of a block's own strings, of the form `F`, open on the desk.
@@ -36,7 +38,7 @@ impl<F> Copy for Opened<F> {}
 
 impl<'a> Visit<'a> {
     pub fn new(run: Run<'a>, block: usize, desk: &'a mut dyn Desk, room: &'a mut [u8]) -> Self {
-        Self { run, block, desk, room: Room::new(room), next_slot: slot::OWN }
+        Self { run, block, desk, room: Room::new(room), next_slot: slot::OWN, copy: &mut [] }
     }
 
     /// Opens what a shelf holds for this block.
@@ -163,18 +165,28 @@ impl<'a> Visit<'a> {
         }
         let opened = self.open(shelf)?;
         let length = self.read(opened)?.len();
-        let rows = if opened.is_empty { self.new_plane()? } else { self.room.take(length)? };
+        let length = if opened.is_empty { self.run.blocks.rows() } else { length };
+        let mut copy = core::mem::take(&mut self.copy);
+        if copy.len() < length {
+            copy = self.room.take(length)?;
+        }
+        let rows = &mut copy[..length];
         match self.read(opened)? {
             [] => rows.fill(0),
             stored => rows.copy_from_slice(stored),
         }
         self.close(opened);
         change(self, rows)?;
-        self.write(shelf, unless_blank(rows))
+        self.write(shelf, unless_blank(rows))?;
+        self.copy = copy;
+        Ok(())
     }
 
     /// Takes cells from this block's plane on a shelf.
     pub fn remove_from_plane(&mut self, shelf: Planes, cells: &List<'_>) -> Result<(), Stop> {
+        if cells.is_empty() {
+            return Ok(());
+        }
         self.change(shelf, |_, plane| {
             list::remove(plane, cells.entries());
             Ok(())

@@ -59,7 +59,9 @@ pub fn build(
                 checkpoint.save(&mut workshop)?;
                 saved = Instant::now();
             }
-            gauge.tell(Progress::Solved { material, metric, winner, plies });
+            if plies > 0 {
+                gauge.tell(Progress::Solved { material, metric, winner, plies });
+            }
             gauge.advance(solver.share_done(&mut workshop).map_err(|stop| workshop.error(stop))?);
         }
 

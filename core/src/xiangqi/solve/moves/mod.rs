@@ -18,6 +18,7 @@ mod neighbours;
 pub mod place;
 mod reach;
 mod reached;
+mod shifts;
 mod sparse;
 mod steps;
 
@@ -25,6 +26,7 @@ pub use atlas::draw_atlas;
 pub use cursor::{Cursor, Edges, MOST_EDGES};
 pub use dense::without;
 pub use neighbours::{ByMover, Neighbours, most_neighbours};
-pub use reach::Reach;
+pub use reach::{News, Reach};
 pub use reached::Reached;
+pub use shifts::Shifts;
 pub use steps::digit_after;

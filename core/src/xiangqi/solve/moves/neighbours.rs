@@ -102,9 +102,12 @@ pub fn most_neighbours(blocks: &Blocks<'_>) -> usize {
 impl Neighbours {
     /// The blocks that hold what comes after (`Forward`) or before a move from the visited one.
     pub fn new(visit: &Visit<'_>, mover: Color, way: Way) -> Self {
-        let blocks = &visit.run.blocks;
+        Self::of(&visit.run.blocks, visit.block, mover, way)
+    }
+
+    pub(super) fn of(blocks: &Blocks<'_>, block: usize, mover: Color, way: Way) -> Self {
         let layout = blocks.layout();
-        let row = layout.row(visit.row_number(0));
+        let row = layout.row(blocks.rows_of(block).start);
         let fixed_groups = &layout.groups[..blocks.fixed_groups()];
         let (mut fixed, mut count) = (Squares::EMPTY, 0);
         let mut add_fixed = |places: Range<usize>| {
@@ -113,8 +116,7 @@ impl Neighbours {
         };
         Color::ALL.into_iter().for_each(|color| add_fixed(layout.palace_places(color)));
         fixed_groups.iter().for_each(|group| add_fixed(group.places()));
-        let mut found =
-            Self { mover, way, fixed, block: visit.block, others: heapless::Vec::new() };
+        let mut found = Self { mover, way, fixed, block, others: heapless::Vec::new() };
         if fixed.len() as usize != count {
             // Two pieces share a square, so the block has no position.
             return found;
@@ -152,12 +154,24 @@ impl Neighbours {
 
     /// Opens a shelf's lists for the block and its neighbours, and counts their rows.
     pub fn open(&self, desk: &mut dyn Desk, shelf: Lists) -> Result<usize, Stop> {
+        desk.open(slot::AROUND[0], shelf.key(self.block))?;
+        Ok(desk.bytes(slot::AROUND[0]).len() / size_of::<Entry>()
+            + self.open_others(desk, shelf)?)
+    }
+
+    /// The same for the neighbours alone.
+    pub fn open_others(&self, desk: &mut dyn Desk, shelf: Lists) -> Result<usize, Stop> {
         let mut rows = 0;
-        for number in 0..=self.others.len() {
-            desk.open(slot::AROUND[0] + number, shelf.key(self.block(number).0))?;
+        for (number, other) in self.others() {
+            desk.open(slot::AROUND[0] + number, shelf.key(other.block as usize))?;
             rows += desk.bytes(slot::AROUND[0] + number).len() / size_of::<Entry>();
         }
         Ok(rows)
+    }
+
+    /// Closes what was opened for the block itself, so that it can be changed where it lies.
+    pub fn close_own(&self, desk: &mut dyn Desk) {
+        desk.close(slot::AROUND[0]);
     }
 
     /// One of the blocks by its number, and whether a step of the king leads there.

@@ -50,6 +50,20 @@ impl Shelved {
     }
 }
 
+/// A set of positions in a block and its neighbours.
+#[derive(Clone, Copy)]
+pub struct News<'a> {
+    pub own: &'a [Entry],
+    /// The rows of the lists that are open for the neighbours. If it is 0, those are not read.
+    pub around: usize,
+}
+
+impl News<'_> {
+    pub fn rows(&self) -> usize {
+        self.own.len() + self.around
+    }
+}
+
 /// The room in which moves are followed.
 pub struct Reach<'a> {
     /// The answer.
@@ -80,30 +94,42 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// Finds the cells that are joined to the lists that `around` has opened. The caller will add
-    /// about `more` of its own.
+    /// Finds the cells that are joined to the lists that `around` has opened, which have so many
+    /// `rows`. The caller will add about `more` of its own.
     pub fn find_in_lists(
         &mut self,
         visit: &Visit<'_>,
         around: &Neighbours,
+        rows: usize,
+        more: usize,
+    ) -> Result<(), Stop> {
+        let own = Neighbours::read::<Entry>(visit.desk, AROUND[0], 0)?;
+        self.find_near(visit, around, News { own, around: rows - own.len() }, more)
+    }
+
+    /// The same for any news.
+    pub fn find_near(
+        &mut self,
+        visit: &Visit<'_>,
+        around: &Neighbours,
+        news: News<'_>,
         more: usize,
     ) -> Result<(), Stop> {
         let atlas = Atlas::on(visit.desk, &visit.run.blocks)?;
-        let read = |number| Neighbours::read::<Entry>(visit.desk, AROUND[0], number);
-        let own = read(0)?;
-        let moves_loose_pieces = atlas.has_pieces_of(around.mover);
-        let mut additions = more + own.len() * if moves_loose_pieces { MOVES_PER_ROW } else { 1 };
-        for (number, _) in around.others() {
-            additions += read(number)?.len();
-        }
+        let own = news.own;
+        let moves = if atlas.has_pieces_of(around.mover) { MOVES_PER_ROW } else { 1 };
+        let additions = more + own.len() * moves + news.around;
         self.reached.start(if is_dense(own.len(), self.source.len()) {
             usize::MAX
         } else {
             additions
         });
 
-        for (number, neighbour) in around.others() {
-            sparse::push_neighbour(&mut self.reached, read(number)?, neighbour, &atlas);
+        for (number, neighbour) in around.others().filter(|_| news.around > 0) {
+            let list = Neighbours::read(visit.desk, AROUND[0], number)?;
+            if !list.is_empty() {
+                sparse::push_neighbour(&mut self.reached, list, neighbour, &atlas);
+            }
         }
         let inner = visit.run.layout().inner();
         if is_dense(own.len(), self.source.len()) {

@@ -1,5 +1,6 @@
 //! After the last iteration: from a run's planes and history to what the codec takes.
 
+use crate::xiangqi::Color;
 use crate::xiangqi::solve::iteration::Iteration;
 use crate::xiangqi::solve::memory::{self, HISTORY, LOSSES, LOST, OPEN, UNWON, WON, WON_AT_ONCE};
 use crate::xiangqi::solve::moves::without;
@@ -19,6 +20,13 @@ pub fn narrow_bounds(host: &mut dyn Host, run: &Run<'_>) -> Result<(), Stop> {
             without(decided, visit.read(left)?);
             visit.write(undecided, &[])?;
             visit.write_plane(bound, decided)?;
+        }
+        // Black's run, which comes second, need not look at what Red wins.
+        if run.winner == Color::Red {
+            let may_be_lost = visit.take_plane_part(LOST[Color::Red as usize], 0)?;
+            let won = visit.open(WON[Color::Red as usize])?;
+            without(may_be_lost, visit.read(won)?);
+            visit.write_plane(LOST[Color::Red as usize], may_be_lost)?;
         }
         Ok(())
     })

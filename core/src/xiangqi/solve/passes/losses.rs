@@ -17,7 +17,7 @@ use crate::xiangqi::work::{Host, Stop, Tally};
 
 /// With a row of news for each so many rows, it is quicker to look at all than to find which of them
 /// can have changed.
-const ROWS_PER_NEWS: usize = 6;
+pub const ROWS_PER_NEWS: usize = 6;
 
 /// Which open positions the pass looks at.
 #[derive(Clone, Copy)]
@@ -80,20 +80,20 @@ fn forget_news(host: &mut dyn Host, look: Look) {
 
 fn losses(visit: &mut Visit<'_>, look: Look, iteration: Option<Iteration>) -> Result<Losses, Stop> {
     let most_news = visit.run.blocks.rows() / ROWS_PER_NEWS;
-    let Some(mut sweep) = Sweep::start(visit, look, iteration, most_news)? else {
+    let Some(mut search) = Search::start(visit, look, iteration, most_news)? else {
         return Ok(Losses::default());
     };
     let mut lost = visit.new_list()?;
-    if sweep.looks_everywhere {
-        sweep.reach.find_all_in_planes(visit, &sweep.around, UNWON)?;
+    if search.looks_everywhere {
+        search.reach.find_all_in_planes(visit, &search.around, UNWON)?;
         let open = visit.open(OPEN)?;
-        lost.subtract_planes(visit.read(open)?, sweep.reach.reached.cells);
+        lost.subtract_planes(visit.read(open)?, search.reach.reached.cells);
         visit.close(open);
     } else {
-        let touched = sweep.touched(visit)?;
+        let touched = search.touched(visit)?;
         if !touched.is_empty() {
-            sweep.reach.find_in_planes(visit, &sweep.around, touched.entries(), UNWON, None)?;
-            lost.keep_outside(touched.entries(), sweep.reach.reached.cells);
+            search.reach.find_in_planes(visit, &search.around, touched.entries(), UNWON, None)?;
+            lost.keep_outside(touched.entries(), search.reach.reached.cells);
         }
     }
     Ok(Losses { positions: make_lost(visit, &lost)?, has_seeds: false })
@@ -107,16 +107,16 @@ fn losses_and_seeds(
     if let Look::Near(news) = look {
         forget_won_fouls(visit, news)?;
     }
-    let Some(mut sweep) = Sweep::start(visit, look, iteration, usize::MAX)? else {
+    let Some(mut search) = Search::start(visit, look, iteration, usize::MAX)? else {
         if !visit.run.finds_distances() && visit.is_empty(OPEN)? {
             visit.write(CANDIDATES, &[])?;
         }
         return Ok(Losses::default());
     };
-    let touched = sweep.touched(visit)?;
+    let touched = search.touched(visit)?;
     let mut cornered = visit.new_list()?;
     let mut lost = visit.new_list()?;
-    let Sweep { around, reach, .. } = &mut sweep;
+    let Search { around, reach, .. } = &mut search;
     if !touched.is_empty() {
         let fouls = ByMover { king: AFTER_KINGS_FOUL, others: AFTER_FOUL };
         reach.find_in_planes(visit, around, touched.entries(), UNWON, Some(fouls))?;
@@ -134,14 +134,14 @@ fn losses_and_seeds(
 }
 
 /// The loser's moves out of a block that has open cells.
-struct Sweep<'a> {
+struct Search<'a> {
     around: Neighbours,
     /// Unless it looks everywhere, this starts with the cells that can have changed.
     reach: Reach<'a>,
     looks_everywhere: bool,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> Search<'a> {
     /// Opens the cells that are due. With more than `most_news` rows of news it looks everywhere,
     /// and it is `None` if there is nothing to look at.
     fn start(
@@ -161,10 +161,10 @@ impl<'a> Sweep<'a> {
             return Ok(None);
         }
 
-        let looks_everywhere = news.is_none_or(|rows| rows > most_news);
+        let near = news.filter(|&rows| rows <= most_news);
         let mut reach = Reach::new(visit)?;
-        if !looks_everywhere {
-            reach.find_in_lists(visit, &around, visit.read(due)?.len())?;
+        if let Some(rows) = near {
+            reach.find_in_lists(visit, &around, rows, visit.read(due)?.len())?;
         }
         if !due.is_empty {
             visit.change(OPEN, |visit, open| {
@@ -176,7 +176,7 @@ impl<'a> Sweep<'a> {
             })?;
             visit.write_part(OPENED, due_part, &[])?;
         }
-        Ok(Some(Self { around, reach, looks_everywhere }))
+        Ok(Some(Self { around, reach, looks_everywhere: near.is_none() }))
     }
 
     /// The open cells that can have changed.

@@ -9,6 +9,7 @@ pub mod setup;
 pub mod stage;
 pub mod stalemate;
 pub mod swap;
+pub mod sweep;
 pub mod twins;
 pub mod waiting;
 pub mod wins;

@@ -1,5 +1,6 @@
 //! The passes before and after the iterations of a [stage](crate::xiangqi::solve::stages).
 
+use crate::xiangqi::Color;
 use crate::xiangqi::solve::line::Lines;
 use crate::xiangqi::solve::memory::{
     AHEAD, FIRST_OPEN, FIRST_UNWON, LOST, OPEN, STAGES_LOST, STAGES_WON, UNWON, WON,
@@ -65,6 +66,15 @@ tuned! {
         if !stage.is_last() {
             let is_winners = stage.owner() == Some(run.winner);
             visit.write_plane(AHEAD, if is_winners { lost } else { visit.read(unwon)? })?;
+        }
+
+        // Black's run, which comes second, need not look at what Red wins.
+        let material = run.layout().material();
+        if run.winner == Color::Red && material.has_attacker(Color::Black) && !material.is_symmetric() {
+            let reds_open = FIRST_OPEN[Color::Red as usize];
+            let open = visit.take_plane_part(reds_open, stage.number)?;
+            without(open, won);
+            visit.write_plane_part(reds_open, stage.number, open)?;
         }
 
         let [all_won, all_lost] =

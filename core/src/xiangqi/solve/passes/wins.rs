@@ -4,9 +4,7 @@ use super::count;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::Slot;
 use crate::xiangqi::solve::iteration::Iteration;
-use crate::xiangqi::solve::memory::{
-    HISTORY, NEWLY_LOST, NEWLY_WON, UNWON, WON_BY_CAPTURE, WON_MEANWHILE,
-};
+use crate::xiangqi::solve::memory::{HISTORY, NEWLY_LOST, NEWLY_WON, UNWON, WON_BY_CAPTURE};
 use crate::xiangqi::solve::moves::{Neighbours, Reach};
 use crate::xiangqi::solve::report::Report;
 use crate::xiangqi::solve::run::Run;
@@ -14,17 +12,7 @@ use crate::xiangqi::solve::trail;
 use crate::xiangqi::solve::visit::Visit;
 use crate::xiangqi::work::{Host, Stop, Tally};
 
-/// What the pass keeps beside its news.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Record {
-    Nothing,
-    /// The wins, for the next round of traps.
-    ForTraps,
-    /// This iteration's losses, and the count of its wins. Its captures enter too.
-    History(Iteration),
-}
-
-/// What the pass has found, if it keeps a history.
+/// What the pass has found.
 #[derive(Default)]
 pub struct Wins {
     /// The number of positions won.
@@ -43,25 +31,21 @@ impl Report for Wins {
     }
 }
 
-/// Finds the wins that the newly lost positions give, and uses those up.
-pub fn find_wins(host: &mut dyn Host, run: &Run<'_>, record: Record) -> Result<Wins, Stop> {
-    let wins = run.pass(host, "wins", run.winner, |visit| in_block(visit, record))?;
+/// Records an iteration's losses, and finds its wins.
+pub fn find_wins(host: &mut dyn Host, run: &Run<'_>, iteration: Iteration) -> Result<Wins, Stop> {
+    let wins = run.pass(host, "wins", run.winner, |visit| in_block(visit, iteration))?;
     NEWLY_LOST.clear(host);
     Ok(wins)
 }
 
-fn in_block(visit: &mut Visit<'_>, record: Record) -> Result<Wins, Stop> {
-    let mut iteration = Iteration::NONE;
-    if let Record::History(own) = record {
-        iteration = own;
-        let lost = visit.take_list(NEWLY_LOST)?;
-        trail::write(visit, HISTORY, iteration, lost.entries())?;
-    }
+fn in_block(visit: &mut Visit<'_>, iteration: Iteration) -> Result<Wins, Stop> {
+    let lost = visit.take_list(NEWLY_LOST)?;
+    trail::write(visit, HISTORY, iteration, lost.entries())?;
 
     let around = Neighbours::new(visit, visit.run.winner, Way::Forward);
-    let has_news = around.open(visit.desk, NEWLY_LOST)? > 0;
+    let news = around.open(visit.desk, NEWLY_LOST)?;
     let captures = visit.open_part(WON_BY_CAPTURE, iteration.part())?;
-    if !has_news && captures.is_empty {
+    if news == 0 && captures.is_empty {
         return Ok(Wins::default());
     }
     let unwon = visit.open(UNWON)?;
@@ -69,7 +53,7 @@ fn in_block(visit: &mut Visit<'_>, record: Record) -> Result<Wins, Stop> {
     if !unwon.is_empty {
         let mut reach = Reach::new(visit)?;
         let captures = visit.read(captures)?;
-        reach.find_in_lists(visit, &around, captures.len())?;
+        reach.find_in_lists(visit, &around, news, captures.len())?;
         trail::each_bit(captures, |place, cell| reach.reached.add(place, cell));
         reach.reached.select_in_plane(visit.read(unwon)?, &mut won);
     }
@@ -81,12 +65,8 @@ fn in_block(visit: &mut Visit<'_>, record: Record) -> Result<Wins, Stop> {
     visit.close(unwon);
     visit.remove_from_plane(UNWON, &won)?;
     visit.write(NEWLY_WON, won.entries())?;
-    match record {
-        Record::Nothing => Ok(Wins::default()),
-        Record::ForTraps => visit.add_to(WON_MEANWHILE, &won).map(|()| Wins::default()),
-        Record::History(_) => Ok(Wins {
-            positions: count::positions(visit, won.entries()),
-            first: count::first_slot(visit, won.entries()),
-        }),
-    }
+    Ok(Wins {
+        positions: count::positions(visit, won.entries()),
+        first: count::first_slot(visit, won.entries()),
+    })
 }

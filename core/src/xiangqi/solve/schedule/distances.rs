@@ -5,7 +5,7 @@ use crate::xiangqi::solve::iteration::Iteration;
 use crate::xiangqi::solve::memory::{GUIDES, LOSSES, NEWLY_WON, SUMMARY};
 use crate::xiangqi::solve::moves::draw_atlas;
 use crate::xiangqi::solve::passes::losses::{self, Look};
-use crate::xiangqi::solve::passes::wins::{self, Record};
+use crate::xiangqi::solve::passes::wins;
 use crate::xiangqi::solve::passes::{finish, fouls, stalemate, waiting};
 use crate::xiangqi::solve::progress::Progress;
 use crate::xiangqi::solve::run::Run;
@@ -48,7 +48,7 @@ fn iterate(host: &mut dyn Host, run: &Run<'_>, iteration: Iteration) -> Result<b
     let find = if seeks_traps { losses::find_losses_and_seeds } else { losses::find_losses };
     let losses = find(host, run, look, Some(iteration))?;
     let trapped = if losses.has_seeds { traps::close_traps(host, run)?.0 } else { 0 };
-    let wins = wins::find_wins(host, run, Record::History(iteration))?;
+    let wins = wins::find_wins(host, run, iteration)?;
     summary::add(host, iteration, losses.positions + trapped, &wins)?;
     Ok(wins.positions > 0)
 }

@@ -1,10 +1,10 @@
 //! The schedule for results: stage by stage, every capture at once, and traps only when the
-//! ordinary iterations stall.
+//! sweeps stall.
 
-use crate::xiangqi::solve::memory::{FIRST_OPEN, FIRST_UNWON, NEWLY_WON, WON_MEANWHILE};
+use crate::xiangqi::solve::memory::{FIRST_OPEN, FIRST_UNWON, WON_MEANWHILE};
 use crate::xiangqi::solve::moves::draw_atlas;
 use crate::xiangqi::solve::passes::losses::{self, Look};
-use crate::xiangqi::solve::passes::wins::{self, Record};
+use crate::xiangqi::solve::passes::sweep::{self, Sweep};
 use crate::xiangqi::solve::passes::{fouls, stage, stalemate};
 use crate::xiangqi::solve::progress::Progress;
 use crate::xiangqi::solve::run::Run;
@@ -12,7 +12,7 @@ use crate::xiangqi::solve::stages::Stages;
 use crate::xiangqi::solve::traps;
 use crate::xiangqi::work::{Host, Stop};
 
-/// Makes one iteration of a run over the `whole` table, and says whether the run is over.
+/// Makes one sweep of a run over the `whole` table, and says whether the run is over.
 pub fn step(host: &mut dyn Host, whole: &Run<'_>, progress: &mut Progress) -> Result<bool, Stop> {
     let stages = Stages::new(whole.blocks);
     let stage = stages.get(progress.finished_stages.into());
@@ -30,9 +30,10 @@ pub fn step(host: &mut dyn Host, whole: &Run<'_>, progress: &mut Progress) -> Re
         stage::open(host, &run, &stage)?;
         progress.is_in_stage = 1;
     }
-    // The number only shows the progress, so there is no limit to the iterations.
+    // The number only shows the progress, so there is no limit to the sweeps.
     progress.iteration = progress.iteration.next().unwrap_or(progress.iteration);
-    if iterate(host, &run, is_first, &mut progress.rounds)? {
+    let has_news = sweep::sweep(host, &run, Sweep { is_first, keeps_wins: progress.rounds > 0 })?;
+    if has_news || run.has_fouls() && round_of_traps(host, &run, &mut progress.rounds)? {
         return Ok(false);
     }
 
@@ -44,22 +45,6 @@ pub fn step(host: &mut dyn Host, whole: &Run<'_>, progress: &mut Progress) -> Re
         stage::join(host, whole, &stages)?;
     }
     Ok(stage.is_last())
-}
-
-/// Makes one iteration, and says whether it has found any loss.
-fn iterate(
-    host: &mut dyn Host,
-    run: &Run<'_>,
-    is_first: bool,
-    rounds: &mut u16,
-) -> Result<bool, Stop> {
-    let look = if is_first { Look::Everywhere } else { Look::Near(NEWLY_WON) };
-    let has_losses = losses::find_losses(host, run, look, None)?.positions > 0
-        || run.has_fouls() && round_of_traps(host, run, rounds)?;
-    if has_losses {
-        wins::find_wins(host, run, if *rounds > 0 { Record::ForTraps } else { Record::Nothing })?;
-    }
-    Ok(has_losses)
 }
 
 /// Closes all traps that the wins so far allow, and says whether there were any.

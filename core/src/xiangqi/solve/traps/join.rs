@@ -33,11 +33,12 @@ impl Join {
     /// These positions, unless there are sure to be none.
     fn find<'a>(self, visit: &mut Visit<'a>) -> Result<Option<Reached<'a>>, Stop> {
         let around = Neighbours::new(visit, self.mover, self.way);
-        if around.open(visit.desk, self.source)? == 0 {
+        let rows = around.open(visit.desk, self.source)?;
+        if rows == 0 {
             return Ok(None);
         }
         let mut reach = Reach::new(visit)?;
-        reach.find_in_lists(visit, &around, 0)?;
+        reach.find_in_lists(visit, &around, rows, 0)?;
         Ok(Some(reach.reached))
     }
 
