@@ -142,7 +142,7 @@ impl Tables {
     ) -> Outcome<(String, String)> {
         let (metric, notation) = (words::detail(metric)?, words::notation(notation)?);
         py.detach(|| {
-            let query = Query::new(&record.0).detail(metric).limit(limit.unwrap_or(0));
+            let query = Query::new(&*record.0).detail(metric).limit(limit.unwrap_or(0));
             let annotation = self.0.review(&query)?;
             Ok(annotated(&record.0, &annotation, notation))
         })
