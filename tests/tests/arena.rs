@@ -54,11 +54,12 @@ fn an_arena_gives_the_same_files_and_proves_them() {
         assert!(solved.iter().eq(expected.iter().map(|name| &files[name])), "{material}");
 
         let layout = Layout::new(material.parse().unwrap()).unwrap();
-        let verifier = Verifier::new(&layout, Some(metric));
-        let mut memory = vec![0xa5; Arena::size(verifier.needs()) as usize];
-        let find = |file| files.get(&name(file)).map(Vec::as_slice);
-        let mut arena = Arena::new(&mut memory, verifier.needs(), &find).unwrap();
-        assert_eq!(verifier.run(&mut arena), Ok(Verdict::Sound));
+        for verifier in [Some(metric), None].map(|metric| Verifier::new(&layout, metric)) {
+            let mut memory = vec![0xa5; Arena::size(verifier.needs()) as usize];
+            let find = |file| files.get(&name(file)).map(Vec::as_slice);
+            let mut arena = Arena::new(&mut memory, verifier.needs(), &find).unwrap();
+            assert_eq!(verifier.run(&mut arena), Ok(Verdict::Sound));
+        }
     }
 }
 

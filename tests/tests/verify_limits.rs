@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use canju::store::Content;
 use canju::{Material, Metric, Tablebase};
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::verify::{Flaw, Verdict, Verifier};
@@ -69,23 +70,36 @@ fn the_least_memory_pages_and_still_proves() {
 }
 
 #[test]
+fn results_are_proved_in_their_least_memory() {
+    let dir = tables::shared(&["KABRKAN"], Metric::Dtm);
+    let cramped = Tablebase::open(&dir).unwrap().memory(1 << 20);
+    let refusal = cramped.proof("KABRKAN".parse().unwrap()).only(Content::Results).run();
+    let Err(canju::Error::TooLarge { needed, .. }) = refusal else { panic!("{refusal:?}") };
+    let scratch = tempfile::tempdir().unwrap();
+    let budget = ["--memory", &needed.to_string(), "--scratch", scratch.path().to_str().unwrap()];
+    let verdict = verify(&dir, &[&["--only", "KABRKAN", "--metric", "wdl"], &budget[..]].concat());
+    assert_eq!(verdict, (0, vec!["KABRKAN".into()], String::new()));
+}
+
+#[test]
 #[ignore = "takes a minute"]
 fn full_graphs_that_outgrow_their_room_give_the_same_verdicts() {
     let dir = tables::private(&["KNKPP"], Metric::Dtm);
     let layout = Layout::new("KNKPP".parse().unwrap()).unwrap();
-    let verdicts = || {
+    let verdicts = |metric| {
         let tables = Tablebase::open(dir.path()).unwrap();
-        let roomy = Verifier::new(&layout, Some(Metric::Dtm));
+        let roomy = Verifier::new(&layout, metric);
         [roomy, roomy.with_graph_nodes(2)].map(|verifier| {
             let mut workshop = tables.workshop(layout.material(), verifier.needs()).unwrap();
             verifier.run(&mut workshop).unwrap()
         })
     };
-    assert_eq!(verdicts(), [Verdict::Sound; 2]);
+    assert_eq!(verdicts(None), [Verdict::Sound; 2]);
+    assert_eq!(verdicts(Some(Metric::Dtm)), [Verdict::Sound; 2]);
     let mut forgery = Forgery::read(dir.path(), "KNKPP", Metric::Dtm);
     forgery.guides = Default::default();
     forgery.write(dir.path());
-    let [roomy, cramped] = verdicts();
+    let [roomy, cramped] = verdicts(Some(Metric::Dtm));
     assert!(matches!(roomy, Verdict::Wrong { flaw: Flaw::LawfulCycle, .. }), "{roomy:?}");
     assert_eq!(cramped, roomy);
 }

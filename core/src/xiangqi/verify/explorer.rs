@@ -192,7 +192,8 @@ tuned! {
             // With no guide, any of the quickest moves is the best in some orientation.
             let best = guided.map_or([trapped; 2], |[plain, image]| [trapped && plain == *mv, trapped && image == *mv]);
             let answers = || hunted.into_iter().any(|piece| position.answers(*mv, piece));
-            if best != [false; 2] || in_check || answers() {
+            let [may_check, may_chase] = mark.bounds.map(|bound| bound < level);
+            if best != [false; 2] || in_check && may_check || may_chase && answers() {
                 let to = locate(*mv);
                 let edge = Edge::new(*mv, keeps(&position, *mv, hunted), to.mirrored, best);
                 _ = successors.push((edge, Node::losers(to.slot(), mark.level, trapped)));

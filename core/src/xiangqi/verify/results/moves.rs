@@ -263,8 +263,16 @@ fn mirrored_run(run: &Run<'_>) -> usize {
 /// Strikes by a move in the palace, after which the mirror image is stored.
 #[inline(always)]
 fn from_image(run: &Run<'_>, block: &SetBlock<'_>, image: usize, rows: Rows, cells: &mut Strip) {
-    if run.shape.chunks == 1 && block.run(image).listed == 0 {
-        return;
+    let targets = block.run(image);
+    if run.shape.chunks == 1 && targets.listed.count_ones() <= 2 * rows.count_ones() {
+        // The image of a row's image is the row itself.
+        return targets.for_each(
+            #[inline(always)]
+            |index, target| {
+                let cells = &mut cells.0[run.mirrored_digit(index)];
+                *cells = cells.without(target.mirrored());
+            },
+        );
     }
     for_each_row(
         rows,

@@ -108,7 +108,13 @@ impl<'a> Run<'a> {
         stands.fill(Stand::zeroed());
         occupied.fill(Cells::NONE);
         let last = loose.last();
-        if let Some(last) = last {
+        if let Some(last) = last.filter(|last| last.count == 1) {
+            for (digit, square) in last.piece.domain().enumerate() {
+                occupied[digit] = Cells::of(Squares::of(square));
+                stands[digit] =
+                    Stand { image: last.digit(&[square], true), squares: [square.0; 8] };
+            }
+        } else if let Some(last) = last {
             for digit in 0..shape.radix {
                 let mut all = [Square(0); 8];
                 let squares = &mut all[..last.count.into()];

@@ -61,6 +61,20 @@ impl SetRun<'_> {
         if self.listed >> index & 1 == 0 { Cells::NONE } else { self.listed_row(index) }
     }
 
+    /// Visits each listed row, with its index.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(usize, Cells)) {
+        let mut next = 0;
+        for_each_row(
+            self.listed,
+            #[inline(always)]
+            |index| {
+                visit(index, self.cells[next]);
+                next += 1;
+            },
+        );
+    }
+
     /// Replaces a strip by this run.
     #[inline(always)]
     pub fn spread(&self, into: &mut Strip) {
@@ -68,11 +82,7 @@ impl SetRun<'_> {
             return into.fill_from(&self.cells[..self.listed.count_ones() as usize]);
         }
         *into = Strip::EMPTY;
-        let mut next = 0;
-        for_each_row(self.listed, |index| {
-            into.0[index] = self.cells[next];
-            next += 1;
-        });
+        self.for_each(|index, cells| into.0[index] = cells);
     }
 }
 
