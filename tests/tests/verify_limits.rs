@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use canju::store::Content;
 use canju::{Material, Metric, Tablebase};
 use canju_core::xiangqi::index::Layout;
 use canju_core::xiangqi::verify::{Flaw, Verdict, Verifier};
@@ -73,7 +72,7 @@ fn the_least_memory_pages_and_still_proves() {
 fn results_are_proved_in_their_least_memory() {
     let dir = tables::shared(&["KABRKAN"], Metric::Dtm);
     let cramped = Tablebase::open(&dir).unwrap().memory(1 << 20);
-    let refusal = cramped.proof("KABRKAN".parse().unwrap()).only(Content::Results).run();
+    let refusal = cramped.proof("KABRKAN".parse().unwrap()).results_only().run();
     let Err(canju::Error::TooLarge { needed, .. }) = refusal else { panic!("{refusal:?}") };
     let scratch = tempfile::tempdir().unwrap();
     let budget = ["--memory", &needed.to_string(), "--scratch", scratch.path().to_str().unwrap()];

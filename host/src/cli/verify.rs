@@ -13,7 +13,7 @@ use super::output::{print_if_read, remark};
 use crate::bearoff;
 use crate::error::qualifier;
 use crate::json::{strings, to_json};
-use crate::store::{self, Content};
+use crate::store;
 use crate::xiangqi::generate::Under;
 use crate::xiangqi::notation::parse_materials;
 use crate::{Error, Material, Metric, Rules, Tablebase, Verified};
@@ -267,7 +267,10 @@ impl Report<'_> {
             // A table that is named must have the distances. Any other may have results alone.
             let is_named = self.named.iter().any(|named| named.canonical() == material);
             let metric = part.metric().filter(|&metric| is_named || tables.has(material, metric));
-            proof = proof.only(metric.map_or(Content::Results, Content::Distances));
+            proof = match metric {
+                Some(metric) => proof.metric(metric),
+                None => proof.results_only(),
+            };
         }
         let style =
             ProgressStyle::with_template("{msg:28} {bar:30} {percent:>3}%, {elapsed} so far");

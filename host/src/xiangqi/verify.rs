@@ -22,7 +22,7 @@ impl Verified {
     }
 
     /// The distances that were proved: those of every file that is there, unless
-    /// [fewer](Proof::only) were asked for.
+    /// [fewer](Tablebase::proof) were asked for.
     pub fn metrics(&self) -> &[Metric] {
         &self.metrics
     }
@@ -69,9 +69,7 @@ impl Tablebase {
     /// # let dir = tempfile::tempdir()?;
     /// # canju::Generator::new(&dir).run(&["KNKB".parse()?])?;
     /// # let tables = canju::Tablebase::open(&dir)?;
-    /// use canju::store::Content;
-    ///
-    /// let proof = tables.proof("KNKB".parse()?).only(Content::Results);
+    /// let proof = tables.proof("KNKB".parse()?).results_only();
     /// let verified = proof.on_progress(|done| println!("{:.0}%", 100.0 * done)).run()?;
     /// assert!(verified.metrics().is_empty());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -83,11 +81,15 @@ impl Tablebase {
 }
 
 impl<'a> Proof<'a> {
-    /// Proves only the results, or those and one file of distances, whatever else is there.
-    ///
-    /// The results alone take far less time, and need only the results of the smaller tables.
-    pub fn only(self, content: Content) -> Self {
-        Self { only: Some(content), ..self }
+    /// Proves the results alone, whatever else is there. That takes far less time, and needs only
+    /// the results of the smaller tables.
+    pub fn results_only(self) -> Self {
+        Self { only: Some(Content::Results), ..self }
+    }
+
+    /// Proves the results and the distances in one metric, which must be there.
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { only: Some(Content::Distances(metric)), ..self }
     }
 
     /// Tells `observer`, from any thread, an estimate of how much is done, from 0 to 1.

@@ -264,9 +264,10 @@ fn each_table_is_proved_with_what_it_has_unless_a_metric_is_chosen() {
 #[test]
 fn progress_rises_to_the_end() {
     let tables = Tablebase::open(tables::shared(&["KRKN"], Metric::Dtm)).unwrap();
-    for content in [Content::Results, Content::Distances(Metric::Dtm)] {
+    for has_distances in [false, true] {
         let told = Mutex::new(Vec::new());
-        let proof = tables.proof("KRKN".parse().unwrap()).only(content);
+        let proof = tables.proof("KRKN".parse().unwrap());
+        let proof = if has_distances { proof.metric(Metric::Dtm) } else { proof.results_only() };
         proof.on_progress(|done| told.lock().unwrap().push(done)).run().unwrap();
         let told = told.into_inner().unwrap();
         assert!(told.is_sorted() && told.last() == Some(&1.0), "{told:?}");
