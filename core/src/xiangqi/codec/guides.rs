@@ -82,7 +82,7 @@ fn write_page(
     waiting: &mut heapless::Vec<Guide, PAGEFUL>,
 ) -> Result<(), Stop> {
     let mut rest = waiting.as_slice();
-    writer.push(desk, rest[0].slot.0, guides::encode(&mut rest))?;
+    writer.data.push(desk, rest[0].slot.0, guides::encode(&mut rest))?;
     *waiting = rest.iter().copied().collect();
     Ok(())
 }

@@ -178,9 +178,17 @@ impl<'a> Meaning<'a> {
             taken |= pieces_of(group, digit);
         }
         let near = &self.approaches[usize::from(palace(!self.turn as usize).point)];
-        let mut telling = near.legs.iter().fold(near.file | near.rank, |all, &[leg, _]| all | leg);
+        let has = |kind| layout.material().count(Piece::new(self.turn, kind)) > 0;
+        let mut telling = near.file;
+        if has(Kind::Rook) || has(Kind::Cannon) {
+            telling |= near.rank;
+        }
+        if has(Kind::Horse) {
+            near.legs.iter().for_each(|&[leg, _]| telling |= leg);
+        }
         match last.piece.kind {
             Kind::Pawn if layout.material().count(last.piece) > 1 => telling = Squares::ALL,
+            Kind::Pawn if last.piece.color == self.turn => telling |= near.pawns,
             Kind::Horse if last.piece.color == self.turn => telling |= near.horses,
             _ => {}
         }

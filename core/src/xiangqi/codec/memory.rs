@@ -25,6 +25,8 @@ pub const FINDINGS: Shelf = Shelf::warm(FIRST + 8);
 /// Planes of a symmetric table, from which the cells of its wins are found.
 pub const WON: Shelf = Shelf::cold(FIRST + 9);
 pub const LOST: Shelf = Shelf::cold(FIRST + 10);
+/// How many lanes each band has.
+pub const LANE_COUNTS: Shelf = Shelf::warm(FIRST + 11);
 
 /// Post: the pages of a finished section. Only these outlast a call.
 pub const fn section_shelf(part: Part) -> Shelf {
@@ -37,7 +39,9 @@ pub fn with_clear_shelves<T>(
     work: impl FnOnce(&mut dyn Host) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
     let outcome = work(host);
-    for shelf in [ROWS, MASKS, LANES, EXTREMES, REQUESTS, REPLIES, WINDOWS, FINDINGS, WON, LOST] {
+    for shelf in
+        [ROWS, MASKS, LANES, LANE_COUNTS, EXTREMES, REQUESTS, REPLIES, WINDOWS, FINDINGS, WON, LOST]
+    {
         host.clear(shelf);
     }
     outcome

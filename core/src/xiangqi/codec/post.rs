@@ -161,6 +161,11 @@ pub struct Inbox<T> {
 }
 
 impl<T: Pod> Inbox<T> {
+    /// The same, without the senders before this one.
+    pub fn skip_to(self, sender: usize) -> Self {
+        Self { sender, ..self }
+    }
+
     /// Opens the next piece, and tells whether there was one.
     pub fn advance(&mut self, desk: &mut dyn Desk) -> Result<bool, Stop> {
         if self.frees && self.piece > 0 {

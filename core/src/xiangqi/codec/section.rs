@@ -11,16 +11,19 @@ use crate::xiangqi::table::order::MAX_AXES;
 use crate::xiangqi::table::section::Head;
 use crate::xiangqi::work::{Desk, Host, Room, Stop};
 
-/// The senders of a section's pages, in the order of the file.
+/// The tasks among which a section's data pages may be shared.
+pub const SHARES: usize = 64;
+
+/// The senders of a section's pages, in the order of the file: the front, and then each share.
 const FRONT: usize = 0;
 const DATA: usize = 1;
 
 /// The key of each data page.
-const KEY_LIST: Post<u64> = Post::new(KEYS, 1, 1);
+const KEY_LIST: Post<u64> = Post::new(KEYS, SHARES, 1);
 
 /// The pages of a section.
 pub const fn pages(part: Part) -> Post<Page> {
-    Post::new(section_shelf(part), 2, 1)
+    Post::new(section_shelf(part), DATA + SHARES, 1)
 }
 
 /// The CRC-32 of zip and PNG, sixteen bytes at a time. Its table is too large for a device's reader.
@@ -41,13 +44,45 @@ pub fn append(outbox: &mut Outbox<'_, Page>, desk: &dyn Desk, mut page: Page) ->
 pub type Filler<'a> =
     dyn FnMut(&mut dyn Desk, &mut Room<'_>, SectionWriter<'_>) -> Result<(), Stop> + 'a;
 
+/// One share of a section's data pages, in the making.
+pub struct DataWriter<'a> {
+    pages: Outbox<'a, Page>,
+    keys: Outbox<'a, u64>,
+    count: u32,
+}
+
+impl<'a> DataWriter<'a> {
+    pub const fn room(part: Part) -> usize {
+        pages(part).room() + KEY_LIST.room()
+    }
+
+    pub fn new(part: Part, share: usize, room: &mut Room<'a>) -> Result<Self, Stop> {
+        Ok(Self {
+            pages: pages(part).outbox(DATA + share, room)?,
+            keys: KEY_LIST.outbox(share, room)?,
+            count: 0,
+        })
+    }
+
+    /// Adds a data page.
+    pub fn push(&mut self, desk: &dyn Desk, key: u64, page: Page) -> Result<(), Stop> {
+        self.count += 1;
+        self.keys.send(desk, 0, key)?;
+        append(&mut self.pages, desk, page)
+    }
+
+    /// Counts its pages.
+    pub fn finish(self, desk: &dyn Desk) -> Result<u32, Stop> {
+        self.pages.finish(desk)?;
+        self.keys.finish(desk).map(|()| self.count)
+    }
+}
+
 /// A section in the making.
 pub struct SectionWriter<'a> {
     part: Part,
     front: Outbox<'a, Page>,
-    data: Outbox<'a, Page>,
-    keys: Outbox<'a, u64>,
-    data_pages: u32,
+    pub data: DataWriter<'a>,
 }
 
 impl SectionWriter<'_> {
@@ -59,34 +94,32 @@ impl SectionWriter<'_> {
         fill: &mut Filler<'_>,
     ) -> Result<(), Stop> {
         host.clear(section_shelf(part));
-        let room = room + 2 * pages(part).room() + KEY_LIST.room();
-        let outcome = host.alone("encode: pages", room, &mut |desk, room| {
+        Self::complete(host, part, 0, room, fill)
+    }
+
+    /// The same for a section all of whose `data_pages` have been written in shares.
+    pub fn complete(
+        host: &mut dyn Host,
+        part: Part,
+        data_pages: u32,
+        room: usize,
+        fill: &mut Filler<'_>,
+    ) -> Result<(), Stop> {
+        let room = room + pages(part).room() + DataWriter::room(part);
+        let outcome = host.alone("encode: head", room, &mut |desk, room| {
             let room = &mut Room::new(room);
-            let writer = SectionWriter {
-                part,
-                front: pages(part).outbox(FRONT, room)?,
-                data: pages(part).outbox(DATA, room)?,
-                keys: KEY_LIST.outbox(0, room)?,
-                data_pages: 0,
-            };
-            fill(desk, room, writer)
+            let front = pages(part).outbox(FRONT, room)?;
+            let data = DataWriter { count: data_pages, ..DataWriter::new(part, 0, room)? };
+            fill(desk, room, SectionWriter { part, front, data })
         });
         host.clear(KEYS);
         outcome
     }
 
-    /// Adds a data page.
-    pub fn push(&mut self, desk: &dyn Desk, key: u64, page: Page) -> Result<(), Stop> {
-        self.data_pages += 1;
-        self.keys.send(desk, 0, key)?;
-        append(&mut self.data, desk, page)
-    }
-
     /// Writes the head and the directory.
     pub fn finish(self, desk: &mut dyn Desk, axes: &[u8], model: &[u8]) -> Result<(), Stop> {
-        let Self { part, front, data, keys, data_pages } = self;
-        data.finish(desk)?;
-        keys.finish(desk)?;
+        let Self { part, front, data } = self;
+        let data_pages = data.finish(desk)?;
         let mut head =
             Head { part, axes: [0; MAX_AXES], data_pages, model_bytes: model.len() as u32 };
         head.axes[..axes.len()].copy_from_slice(axes);

@@ -83,7 +83,7 @@ impl<T: Pod> LogReader<T> {
 }
 
 /// Visits the parts of a block's log, in the order in which they were written.
-fn each_part<T: Pod>(
+pub fn each_part<T: Pod>(
     desk: &mut dyn Desk,
     shelf: Logs<T>,
     block: usize,

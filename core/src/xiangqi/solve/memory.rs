@@ -5,6 +5,7 @@ use super::moves::place::Place;
 use super::progress::Progress;
 use super::shelf::{Arrays, Grids, Lists, Logs, Planes, Pools, Trails, shelves};
 use super::traps::node::{Link, Node};
+use super::traps::parts::{Bond, Member};
 use super::traps::proposal::Proposal;
 use super::values::Values;
 use crate::xiangqi::codec::{GuideRecord, ResultPlanes};
@@ -99,6 +100,9 @@ shelves! {
     SUSPECTS: Lists = warm;
     NODES[2]: Logs<Node> = warm;
     LINKS[2]: Logs<Link> = warm;
+    /// The positions in those logs, and which of them the links join.
+    MEMBERS[2]: Arrays<Member> = warm;
+    BONDS[2]: Logs<Bond> = warm;
     /// The batch of each position in those logs.
     BATCH_OF[2]: Arrays<u32> = warm;
     /// A part for each batch: the slots of the suspects that it holds in a trap.

@@ -12,6 +12,9 @@ use crate::xiangqi::{Color, Metric, Rules, Square, codec};
 /// The bytes of a plane's row.
 const PLANE: u64 = size_of::<u128>() as u64;
 
+/// Results are so quick that packing a smaller table's shelves would be a large share of the work.
+const NEVER_PACKED: u64 = 400 << 20;
+
 /// What solving a table takes, under any rules. The shares of a row are from the tables in docs/results.
 pub fn needs(blocks: Blocks<'_>, metric: Option<Metric>) -> Needs {
     let own = match metric {
@@ -45,7 +48,7 @@ fn for_results(blocks: Blocks<'_>) -> Needs {
     let warm = if Stages::new(blocks).count() > 1 { whole.warm / 5 } else { whole.warm };
     // Four planes to start from give way to four of results.
     let shelved = warm.saturating_add(blocks.layout().rows().saturating_mul(5 * PLANE));
-    Needs { warm, shelved, ..whole }
+    Needs { warm: warm.max(shelved.min(NEVER_PACKED)), shelved, ..whole }
 }
 
 fn for_distances(blocks: Blocks<'_>) -> Needs {

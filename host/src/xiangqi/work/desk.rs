@@ -10,7 +10,7 @@ use memmap2::MmapMut;
 
 use super::lock;
 use super::pages::ReadAhead;
-use super::shelves::{Bytes, Fault, Shelves, Tools};
+use super::shelves::{Bytes, Chore, Fault, Shelves, Tools};
 use crate::{Error, Tablebase};
 
 /// What all threads of a workshop use.
@@ -92,12 +92,20 @@ impl Bench {
         shared: &'a Shared<'a>,
         room: usize,
     ) -> Result<(ThreadDesk<'a>, &'a mut [u8]), Stop> {
+        let desk = ThreadDesk {
+            shared,
+            slots: &mut self.slots,
+            pages: &mut self.pages,
+            tools: &self.tools,
+        };
+        if room == 0 {
+            return Ok((desk, bytemuck::cast_slice_mut::<u128, u8>(&mut [])));
+        }
         let map = match self.room.take().filter(|map| map.len() >= room) {
             Some(map) => map,
             None => MmapMut::map_anon(room).map_err(|error| shared.fail(Fault::NoMemory(error)))?,
         };
-        let Self { slots, pages, tools, .. } = self;
-        Ok((ThreadDesk { shared, slots, pages, tools }, &mut self.room.insert(map)[..room]))
+        Ok((desk, &mut self.room.insert(map)[..room]))
     }
 }
 
@@ -123,6 +131,11 @@ impl ThreadDesk<'_> {
                 *filled &= *filled - 1;
             }
         }
+    }
+
+    pub fn do_task(&mut self, chore: &Chore, task: usize) -> Result<(), Stop> {
+        let done = self.shared.shelves.do_task(&mut self.tools.borrow_mut(), chore, task);
+        done.map_err(|fault| self.shared.fail(fault))
     }
 
     /// The slow half of [`Desk::open`], apart so that the quick half saves no registers.

@@ -13,12 +13,15 @@ use canju_core::xiangqi::work::{Host, LoneTask, Needs, Shelf, Stop, TableFile, T
 use super::desk::{Bench, Shared};
 use super::estimate::Division;
 use super::profile::{Profile, Times};
-use super::shelves::{Fault, Shelves, Tools};
+use super::shelves::{Chore, Fault, Shelves, Tools};
 use super::speedup::Forecast;
 use super::{Budget, Estimate, Grant, Limits, lock};
 use crate::units::BinaryBytes;
 use crate::{Error, Material, Rules, Tablebase, machine};
-use pass::Pass;
+use pass::{Pass, Work};
+
+/// A chore on fewer blocks is done before another thread would have woken.
+const BLOCKS_WORTH_SHARING: u64 = 1000;
 
 /// The [`Host`] of work on one table. It runs passes on the current rayon pool.
 ///
@@ -175,6 +178,30 @@ impl<'a> Workshop<'a> {
         tidied.map_err(|fault| self.shared.fail(fault))
     }
 
+    fn reclaim(&mut self) -> Result<(), Stop> {
+        self.shared.shelves.reclaiming().map_or(Ok(()), |chore| self.do_chore(chore))
+    }
+
+    /// Does a chore, on all threads if it is large. It takes no room, and is never cancelled.
+    fn do_chore(&mut self, chore: Chore) -> Result<(), Stop> {
+        if chore.blocks < BLOCKS_WORTH_SHARING {
+            let tools = self.benches[0].tools.get_mut();
+            let done = (0..chore.tasks())
+                .try_for_each(|task| self.shared.shelves.do_task(tools, &chore, task));
+            done.map_err(|fault| self.shared.fail(fault))?;
+        } else {
+            let start = Instant::now();
+            let work: &Work<'_> = &|task, desk, _| desk.do_task(&chore, task).map(|()| Tally::NONE);
+            let pass = Pass::new(&self.shared, chore.tasks(), 0, work, None);
+            let (report, forecast) =
+                run(pass, &mut self.benches, &self.profile, chore.name(), start);
+            self.record(chore.name(), 0, start.elapsed(), forecast);
+            report?;
+        }
+        self.shared.shelves.end(chore);
+        Ok(())
+    }
+
     /// Notes how long the threads have worked.
     fn record(&mut self, name: &'static str, room: usize, elapsed: Duration, forecast: Forecast) {
         let busy = self.benches.iter_mut().map(|bench| std::mem::take(&mut bench.busy)).sum();
@@ -207,18 +234,15 @@ impl Host for Workshop<'_> {
         room: usize,
         task: &Task<'_>,
     ) -> Result<Tally, Stop> {
+        self.reclaim()?;
         let start = Instant::now();
         let rooms_that_fit = self.division.rooms.checked_div(room as u64).unwrap_or(u64::MAX);
         let threads = rooms_that_fit.min(self.benches.len().min(tasks) as u64).max(1) as usize;
         self.make_way(threads, room)?;
-        let expected = self.profile.latest(name).unwrap_or(Duration::MAX);
-        let mut pass = Pass::new(&self.shared, tasks, room, task, self.cancelled);
-        let mut forecast = Forecast::serial(start.elapsed());
-        if self.profile.is_wanted() {
-            pass.time_tasks();
-        }
-        let report = pass.run(&mut self.benches[..threads], expected);
-        forecast += pass.forecast();
+        let work: &Work<'_> = &|number, desk, room| task(number, desk, room);
+        let pass = Pass::new(&self.shared, tasks, room, work, self.cancelled);
+        let (report, forecast) =
+            run(pass, &mut self.benches[..threads], &self.profile, name, start);
         self.record(name, room, start.elapsed(), forecast);
         report
     }
@@ -229,6 +253,7 @@ impl Host for Workshop<'_> {
         room: usize,
         step: &mut LoneTask<'_>,
     ) -> Result<(), Stop> {
+        self.reclaim()?;
         let start = Instant::now();
         self.make_way(1, room)?;
         let prepared = self.benches[0].prepare(&self.shared, room);
@@ -240,8 +265,26 @@ impl Host for Workshop<'_> {
     }
 
     fn clear(&mut self, shelf: Shelf) {
-        self.shared.shelves.clear(self.benches[0].tools.get_mut(), shelf);
+        let cleared = self.do_chore(self.shared.shelves.clearing(shelf));
+        debug_assert!(cleared.is_ok());
     }
+}
+
+/// Runs a pass that was begun at `start`, and says what it would take on many threads.
+fn run(
+    mut pass: Pass<'_>,
+    benches: &mut [Bench],
+    profile: &Profile,
+    name: &str,
+    start: Instant,
+) -> (Result<Tally, Stop>, Forecast) {
+    let mut forecast = Forecast::serial(start.elapsed());
+    if profile.is_wanted() {
+        pass.time_tasks();
+    }
+    let report = pass.run(benches, profile.latest(name).unwrap_or(Duration::MAX));
+    forecast += pass.forecast();
+    (report, forecast)
 }
 
 impl Drop for Workshop<'_> {

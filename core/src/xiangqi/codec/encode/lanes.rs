@@ -1,24 +1,22 @@
-//! From a band's rows to lanes, and from lanes to data pages.
+//! From a band's rows to lanes.
 //!
 //! A coded lane is posted as the number of its cells, in four bytes, and then its bytes of a page.
 
-use bytemuck::Zeroable;
-
 use super::parse::{BEFORE_LANE, Parser, periods};
-use crate::file::page::{PAYLOAD, u32_at};
-use crate::file::{PAGE_SIZE, Page};
+use crate::file::PAGE_SIZE;
+use crate::file::page::PAYLOAD;
 use crate::xiangqi::Square;
+use crate::xiangqi::codec::memory::LANE_COUNTS;
 use crate::xiangqi::codec::post::{Outbox, PIECE_BYTES, Post};
 use crate::xiangqi::codec::record::Record;
-use crate::xiangqi::codec::section::SectionWriter;
 use crate::xiangqi::codec::tiles::{Bands, Tiles};
 use crate::xiangqi::codec::train::Plan;
 use crate::xiangqi::codec::transpose::{MOST_STRIP, SLACK, scatter, strip_rows};
 use crate::xiangqi::codec::vector::{Vector, with_vectors};
-use crate::xiangqi::table::codec::{lane_bytes, put_lane};
+use crate::xiangqi::table::codec::lane_bytes;
 use crate::xiangqi::work::{Desk, Host, Room, Stop, Tally};
 
-const COUNT_BYTES: usize = size_of::<u32>();
+pub const COUNT_BYTES: usize = size_of::<u32>();
 /// A token takes at least a bit.
 const MOST_TOKENS: usize = 8 * PAYLOAD;
 /// A token's bits wait in a word, with their number from this bit on.
@@ -69,17 +67,20 @@ impl<R: Record> Coder<'_, R> {
         let lane = room.take(BEFORE_LANE + most_cells)?;
         let tokens = room.take(MOST_TOKENS)?;
         let mut outbox = self.coded.outbox(band, room)?;
+        let mut lanes = 0;
         for chunk in self.bands.chunks(band) {
             let cells = &mut cells[..chunk.len() * Square::COUNT + SLACK];
             fill_chunk(&rows[chunk.clone()], &has_come[chunk], self.tiles.width, cells);
-            with_vectors!(V => {
+            lanes += with_vectors!(V => {
                 let parser = Parser { lane, periods: core::slice::from_ref(&periods) };
                 self.code_chunk::<V>(desk, cells, parser, tokens, &mut outbox)
             })?;
         }
+        desk.write(LANE_COUNTS.key(band), bytemuck::bytes_of::<u64>(&lanes))?;
         outbox.finish(desk)
     }
 
+    /// Counts the lanes.
     #[inline(always)]
     fn code_chunk<V: Vector>(
         &self,
@@ -88,7 +89,8 @@ impl<R: Record> Coder<'_, R> {
         mut parser: Parser<'_, R::Cell>,
         tokens: &mut [u64],
         outbox: &mut Outbox<'_, u8>,
-    ) -> Result<(), Stop> {
+    ) -> Result<u64, Stop> {
+        let mut lanes = 0;
         let lane_bytes = lane_bytes(self.lanes);
         while cells.len() > SLACK {
             let end = cells.len() - SLACK;
@@ -108,8 +110,9 @@ impl<R: Record> Coder<'_, R> {
             record[..COUNT_BYTES].copy_from_slice(&(at as u32).to_le_bytes());
             record[COUNT_BYTES..].copy_from_slice(&pack(&tokens[..count])[..lane_bytes]);
             cells = &cells[at..];
+            lanes += 1;
         }
-        Ok(())
+        Ok(lanes)
     }
 }
 
@@ -161,31 +164,4 @@ fn pack(tokens: &[u64]) -> [u8; PAGE_SIZE + 8] {
         used %= 8;
     }
     bytes
-}
-
-/// Puts all coded lanes into data pages.
-pub fn fill_pages(
-    desk: &mut dyn Desk,
-    coded: Post<u8>,
-    lanes: u8,
-    writer: &mut SectionWriter<'_>,
-) -> Result<(), Stop> {
-    let mut page = Page::zeroed();
-    let mut lane = 0;
-    let mut first_cell = 0;
-    let mut cells = 0;
-    let mut inbox = coded.collect(0, 0);
-    while inbox.advance(desk)? {
-        for record in inbox.records(desk)?.chunks_exact(COUNT_BYTES + lane_bytes(lanes)) {
-            cells += u32_at(record, 0);
-            put_lane(&mut page, lanes, lane, &record[COUNT_BYTES..], cells);
-            lane += 1;
-            if lane == usize::from(lanes) {
-                writer.push(desk, first_cell, page)?;
-                first_cell += u64::from(cells);
-                (page, lane, cells) = (Page::zeroed(), 0, 0);
-            }
-        }
-    }
-    if lane > 0 { writer.push(desk, first_cell, page) } else { Ok(()) }
 }

@@ -1,6 +1,7 @@
 //! From rows on the shelves to a section of cells.
 
 mod lanes;
+mod pages;
 pub(super) mod parse;
 mod rows;
 
@@ -12,7 +13,7 @@ use super::post::Post;
 use super::record::Record;
 use super::section::SectionWriter;
 use super::source::{GridSource, PlaneSource, Source};
-use super::tiles::Tiles;
+use super::tiles::{Bands, Tiles};
 use super::train::{self, Plan};
 use super::{ResultPlanes, memory};
 use crate::xiangqi::Color;
@@ -97,7 +98,7 @@ fn encode<S: Source>(host: &mut dyn Host, source: &S, part: Part) -> Result<(), 
         }
         let coded = Post::new(LANES, bands.count(), 1);
         lanes::Coder { tiles: &tiles, bands, plan: &plan, lanes, rows, coded }.run(host)?;
-        write_section(host, part, &plan, lanes, Data::Lanes(coded))
+        write_section(host, part, &plan, lanes, Data::Lanes(coded, bands))
     })
 }
 
@@ -106,7 +107,7 @@ fn encode<S: Source>(host: &mut dyn Host, source: &S, part: Part) -> Result<(), 
 enum Data {
     /// There are none, since all cells that matter have this value.
     Constant(u16),
-    Lanes(Post<u8>),
+    Lanes(Post<u8>, Bands),
 }
 
 fn write_section(
@@ -120,10 +121,12 @@ fn write_section(
     let offsets: [u32; OFFSETS] = core::array::from_fn(|i| *plan.offsets.get(i).unwrap_or(&1));
     let model: heapless::Vec<u8, MAX_MODEL> =
         codec::model_bytes(lanes, constant, &offsets, &plan.code.symbols).collect();
-    SectionWriter::run(host, part, 0, &mut |desk, _, mut writer| {
-        if let Data::Lanes(coded) = data {
-            lanes::fill_pages(desk, coded, lanes, &mut writer)?;
-        }
+    host.clear(memory::section_shelf(part));
+    let data_pages = match data {
+        Data::Lanes(coded, bands) => pages::Pager { part, bands, lanes, coded }.run(host)?,
+        Data::Constant(_) => 0,
+    };
+    SectionWriter::complete(host, part, data_pages, 0, &mut |desk, _, writer| {
         writer.finish(desk, &plan.axes, &model)
     })
 }

@@ -49,30 +49,25 @@ pub fn sweep(host: &mut dyn Host, run: &Run<'_>, sweep: Sweep) -> Result<bool, S
 fn in_block(visit: &mut Visit<'_>, sweep: Sweep) -> Result<Rows, Stop> {
     let [winners, losers] = [visit.run.winner, visit.run.loser()]
         .map(|mover| Neighbours::new(visit, mover, Way::Forward));
-    let mut lost = visit.take_list(NEWLY_LOST)?;
-    let mut won = visit.new_list()?;
-    let mut all = [visit.new_list()?, visit.new_list()?];
+    let [mut lost, mut won] = [visit.new_list()?, visit.new_list()?];
+    let [mut all_lost, mut all_won] = [visit.new_list()?, visit.new_list()?];
+    let trapped = visit.open(NEWLY_LOST)?;
     let mut task = Task { reach: Reach::new(visit)?, spare: visit.new_list()?, visit };
 
-    // The neighbours' news counts in the first turn only.
-    let mut is_first_turn = true;
-    while is_first_turn || !lost.is_empty() {
-        let around =
-            if is_first_turn { winners.open_others(task.visit.desk, SWEPT_LOST)? } else { 0 };
+    // The neighbours' news and the traps count in the first turn only.
+    let news = News { own: &[], around: losers.open_others(task.visit.desk, SWEPT_WON)? };
+    task.find_losses(&losers, (!sweep.is_first).then_some(news), &mut lost)?;
+    unite(&mut lost, task.visit.read(trapped)?, &mut task.spare);
+    let mut around = winners.open_others(task.visit.desk, SWEPT_LOST)?;
+    while around > 0 || !lost.is_empty() {
         task.find_wins(&winners, News { own: lost.entries(), around }, &mut won)?;
-        task.gather(&mut all[0], lost.entries());
-        task.gather(&mut all[1], won.entries());
-
-        let around =
-            if is_first_turn { losers.open_others(task.visit.desk, SWEPT_WON)? } else { 0 };
-        let news = Some(News { own: won.entries(), around })
-            .filter(|_| !(is_first_turn && sweep.is_first));
-        task.find_losses(&losers, news, &mut lost)?;
-        is_first_turn = false;
+        unite(&mut all_lost, lost.entries(), &mut task.spare);
+        unite(&mut all_won, won.entries(), &mut task.spare);
+        around = 0;
+        task.find_losses(&losers, Some(News { own: won.entries(), around }), &mut lost)?;
     }
 
     // This replaces the block's last news, which every neighbour has had since.
-    let [all_lost, all_won] = all;
     if sweep.keeps_wins {
         visit.add_to(WON_MEANWHILE, &all_won)?;
     }
@@ -86,7 +81,7 @@ struct Task<'v, 'a> {
     spare: List<'a>,
 }
 
-impl<'a> Task<'_, 'a> {
+impl Task<'_, '_> {
     /// Makes `won` the unwon positions with a move to the news, and takes them from their plane.
     fn find_wins(
         &mut self,
@@ -94,15 +89,11 @@ impl<'a> Task<'_, 'a> {
         news: News<'_>,
         won: &mut List<'_>,
     ) -> Result<(), Stop> {
-        won.clear();
-        if news.rows() > 0 {
-            self.reach.find_near(self.visit, moves, news, 0)?;
-            let unwon = self.visit.open(UNWON)?;
-            self.reach.reached.select_in_plane(self.visit.read(unwon)?, won);
-            self.visit.close(unwon);
-            self.visit.remove_from_plane(UNWON, won)?;
-        }
-        Ok(())
+        self.reach.find_near(self.visit, moves, news, 0)?;
+        let unwon = self.visit.open(UNWON)?;
+        self.reach.reached.select_in_plane(self.visit.read(unwon)?, won);
+        self.visit.close(unwon);
+        self.visit.remove_from_plane(UNWON, won)
     }
 
     /// Makes `lost` the open positions whose every move is to a won one, and takes them from their
@@ -138,12 +129,12 @@ impl<'a> Task<'_, 'a> {
         visit.close(open);
         visit.remove_from_plane(OPEN, lost)
     }
+}
 
-    /// Adds some cells to a list.
-    fn gather(&mut self, list: &mut List<'a>, more: &[Entry]) {
-        if !more.is_empty() {
-            self.spare.unite(list.entries(), more);
-            core::mem::swap(&mut self.spare, list);
-        }
+/// Adds some cells to a list.
+fn unite<'a>(list: &mut List<'a>, more: &[Entry], spare: &mut List<'a>) {
+    if !more.is_empty() {
+        spare.unite(list.entries(), more);
+        core::mem::swap(spare, list);
     }
 }

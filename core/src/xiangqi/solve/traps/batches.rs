@@ -3,15 +3,18 @@
 //! A table's traps are many and small. Settling them batch by batch takes little memory, and all
 //! threads. Finding the batches takes 16 bytes for each position, a thirteenth of the graph or less.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::graph::{self, each_node};
+use super::describe::Count;
+use super::graph::{self, Described};
 use super::node::NodeKey;
+use super::parts::{Bond, Member};
 use crate::xiangqi::Color;
 use crate::xiangqi::index::Slot;
-use crate::xiangqi::solve::memory::{self, BATCH_OF};
+use crate::xiangqi::solve::log::{self, Log};
+use crate::xiangqi::solve::memory::{self, BATCH_OF, BONDS, LOG_PART_BYTES, MEMBERS, slot};
+use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::run::Run;
-use crate::xiangqi::work::{Desk, Host, Room, Stop};
+use crate::xiangqi::solve::visit::Visit;
+use crate::xiangqi::work::{Desk, Host, Room, Stop, view};
 
 /// A graph is cut into about this many batches, unless they would be smaller than the least, or
 /// larger than the room that was foreseen.
@@ -29,78 +32,118 @@ pub struct Batches {
     pub room: usize,
 }
 
-/// A position with all of its nodes, in a forest whose trees are the parts of the graph.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Member {
-    slot: u64,
-    /// An earlier member of its part, or itself if it is the first.
-    parent: u32,
-    /// The room for its nodes; for the first of a part, that for all. In the end, its batch.
-    weight: u32,
-}
-
 /// The suspects and then the winner's replies, each in the order of their slots.
 struct Forest<'a> {
     members: &'a mut [Member],
     suspects: usize,
+    /// The first member of each block, for the suspects and then for the replies.
+    starts: &'a mut [u32],
 }
 
-/// Puts the batch of each position that has been described on its shelf. There are at most so many.
-pub fn divide(host: &mut dyn Host, run: &Run<'_>, positions: u64) -> Result<Batches, Stop> {
-    let positions = u32::try_from(positions).or(Err(Stop::Memory))? as usize;
+/// Puts the batch of each position that has been described on its shelf. All threads read the graph,
+/// so that only the joining of its parts is left to one.
+pub fn divide(host: &mut dyn Host, run: &Run<'_>, count: Count) -> Result<Batches, Stop> {
+    let positions = u32::try_from(count.positions).or(Err(Stop::Memory))? as usize;
+    let most = count.most_in_a_block as usize;
+    run.pass_in(Room::size::<Member>(most), host, "list members", run.winner, |visit| {
+        let room = visit.room.take(most)?;
+        Color::ALL.into_iter().try_for_each(|turn| list_members(visit, turn, room))
+    })?;
+    run.pass_in(2 * LOG_PART_BYTES, host, "find bonds", run.winner, |visit| {
+        Color::ALL.into_iter().try_for_each(|turn| find_bonds(visit, turn))
+    })?;
+
     let mut batches = Batches::default();
-    let room = Room::size::<Member>(positions).saturating_add(Room::size::<u32>(positions));
+    let starts = 2 * run.blocks.count();
+    let room = Room::size::<Member>(positions)
+        .saturating_add(Room::size::<u32>(starts) + Room::size::<u32>(most));
     host.alone("divide the graph", room, &mut |desk, room| {
         let mut room = Room::new(room);
-        let mut forest = Forest::plant(desk, run, room.take(positions)?)?;
-        forest.join_linked(desk, run)?;
+        let mut forest = Forest::plant(desk, run, room.take(positions)?, room.take(starts)?)?;
+        forest.join_bonded(desk, run)?;
         batches = forest.number_batches(memory::room_for_graphs(run.layout()));
-        forest.write_batches(desk, run, room.take(positions)?)
+        forest.write_batches(desk, run, room.take(most)?)
     })?;
+    MEMBERS.into_iter().for_each(|shelf| shelf.clear(host));
+    BONDS.into_iter().for_each(|shelf| shelf.clear(host));
     Ok(batches)
+}
+
+fn list_members(visit: &mut Visit<'_>, turn: Color, room: &mut [Member]) -> Result<(), Stop> {
+    let mut described = Described::new(turn, visit.block);
+    let mut len = 0;
+    while let Some((position, node)) = described.next(visit.desk)? {
+        let member = room.get_mut(position).ok_or(Stop::Memory)?;
+        if position == len {
+            *member = Member { slot: node.key.slot().0, parent: 0, weight: 0 };
+            len += 1;
+        }
+        member.weight += graph::bytes(1, described.own_links.len()).div_ceil(WEIGHT_UNIT) as u32;
+    }
+    visit.write(MEMBERS[turn as usize], &room[..len])
+}
+
+fn find_bonds(visit: &mut Visit<'_>, turn: Color) -> Result<(), Stop> {
+    let blocks = visit.run.blocks;
+    let mut described = Described::new(turn, visit.block);
+    let mut others = Reader::new(blocks, MEMBERS[!turn as usize], slot::reader(2));
+    let mut bonds = Log::new(&mut visit.room, BONDS[turn as usize], visit.block)?;
+    while let Some((position, node)) = described.next(visit.desk)? {
+        // A mirror image's links lead to the same slots.
+        for link in described.own_links.iter().filter(|_| !node.key.is_mirrored()) {
+            let slot = NodeKey(link.to).slot();
+            let (among, _) = others.block_of(visit.desk, slot.row())?;
+            if let Ok(other) = among.binary_search_by_key(&slot.0, |other| other.slot) {
+                let other_block = blocks.find(slot.row()).0 as u32;
+                bonds.push(
+                    visit.desk,
+                    Bond { own: position as u32, other_block, other: other as u32 },
+                )?;
+            }
+        }
+    }
+    bonds.flush(visit.desk)
 }
 
 impl<'a> Forest<'a> {
     /// Makes each position a part of its own.
-    fn plant(desk: &mut dyn Desk, run: &Run<'_>, room: &'a mut [Member]) -> Result<Self, Stop> {
+    fn plant(
+        desk: &mut dyn Desk,
+        run: &Run<'_>,
+        room: &'a mut [Member],
+        starts: &'a mut [u32],
+    ) -> Result<Self, Stop> {
         let mut len = 0;
-        let mut ends = [0; 2];
-        for (end, turn) in ends.iter_mut().zip([run.loser(), run.winner]) {
-            for block in 0..run.blocks.count() {
-                let first = len;
-                each_node(desk, turn, block, |position, node, links| {
-                    if first + position == len {
-                        let member = room.get_mut(len).ok_or(Stop::Memory)?;
-                        *member = Member { slot: node.key.slot().0, parent: len as u32, weight: 0 };
-                        len += 1;
-                    }
-                    room[len - 1].weight +=
-                        graph::bytes(1, links.len()).div_ceil(WEIGHT_UNIT) as u32;
-                    Ok(())
-                })?;
+        for (turn, starts) in
+            [run.loser(), run.winner].into_iter().zip(starts.chunks_mut(run.blocks.count()))
+        {
+            for (block, start) in starts.iter_mut().enumerate() {
+                *start = len as u32;
+                desk.open(slot::OWN, MEMBERS[turn as usize].key(block))?;
+                for &member in view::<Member>(desk.bytes(slot::OWN))? {
+                    *room.get_mut(len).ok_or(Stop::Memory)? =
+                        Member { parent: len as u32, ..member };
+                    len += 1;
+                }
             }
-            *end = len;
         }
-        Ok(Self { members: &mut room[..len], suspects: ends[0] })
+        Ok(Self {
+            members: &mut room[..len],
+            suspects: starts[run.blocks.count()] as usize,
+            starts,
+        })
     }
 
-    fn join_linked(&mut self, desk: &mut dyn Desk, run: &Run<'_>) -> Result<(), Stop> {
-        let sides = [0..self.suspects, self.suspects..self.members.len()];
+    fn join_bonded(&mut self, desk: &mut dyn Desk, run: &Run<'_>) -> Result<(), Stop> {
+        let blocks = run.blocks.count();
         for (side, turn) in [run.loser(), run.winner].into_iter().enumerate() {
-            let others = &sides[1 - side];
-            let mut end = sides[side].start;
-            for block in 0..run.blocks.count() {
-                let first = end;
-                each_node(desk, turn, block, |position, node, links| {
-                    end = first + position + 1;
-                    // A mirror image's links lead to the same slots.
-                    for link in if node.key.is_mirrored() { &[] } else { links } {
-                        let slot = NodeKey(link.to).slot().0;
-                        let among = &self.members[others.clone()];
-                        if let Ok(place) = among.binary_search_by_key(&slot, |other| other.slot) {
-                            self.join(first + position, others.start + place);
-                        }
+            for block in 0..blocks {
+                log::each_part(desk, BONDS[turn as usize], block, |bonds| {
+                    for bond in bonds {
+                        let own = self.starts[side * blocks + block] + bond.own;
+                        let other = self.starts[(1 - side) * blocks + bond.other_block as usize]
+                            + bond.other;
+                        self.join(own as usize, other as usize);
                     }
                     Ok(())
                 })?;

@@ -16,26 +16,44 @@ use crate::xiangqi::solve::memory::{
 };
 use crate::xiangqi::solve::moves::Cursor;
 use crate::xiangqi::solve::reader::Reader;
-use crate::xiangqi::solve::report::Positions;
+use crate::xiangqi::solve::report::Report;
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::visit::Visit;
-use crate::xiangqi::work::{Desk, Host, Stop};
+use crate::xiangqi::work::{Desk, Host, Stop, Tally};
 use crate::xiangqi::{Color, Move, Moves, Position, Squares};
 
+/// How many positions have been described.
+#[derive(Clone, Copy, Default)]
+pub struct Count {
+    pub positions: u64,
+    /// With one side to move.
+    pub most_in_a_block: u64,
+}
+
+impl Report for Count {
+    fn into_tally(self) -> Tally {
+        Tally { count: self.positions, least: Some(!self.most_in_a_block) }
+    }
+
+    fn from_tally(tally: Tally) -> Self {
+        Self { positions: tally.count, most_in_a_block: tally.least.map_or(0, |least| !least) }
+    }
+}
+
 /// Writes the logs of nodes and links, each in the order of its keys, and counts the positions.
-pub(super) fn describe(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<u64, Stop> {
+pub(super) fn describe(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<Count, Stop> {
     let suspects =
         run.pass(host, "describe suspects", run.loser(), |visit| describe_suspects(visit, trap))?;
     let replies =
         run.pass(host, "describe replies", run.winner, |visit| describe_replies(visit, trap))?;
-    Ok(suspects.0 + replies.0)
+    Ok(Count::from_tally(suspects.into_tally().merge(replies.into_tally())))
 }
 
-fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<Positions, Stop> {
+fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<Count, Stop> {
     let run = visit.run;
     let suspects = visit.take_list(SUSPECTS)?;
     if suspects.is_empty() {
-        return Ok(Positions(0));
+        return Ok(Count::default());
     }
     let mut writer = Writer::new(visit, run.loser())?;
     let mut cursor = Cursor::new(run.layout());
@@ -66,11 +84,11 @@ fn describe_suspects(visit: &mut Visit<'_>, trap: Trap) -> Result<Positions, Sto
     writer.flush(visit.desk)
 }
 
-fn describe_replies(visit: &mut Visit<'_>, trap: Trap) -> Result<Positions, Stop> {
+fn describe_replies(visit: &mut Visit<'_>, trap: Trap) -> Result<Count, Stop> {
     let run = visit.run;
     let replying = Join::after(run.loser(), SUSPECTS).in_list(visit, PERPETUATE)?;
     if replying.is_empty() {
-        return Ok(Positions(0));
+        return Ok(Count::default());
     }
     let mut writer = Writer::new(visit, run.winner)?;
     let mut cursor = Cursor::new(run.layout());
@@ -197,8 +215,10 @@ impl<'a> Writer<'a> {
     }
 
     /// Counts the positions.
-    fn flush(mut self, desk: &mut dyn Desk) -> Result<Positions, Stop> {
+    fn flush(mut self, desk: &mut dyn Desk) -> Result<Count, Stop> {
         self.nodes.flush(desk)?;
-        self.links.flush(desk).map(|()| Positions(self.positions))
+        self.links
+            .flush(desk)
+            .map(|()| Count { positions: self.positions, most_in_a_block: self.positions })
     }
 }

@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use super::node::Trap;
 use super::node::{Link, Node, NodeKey, State};
 use super::proposal::Proposal;
+use crate::xiangqi::index::Slot;
 use crate::xiangqi::solve::log::LogReader;
 use crate::xiangqi::solve::memory::{BATCH_OF, LINKS, NODES, slot};
 use crate::xiangqi::solve::run::Run;
@@ -21,38 +22,39 @@ pub const fn bytes(nodes: usize, links: usize) -> usize {
 /// The room that a graph takes beyond that: for the node of the outside, and to align three arrays.
 pub const SPARE_BYTES: usize = bytes(1, 0) + 3 * Room::size::<u8>(1);
 
-/// Visits the nodes that have been described in a block, with one side to move. Each comes with
-/// the number of its position among those, and with its links.
-pub fn each_node(
-    desk: &mut dyn Desk,
-    turn: Color,
-    block: usize,
-    mut visit: impl FnMut(usize, Node, &[Link]) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    each_node_at(desk, turn, block, |_, position, node, links| visit(position, node, links))
+/// Reads the nodes that have been described in a block, with one side to move. It has the desk's slots
+/// for the first two readers to itself.
+pub struct Described {
+    nodes: LogReader<Node>,
+    links: LogReader<Link>,
+    /// The links of the latest node.
+    pub own_links: heapless::Vec<Link, { Moves::CAPACITY }>,
+    positions: usize,
+    last_slot: Option<Slot>,
 }
 
-/// The same, for a visitor that reads from the desk.
-fn each_node_at(
-    desk: &mut dyn Desk,
-    turn: Color,
-    block: usize,
-    mut visit: impl FnMut(&dyn Desk, usize, Node, &[Link]) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    let mut nodes = LogReader::new(NODES[turn as usize], block, slot::reader(0));
-    let mut links = LogReader::new(LINKS[turn as usize], block, slot::reader(1));
-    let mut own_links = heapless::Vec::<Link, { Moves::CAPACITY }>::new();
-    let mut positions = 0;
-    let mut last_slot = None;
-    while let Some(node) = nodes.next(desk)? {
-        positions += usize::from(last_slot.replace(node.key.slot()) != last_slot);
-        own_links.clear();
-        for _ in 0..node.link_count {
-            own_links.push(links.next(desk)?.ok_or(Stop::Memory)?).or(Err(Stop::Memory))?;
+impl Described {
+    pub fn new(turn: Color, block: usize) -> Self {
+        Self {
+            nodes: LogReader::new(NODES[turn as usize], block, slot::reader(0)),
+            links: LogReader::new(LINKS[turn as usize], block, slot::reader(1)),
+            own_links: heapless::Vec::new(),
+            positions: 0,
+            last_slot: None,
         }
-        visit(desk, positions - 1, node, &own_links)?;
     }
-    Ok(())
+
+    /// The next node, and the number of its position among the block's.
+    pub fn next(&mut self, desk: &mut dyn Desk) -> Result<Option<(usize, Node)>, Stop> {
+        let Some(node) = self.nodes.next(desk)? else { return Ok(None) };
+        self.positions += usize::from(self.last_slot.replace(node.key.slot()) != self.last_slot);
+        self.own_links.clear();
+        for _ in 0..node.link_count {
+            let link = self.links.next(desk)?.ok_or(Stop::Memory)?;
+            self.own_links.push(link).or(Err(Stop::Memory))?;
+        }
+        Ok(Some((self.positions - 1, node)))
+    }
 }
 
 /// Visits a batch's nodes with one side to move, in order.
@@ -66,12 +68,12 @@ fn each_in_batch(
     for block in 0..run.blocks.count() {
         desk.open(slot::OWN, BATCH_OF[turn as usize].key(block))?;
         if view(desk.bytes(slot::OWN))?.contains(&batch) {
-            each_node_at(desk, turn, block, |desk, position, node, links| {
+            let mut described = Described::new(turn, block);
+            while let Some((position, node)) = described.next(desk)? {
                 if view(desk.bytes(slot::OWN))?.get(position) == Some(&batch) {
-                    visit(node, links);
+                    visit(node, &described.own_links);
                 }
-                Ok(())
-            })?;
+            }
         }
     }
     Ok(())

@@ -18,6 +18,7 @@ pub mod king_steps;
 mod mend;
 mod moves_into;
 pub mod node;
+pub mod parts;
 mod pool;
 mod proof;
 pub mod proposal;

@@ -24,8 +24,8 @@ use crate::xiangqi::work::{Desk, Host, Room, Stop, Tally, view};
 /// Clears the suspects that are in no trap, and says whether there were any. They are left as the
 /// loser's news, and the winner's choices on their shelf.
 pub(super) fn examine(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<bool, Stop> {
-    let positions = describe::describe(host, run, trap)?;
-    let batches = batches::divide(host, run, positions)?;
+    let count = describe::describe(host, run, trap)?;
+    let batches = batches::divide(host, run, count)?;
     host.pass("settle the graph", batches.count, batches.room, &|batch, desk, room| {
         let mut room = Room::new(room);
         let mut graph = Graph::build(desk, run, trap, batch as u32, &mut room)?;

@@ -43,7 +43,8 @@ impl Bytes {
             Self::InHeap(span, length) => (Arc::get_mut(span)?.get_mut(), length),
         };
         let waste = memory.len().checked_sub(new_length as usize)?;
-        if waste > 64 + memory.len() / 16 {
+        // News is written again and again, and a small string's memory counts in full anyway.
+        if memory.len() > SMALL && waste > 64 + memory.len() / 16 {
             return None;
         }
         *length = new_length;

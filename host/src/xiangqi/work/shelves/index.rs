@@ -210,19 +210,47 @@ impl Index {
         all.filter(|&shelf| self.shelves[place_of(shelf)].get().is_some())
     }
 
+    fn groups(&self, shelf: Shelf) -> impl Iterator<Item = (u32, &Group)> {
+        self.shelves[place_of(shelf)].get().into_iter().flat_map(|all| all.iter())
+    }
+
+    /// The groups of a shelf that have any string, each with the number of its blocks that do.
+    pub fn filled_groups(&self, shelf: Shelf) -> impl Iterator<Item = (u32, u32)> {
+        let counts = self
+            .groups(shelf)
+            .map(|(number, group)| (number, group.filled.load(Relaxed).count_ones()));
+        counts.filter(|&(_, blocks)| blocks > 0)
+    }
+
     /// Locks a shelf's blocks one after another, and gives each with its number.
     pub fn walk(&self, shelf: Shelf, having: Having) -> impl Iterator<Item = (usize, Locked<'_>)> {
-        let groups = self.shelves[place_of(shelf)].get().into_iter().flat_map(|all| all.iter());
-        groups.flat_map(move |(number, group)| {
-            let mut left = match having {
-                Having::Any => group.filled.load(Relaxed),
-                Having::Unpacked => group.unpacked.load(Relaxed),
-            };
-            std::iter::from_fn(move || {
-                let place = (left != 0).then(|| left.trailing_zeros() as usize)?;
-                left &= left - 1;
-                Some((number as usize * GROUP + place, self.lock_in(group, place)))
-            })
+        self.groups(shelf).flat_map(move |(number, group)| self.walk_in(number, group, having))
+    }
+
+    /// The same for the blocks of one group that have any string.
+    pub fn walk_group(
+        &self,
+        shelf: Shelf,
+        number: u32,
+    ) -> impl Iterator<Item = (usize, Locked<'_>)> {
+        let group = self.shelves[place_of(shelf)].get().and_then(|all| all.get(number));
+        group.into_iter().flat_map(move |group| self.walk_in(number, group, Having::Any))
+    }
+
+    fn walk_in<'a>(
+        &'a self,
+        number: u32,
+        group: &'a Group,
+        having: Having,
+    ) -> impl Iterator<Item = (usize, Locked<'a>)> {
+        let mut left = match having {
+            Having::Any => group.filled.load(Relaxed),
+            Having::Unpacked => group.unpacked.load(Relaxed),
+        };
+        std::iter::from_fn(move || {
+            let place = (left != 0).then(|| left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            Some((number as usize * GROUP + place, self.lock_in(group, place)))
         })
     }
 

@@ -6,6 +6,7 @@
 
 mod allowance;
 mod bytes;
+mod chores;
 mod eviction;
 mod fault;
 mod file;
@@ -23,18 +24,19 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use canju_core::xiangqi::work::{Key, Shelf};
+use canju_core::xiangqi::work::Key;
 
 use super::estimate::Division;
 use super::grant::ScratchFolder;
 use allowance::Allowance;
 pub use bytes::Bytes;
 use bytes::SMALL;
+pub use chores::Chore;
 use eviction::{Eviction, Next, Victim};
 pub use fault::Fault;
 use file::ScratchFile;
 use heap::Heap;
-use index::{Having, Index, Packed, Unpacked};
+use index::{Index, Packed, Unpacked};
 use log::Log;
 pub use packing::Tools;
 pub use traffic::Traffic;
@@ -113,7 +115,7 @@ impl Shelves {
         if bytes.len() > LONGEST {
             return Err(Fault::NoMemory(io::ErrorKind::OutOfMemory.into()));
         }
-        if bytes.len() > SMALL && self.may_hold(key) && self.overwrite(key, bytes) {
+        if !bytes.is_empty() && self.may_hold(key) && self.overwrite(key, bytes) {
             return Ok(());
         }
         let length = bytes.len() as u32;
@@ -156,20 +158,6 @@ impl Shelves {
         string.used = self.eviction.round();
         self.set_packed(&mut strings, key, None);
         true
-    }
-
-    /// Forgets all that lies on a shelf.
-    pub fn clear(&mut self, tools: &mut Tools, shelf: Shelf) {
-        for (_, mut strings) in self.index.walk(shelf, Having::Any) {
-            let freed =
-                strings.unpacked.drain().map(|string| string.bytes.small_cost()).sum::<i64>();
-            self.count_small(tools, -freed);
-            strings.packed.drain().for_each(|packed| self.log.release(packed.extent));
-        }
-        // A warm shelf is soon filled again, and then needs the same records.
-        if shelf.is_cold() {
-            self.index.forget(shelf);
-        }
     }
 
     fn set_unpacked(

@@ -11,9 +11,6 @@ use super::index::Having;
 use super::{Fault, Shelves, Tools};
 use crate::units::BinaryBytes;
 
-/// The log may grow by this many segments, and by a quarter, before it is searched for waste again.
-const LOG_SLACK: usize = 16;
-
 /// What lies on a shelf.
 #[derive(Clone, Copy, Default)]
 pub struct Census {
@@ -54,7 +51,7 @@ impl Shelves {
             self.allowance.ceiling = ceiling;
         }
         self.eviction.begin_pass(ceiling);
-        self.reclaim_log(tools)
+        Ok(())
     }
 
     /// Evicts every string, so that the heap's memory can go back to the system.
@@ -73,30 +70,6 @@ impl Shelves {
             }
         }
         self.heap = Heap::default();
-        Ok(())
-    }
-
-    /// Moves the live strings out of the segments that are mostly dead, if those are many.
-    fn reclaim_log(&mut self, tools: &mut Tools) -> Result<(), Fault> {
-        let in_use = self.log.segments_in_use();
-        let settled = self.allowance.settled_segments.min(in_use);
-        self.allowance.settled_segments = settled;
-        if in_use < settled + settled / 4 + LOG_SLACK {
-            return Ok(());
-        }
-        let wasteful = self.log.wasteful_segments();
-        if wasteful.len() > in_use / 4 {
-            for shelf in self.index.shelves() {
-                for (_, mut strings) in self.index.walk(shelf, Having::Any) {
-                    for (_, packed) in strings.packed.iter() {
-                        if self.log.touches(packed.extent, &wasteful) {
-                            tools.relocate(&self.log, shelf.is_cold(), &mut packed.extent)?;
-                        }
-                    }
-                }
-            }
-        }
-        self.allowance.settled_segments = self.log.segments_in_use();
         Ok(())
     }
 

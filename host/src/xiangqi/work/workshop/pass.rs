@@ -5,10 +5,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use canju_core::xiangqi::work::{Stop, Tally, Task};
+use canju_core::xiangqi::work::{Stop, Tally};
 
 use crate::Error;
-use crate::xiangqi::work::desk::{Bench, Shared};
+use crate::xiangqi::work::desk::{Bench, Shared, ThreadDesk};
 use crate::xiangqi::work::lock;
 use crate::xiangqi::work::speedup::{Forecast, WORTH_SHARING};
 
@@ -16,11 +16,15 @@ use crate::xiangqi::work::speedup::{Forecast, WORTH_SHARING};
 /// blocks; with more, they would drift apart in the table, and need more of it in memory.
 const LONGEST_BATCH: usize = 128;
 
+/// A task of the core's or of the workshop's own.
+pub type Work<'a> =
+    dyn Fn(usize, &mut ThreadDesk<'_>, &mut [u8]) -> Result<Tally, Stop> + Sync + 'a;
+
 pub struct Pass<'a> {
     shared: &'a Shared<'a>,
     tasks: usize,
     room: usize,
-    task: &'a Task<'a>,
+    task: &'a Work<'a>,
     cancelled: Option<&'a AtomicBool>,
     /// The first task that no thread has taken.
     next: AtomicUsize,
@@ -41,7 +45,7 @@ impl<'a> Pass<'a> {
         shared: &'a Shared<'a>,
         tasks: usize,
         room: usize,
-        task: &'a Task<'a>,
+        task: &'a Work<'a>,
         cancelled: Option<&'a AtomicBool>,
     ) -> Self {
         let next = AtomicUsize::new(0);
