@@ -125,7 +125,7 @@ fn replace(path: &Path) -> Option<String> {
         Some(REPACK.to_owned())
     } else {
         let command = bearoff::generate_command(bearoff::shape_named(path)?);
-        Some(format!("rebuild it with `{command} --out {}`", quoted_path(path)))
+        Some(format!("rebuild it with `{command} --force --out {}`", quoted_path(path)))
     }
 }
 

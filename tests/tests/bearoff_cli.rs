@@ -141,7 +141,7 @@ fn an_impossible_table_leaves_the_old_file() {
     ] {
         assert_refused(
             dir.path(),
-            &format!("bearoff generate {table} --out old.bd"),
+            &format!("bearoff generate {table} --force --out old.bd"),
             status,
             cause,
         );

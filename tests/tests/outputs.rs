@@ -1,7 +1,8 @@
-//! No output destroys an input, each is written whole or not at all, and a reader may leave early.
+//! No output destroys an input, nor any file unasked; each is written whole or not at all, and a
+//! reader may leave early.
 
 use std::fs;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use canju::Metric;
@@ -33,7 +34,8 @@ fn an_input_is_refused_as_a_target_under_every_name() {
     for name in names {
         let target = dir.path().join(name);
         let error =
-            run(&tables, &["probe", "--batch", arg(&input), "--pgn", arg(&target)]).failure();
+            run(&tables, &["probe", "--batch", arg(&input), "--force", "--pgn", arg(&target)])
+                .failure();
         assert!(error.contains("would overwrite"), "{name}: {error}");
         assert_eq!(fs::read_to_string(&input).unwrap(), study());
     }
@@ -61,12 +63,61 @@ fn no_command_writes_over_a_table_or_a_pack() {
     for writer in writers {
         // The last is no table yet, but would be taken for one.
         for name in ["KNKB.wdl", "KNK.dtm", "KRK.wdl"] {
-            let error = run(&dir, &[writer, &[arg(&dir.path().join(name))]].concat()).failure();
+            let error =
+                run(&dir, &[writer, &[arg(&dir.path().join(name)), "--force"]].concat()).failure();
             assert!(error.contains("name another file"), "{writer:?} {name}: {error}");
         }
-        run(&pack, &[writer, &[arg(&pack)]].concat()).failure();
+        run(&pack, &[writer, &[arg(&pack), "--force"]].concat()).failure();
     }
     assert!(files(dir.path()) == before);
+}
+
+#[test]
+fn no_option_replaces_a_file_without_force() {
+    let tables = tables::shared(&["KNKB"], Metric::Dtm);
+    let dir = tempdir().unwrap();
+    let (input, older) = (dir.path().join("b.pgn"), dir.path().join("a.pgn"));
+    fs::write(&input, study()).unwrap();
+    let writers: [&[&str]; 9] = [
+        &["annotate", arg(&input), "--pgn"],
+        &["probe", WON, "--pgn"],
+        &["probe", WON, "--svg"],
+        &["probe", "--batch", arg(&input), "--pgn"],
+        &["find", "KNKB", "--pgn"],
+        &["find", "KNKB", "--sheet"],
+        &["export", "KNKB", "--plain"],
+        &["pack", "KNKB", "--out"],
+        &["bearoff", "generate", "one-sided", "--points", "2", "--out"],
+    ];
+    for writer in writers {
+        fs::write(&older, "a week's work").unwrap();
+        let error = run(&tables, &[writer, &[arg(&older)]].concat()).failure();
+        assert!(error.contains("a.pgn: it exists") && error.contains("--force"), "{error}");
+        assert_eq!(fs::read(&older).unwrap(), b"a week's work", "{writer:?}");
+        run(&tables, &[writer, &[arg(&older), "--force"]].concat()).ok();
+        assert_ne!(fs::read(&older).unwrap(), b"a week's work", "{writer:?}");
+        // What it has just written is replaced unasked only if it is a pack or a database.
+        let again = run(&tables, &[writer, &[arg(&older)]].concat());
+        assert_eq!(again.status == 0, ["pack", "bearoff"].contains(&writer[0]), "{again:?}");
+    }
+    // Neither of those two replaces the other.
+    run(&tables, &[writers[7], &[arg(&older)]].concat()).failure();
+    run(&tables, &[writers[7], &[arg(&older), "--force"]].concat()).ok();
+    run(&tables, &[writers[8], &[arg(&older)]].concat()).failure();
+}
+
+#[test]
+fn a_file_that_appears_during_the_work_is_kept_too() {
+    let dir = tempdir().unwrap();
+    let path = dir.path().join("late.pgn");
+    let mut probe = command(&tables::shared(&["KNKB"], Metric::Dtm));
+    probe.args(["probe", "--batch", "-", "--pgn", arg(&path)]).stderr(Stdio::null());
+    let mut child = probe.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "{WON}").unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    fs::write(&path, "saved meanwhile").unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert_eq!(Vec::from_iter(files(dir.path()).into_values()), [b"saved meanwhile"]);
 }
 
 #[test]
@@ -85,9 +136,9 @@ fn a_failure_leaves_the_older_file_and_nothing_else() {
     let older = dir.path().join("older");
     fs::write(&older, "kept").unwrap();
     let before = files(dir.path());
-    run(&empty, &["export", "KNKB", "--plain", arg(&older)]).failure();
-    run(&empty, &["pack", "KNKB", "--out", arg(&older)]).failure();
-    run(&empty, &["probe", WON, "--pgn", arg(&older)]).failure();
+    run(&empty, &["export", "KNKB", "--force", "--plain", arg(&older)]).failure();
+    run(&empty, &["pack", "KNKB", "--force", "--out", arg(&older)]).failure();
+    run(&empty, &["probe", WON, "--force", "--pgn", arg(&older)]).failure();
     assert_eq!(files(dir.path()), before);
 }
 
@@ -102,7 +153,8 @@ fn a_link_stays_a_link_and_its_file_keeps_its_permissions() {
     fs::write(&file, "older").unwrap();
     fs::set_permissions(&file, PermissionsExt::from_mode(0o600)).unwrap();
     symlink("file.pgn", &link).unwrap();
-    run(tables::shared(&["KNKB"], Metric::Dtm), &["probe", WON, "--pgn", arg(&link)]).ok();
+    run(tables::shared(&["KNKB"], Metric::Dtm), &["probe", WON, "--force", "--pgn", arg(&link)])
+        .ok();
     assert!(link.is_symlink() && fs::read_to_string(&file).unwrap().contains("F7-D6"));
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
@@ -113,7 +165,8 @@ fn a_file_that_another_process_has_open_is_replaced() {
     let path = dir.path().join("open.pgn");
     fs::write(&path, "older").unwrap();
     let reader = fs::File::open(&path).unwrap();
-    run(tables::shared(&["KNKB"], Metric::Dtm), &["probe", WON, "--pgn", arg(&path)]).ok();
+    run(tables::shared(&["KNKB"], Metric::Dtm), &["probe", WON, "--force", "--pgn", arg(&path)])
+        .ok();
     assert_eq!(std::io::read_to_string(reader).unwrap(), "older");
     assert!(fs::read_to_string(&path).unwrap().contains("F7-D6"));
 }

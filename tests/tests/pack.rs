@@ -228,23 +228,23 @@ fn what_cannot_be_packed_is_refused_and_nothing_is_lost() {
     let work = TempDir::new().unwrap();
     let older = work.path().join("a");
     fs::write(&older, "an older pack").unwrap();
-    refused(run(&dir, &work, "pack KRKR --out a"), "canju generate KRKR");
-    refused(run(&dir, &work, "pack KNKB --metric dtc --out a"), "--metric dtc");
-    refused(run(&dir, &work, "pack KXK --out a"), "not a material");
-    refused(run(&dir, &work, "pack KAKB --out a"), "nothing to pack");
-    refused(run(&dir, &work, "pack absent.bd --out a"), "absent.bd");
-    refused(run("nowhere", &work, "pack --out a"), "no dtm tables in nowhere");
+    refused(run(&dir, &work, "pack KRKR --force --out a"), "canju generate KRKR");
+    refused(run(&dir, &work, "pack KNKB --metric dtc --force --out a"), "--metric dtc");
+    refused(run(&dir, &work, "pack KXK --force --out a"), "not a material");
+    refused(run(&dir, &work, "pack KAKB --force --out a"), "nothing to pack");
+    refused(run(&dir, &work, "pack absent.bd --force --out a"), "absent.bd");
+    refused(run("nowhere", &work, "pack --force --out a"), "no dtm tables in nowhere");
     refused(run("a", &work, "stats KNKB"), "neither a folder nor a pack");
 
     let table = dir.path().join("KNK.dtm");
     let mut bytes = fs::read(&table).unwrap();
     *bytes.last_mut().unwrap() ^= 1;
     fs::write(&table, bytes).unwrap();
-    refused(run(&dir, &work, "pack KNKB --out a"), "KNK.dtm cannot be used");
+    refused(run(&dir, &work, "pack KNKB --force --out a"), "KNK.dtm cannot be used");
     assert_eq!(fs::read(&older).unwrap(), b"an older pack");
     assert_eq!(fs::read_dir(&work).unwrap().count(), 1);
 
-    run("fresh", &work, "pack KPK --generate --out a").unwrap();
+    run("fresh", &work, "pack KPK --generate --force --out a").unwrap();
     assert_eq!(names(&Tablebase::open(older).unwrap()), ["KPK"]);
 }
 

@@ -90,7 +90,8 @@ fn the_line_as_pgn_reads_back_in_each_notation() {
     let path = files.path().join("line.pgn");
     let path = path.to_str().unwrap();
     for notation in ["iccs", "wxf", "chinese"] {
-        let answer = object(&dir, &["--line", "--notation", notation, "--pgn", path, TRAPPED]);
+        let answer =
+            object(&dir, &["--line", "--notation", notation, "--force", "--pgn", path, TRAPPED]);
         let line = answer["line"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap());
         let game =
             parse_game(&format!("{TRAPPED} moves {}", Vec::from_iter(line).join(" "))).unwrap();

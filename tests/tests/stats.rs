@@ -66,8 +66,11 @@ fn a_failed_export_leaves_the_older_file() {
     let dir = private(&["KNK"], Metric::Dtm);
     let path = dir.path().join("plain");
     output(dir.path(), &["export", "KNK", "--plain", path.to_str().unwrap()]);
-    let failed =
-        command(dir.path()).args(["export", "KRK", "--plain"]).arg(&path).output().unwrap();
+    let failed = command(dir.path())
+        .args(["export", "KRK", "--force", "--plain"])
+        .arg(&path)
+        .output()
+        .unwrap();
     assert_eq!(failed.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&failed.stderr).starts_with("error: the table KRK "));
     assert_eq!(std::fs::read(path).unwrap().len(), 2 * 9 * 90 * 9);

@@ -187,7 +187,7 @@ impl Annotator<'_> {
 pub fn run(common: &Common, args: &Args) -> Status {
     let tables = common.tables(&args.rules)?;
     let inputs = Inputs::gather(&args.paths)?;
-    let mut guard = Guard::default().reading(&inputs.files).tables(tables.path());
+    let mut guard = Guard::new(common).reading(&inputs.files).tables(tables.path());
     let target = guard.optional(args.pgn.as_deref())?;
     let only_games = target.as_ref().is_some_and(Target::is_standard);
     let summary = Summary::default();

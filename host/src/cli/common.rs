@@ -23,6 +23,9 @@ pub struct Common {
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,
+    /// Replace an output file that exists
+    #[arg(long, global = true)]
+    pub force: bool,
 }
 
 /// The tables' folder when none is named.

@@ -38,7 +38,7 @@ struct ExportJson {
 pub fn run(common: &Common, args: Args) -> Status {
     let material = parse_material(&args.material)?;
     let tablebase = args.budget.limit(common.tables(&args.rules)?);
-    let target = Guard::default().tables(tablebase.path()).target(&args.plain)?;
+    let target = Guard::new(common).tables(tablebase.path()).target(&args.plain)?;
     if target.is_standard() && io::stdout().is_terminal() {
         return Err("the plain form is binary: name a file, or pipe it into another program".into());
     }

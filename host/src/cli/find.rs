@@ -297,7 +297,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let tables = &args.budget.limit_with_cache(common.tables(&args.rules)?);
     let metric = args.metric(tables, search.material)?;
     search.metric = metric.unwrap_or_default();
-    let mut guard = Guard::default().tables(tables.path());
+    let mut guard = Guard::new(common).tables(tables.path());
     let pgn_target = guard.optional(args.pgn.as_deref())?;
     let sheet_target = guard.optional(args.sheet.as_deref())?;
     if args.generate {

@@ -17,7 +17,7 @@ use super::target::Guard;
 use crate::json::to_json;
 use crate::pack::{Packer, is_whole};
 use crate::remedy::first_table;
-use crate::store::Partial;
+use crate::store::{Partial, is_pack};
 use crate::xiangqi::generate::product;
 use crate::xiangqi::notation::parse_materials;
 use crate::{Generator, Material, Metric, Tablebase, bearoff};
@@ -84,7 +84,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
     if args.wins && metric.is_none() {
         return Err("--wins stores distances, which a pack of results alone does not have".into());
     }
-    let mut guard = Guard::default().reading(&paths).reading(&inputs.files);
+    let mut guard = Guard::new(common).renewing(is_pack).reading(&paths).reading(&inputs.files);
     if has_xiangqi {
         guard = guard.tables(&common.dir()?);
     }

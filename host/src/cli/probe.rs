@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
-    let mut guard = Guard::default().tables(prober.tablebase.path());
+    let mut guard = Guard::new(common).tables(prober.tablebase.path());
     let pgn_target = guard.optional(args.pgn.as_deref())?;
     let svg_target = guard.optional(args.svg.as_deref())?;
     let notation = prober.notation();
@@ -73,7 +73,7 @@ fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
 
 fn batch(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
     let inputs = Inputs::gather(&args.batch)?;
-    let mut guard = Guard::default().reading(&inputs.files).tables(prober.tablebase.path());
+    let mut guard = Guard::new(common).reading(&inputs.files).tables(prober.tablebase.path());
     let target = guard.optional(args.pgn.as_deref())?;
     let only_games = target.as_ref().is_some_and(Target::is_standard);
     let mut batch = Batch::new(prober, args.at, common.json, only_games);

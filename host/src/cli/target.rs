@@ -1,5 +1,5 @@
 //! The files that options name for output. Every command writes them through here, so that none
-//! can replace what it reads, and each appears whole or not at all.
+//! can replace what it reads, none replaces anything else unasked, and each appears whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -7,14 +7,17 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::common::Failure;
+use super::common::{Common, Failure};
 use super::output::is_standard;
 use crate::Error;
 use crate::store::{self, destination, folder_of, write_atomically};
 
 /// What a command reads, and the targets that it has been given so far.
-#[derive(Default)]
 pub struct Guard {
+    /// Whether the user lets any other file be replaced.
+    force: bool,
+    /// Tells the files that may be replaced even without that.
+    is_renewable: fn(&Path) -> bool,
     /// `-` is standard input.
     inputs: Vec<PathBuf>,
     table_folders: Vec<PathBuf>,
@@ -26,8 +29,13 @@ pub enum Target {
     StandardOutput,
     /// A device or a pipe, which is written to and not replaced.
     Stream(PathBuf),
+    /// A file that may be replaced.
     File(PathBuf),
+    /// A name that was free, and must still be when the file is whole.
+    New(PathBuf),
 }
+
+const EXISTS: &str = "it exists already; name another file, or add --force to replace it";
 
 /// A plain file's identity. Anything else has none, since opening a pipe would wait for ever.
 fn identity(path: &Path) -> Option<Handle> {
@@ -49,6 +57,17 @@ fn resolved(path: &Path) -> PathBuf {
 }
 
 impl Guard {
+    pub fn new(common: &Common) -> Self {
+        let (inputs, table_folders, outputs) = Default::default();
+        Self { force: common.force, is_renewable: |_| false, inputs, table_folders, outputs }
+    }
+
+    /// Lets a file of the command's own kind be replaced unasked. That is only for those which
+    /// hold nobody's own work: packs and databases.
+    pub fn renewing(self, is_renewable: fn(&Path) -> bool) -> Self {
+        Self { is_renewable, ..self }
+    }
+
     /// Adds files that the command reads.
     pub fn reading(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         self.inputs.extend(paths.into_iter().map(|path| path.as_ref().to_owned()));
@@ -65,7 +84,8 @@ impl Guard {
         self.reading(files.filter(|file| store::table_named(file).is_some()))
     }
 
-    /// Refuses a path that is one of the inputs or an earlier target, under whatever name.
+    /// Refuses a path that is one of the inputs or an earlier target, under whatever name; and
+    /// without `--force`, any file that exists.
     pub fn target(&mut self, path: &Path) -> Result<Target, Failure> {
         if is_standard(path) {
             return Ok(Target::StandardOutput);
@@ -99,8 +119,12 @@ impl Guard {
         if file.is_some() && Handle::stdout().ok() == file {
             return Ok(Target::StandardOutput);
         }
+        let may_replace = self.force || (self.is_renewable)(&place);
+        if place.exists() && !may_replace {
+            return Err(format!("cannot write {}: {EXISTS}", path.display()).into());
+        }
         self.outputs.push(place);
-        Ok(Target::File(path.to_owned()))
+        Ok(if may_replace { Target::File(path.to_owned()) } else { Target::New(path.to_owned()) })
     }
 
     /// As [`target`](Self::target), for an option that may not be given.
@@ -119,7 +143,7 @@ impl Target {
         &self,
         write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let (Self::Stream(path) | Self::File(path)) = self else {
+        let (Self::Stream(path) | Self::File(path) | Self::New(path)) = self else {
             let mut out = io::stdout().lock();
             write(&mut out)?;
             return Ok(out.flush()?);
@@ -133,6 +157,11 @@ impl Target {
         };
         let written = match self {
             Self::File(_) => write_atomically(path, fill),
+            // Somebody may have saved a file there while this one was being made.
+            Self::New(_) => write_atomically(path, |file| {
+                fill(file)?;
+                if path.exists() { Err(io::Error::other(EXISTS)) } else { Ok(()) }
+            }),
             _ => (File::create(path).and_then(|mut file| fill(&mut file)))
                 .map_err(Error::io("write", path)),
         };

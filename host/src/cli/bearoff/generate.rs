@@ -8,7 +8,9 @@ use indicatif::HumanBytes;
 use serde::Serialize;
 
 use super::progress::Progress;
-use crate::bearoff::{Cube, EXTENSION, Format, Generator, Holds, Shape, ShapeError};
+use crate::bearoff::{
+    Cube, EXTENSION, Format, Generator, Holds, Shape, ShapeError, is_bearoff_file,
+};
 use crate::cli::common::{Common, Status};
 use crate::cli::output::{print, remark};
 use crate::cli::target::{Guard, Target};
@@ -150,7 +152,8 @@ impl Generate {
         };
         let path = match self.out {
             Some(path) => {
-                match Guard::default().tables(&common.dir().unwrap_or_default()).target(&path)? {
+                let guard = Guard::new(common).renewing(|path| is_bearoff_file(path));
+                match guard.tables(&common.dir().unwrap_or_default()).target(&path)? {
                     Target::StandardOutput => {
                         return Err("a table cannot go to standard output: name a file".into());
                     }
