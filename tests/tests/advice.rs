@@ -128,3 +128,54 @@ fn a_damaged_bearoff_table_is_mended_too() {
     paste(&run(&dir, &["verify"]).failure());
     assert!(files(&dir) == sound);
 }
+
+/// Rook and pawn against rook, with an advisor and an elephant each.
+const FROM_A_GAME: &str = "9/4a4/4k3b/9/9/9/2P2R3/3A5/5K1r1/6B2 w";
+
+#[test]
+fn no_command_starts_a_large_job_on_the_side() {
+    let games = tempdir().unwrap();
+    let game = games.path().join("game.pgn");
+    fs::write(&game, format!("[FEN \"{FROM_A_GAME}\"]\n1. f3f4 *\n")).unwrap();
+    let commands: [&[&str]; 5] = [
+        &["probe", FROM_A_GAME],
+        &["probe", "--batch", arg(&game)],
+        &["annotate", arg(&game)],
+        &["find", "KABRPKABR"],
+        &["pack", "KABRPKABR", "--out", "-"],
+    ];
+    for args in commands {
+        let dir = tempdir().unwrap();
+        let ran = run(&dir, &[args, &["--generate"]].concat());
+        let said = ran.out.clone() + &ran.failure();
+        let parts = [
+            "processor time",
+            "of memory",
+            "of disk",
+            "`canju generate KABRPKABR",
+            "--max-positions 3",
+        ];
+        assert!(parts.iter().all(|part| said.contains(part)), "{args:?}: {said}");
+        assert!(files(dir.path()).is_empty(), "{args:?}");
+    }
+    let hopeless = run(&games, &["find", "KAABBRRNNCCKAABBRRNNCC", "--generate"]).failure();
+    assert!(hopeless.contains("far too large"), "{hopeless}");
+}
+
+#[test]
+fn a_job_over_the_limit_goes_ahead_in_either_way_that_is_offered() {
+    let commands: [&[&str]; 2] = [&["probe", WON], &["find", "KNKB"]];
+    for args in commands {
+        let within = |dir: &TempDir, most: &str| {
+            run(dir, &[args, &["--generate", "--max-positions", most]].concat())
+        };
+        let dir = tempdir().unwrap();
+        let said = within(&dir, "1000").failure();
+        within(&dir, said.trim_end().rsplit(' ').next().unwrap()).ok();
+
+        let dir = tempdir().unwrap();
+        paste(&within(&dir, "1000").failure());
+        // The limit is on what is built, not on what is there.
+        within(&dir, "1000").ok();
+    }
+}

@@ -10,10 +10,11 @@ use super::common::{Common, Failure, Status, describe, status};
 use super::inputs::{Inputs, Origin, RefusalJson};
 use super::output::{is_standard, print, print_if_read, remark};
 use super::selection::{USUAL_MAX_POSITIONS, parse_count};
+use super::side_job::rounded_up;
 use super::summary::Summary;
 use super::target::{Guard, Target};
 use crate::json::to_json;
-use crate::remedy::tables_for_files;
+use crate::remedy::{Build, tables_for_files};
 use crate::xiangqi::generate::{Scope, Under};
 use crate::xiangqi::notation::text::printable;
 use crate::xiangqi::records::{Pace, Record};
@@ -171,10 +172,17 @@ impl Annotator<'_> {
     fn advice(&self) -> String {
         let paths = &self.args.paths;
         let most = self.args.max_positions.unwrap_or(USUAL_MAX_POSITIONS);
-        if self.summary.smallest_missing().is_some_and(|positions| positions > most) {
+        if let Some((positions, material)) =
+            self.summary.smallest_missing().filter(|it| it.0 > most)
+        {
+            let (metric, rules) = (self.args.metric.or_dtm(), self.tables.rules());
+            let build = Build { material, metric, rules, tables: Some(self.tables.path()) };
             format!(
-                "each has over {} positions, and `canju plan` says what one takes",
-                indicatif::HumanCount(most)
+                "each has over {} positions. The smallest is {material}: give --generate \
+                 --max-positions {}, or {}",
+                indicatif::HumanCount(most),
+                rounded_up(positions),
+                build.advice()
             )
         } else if paths.iter().any(|path| is_standard(path)) {
             "add --generate to build them".to_owned()

@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::args::{BudgetArgs, MetricArg, NotationArg, RulesArg};
 use super::common::{Common, Failure, Status};
 use super::output::{print, print_if_read, remark};
+use super::side_job::{GenerateArgs, SideJob};
 use super::target::{Guard, Target};
 use crate::json::to_json;
 use crate::remedy::Build;
@@ -20,7 +21,7 @@ use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::{parse_material, parse_place};
 use crate::xiangqi::report::{Probed, Sheet, pgn};
 use crate::xiangqi::study::{Fortress, Place, Search};
-use crate::{Color, Error, Generator, Material, Metric, Move, Position, Tablebase, Wdl};
+use crate::{Color, Error, Material, Metric, Move, Position, Tablebase, Wdl};
 
 const USUAL_COUNT: u32 = 20;
 const MOST_DIAGRAMS: usize = 1000;
@@ -87,9 +88,8 @@ pub struct Args {
     /// The heading of the sheet [default: the material]
     #[arg(long, value_name = "TEXT", requires = "sheet")]
     title: Option<String>,
-    /// First solve the tables that are missing
-    #[arg(long)]
-    generate: bool,
+    #[command(flatten)]
+    building: GenerateArgs,
     #[command(flatten)]
     budget: BudgetArgs,
     #[command(flatten)]
@@ -154,7 +154,7 @@ impl Args {
             }
             (Some(_), _) => Ok(metric),
             (None, None) if metric.is_none() => Ok(None),
-            (None, _) if self.generate => Ok(Some(Metric::Dtm)),
+            (None, _) if self.building.generate => Ok(Some(Metric::Dtm)),
             (None, Some(option)) if metric.is_none() => {
                 let rules = tables.rules();
                 let build = Build {
@@ -300,10 +300,16 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let mut guard = Guard::new(common).tables(tables.path());
     let pgn_target = guard.optional(args.pgn.as_deref())?;
     let sheet_target = guard.optional(args.sheet.as_deref())?;
-    if args.generate {
-        let generator =
-            Generator::new(tables.path()).rules(tables.rules()).distances(metric).needed_only(true);
-        super::generate::build(generator.budget(args.budget.get()), &[search.material])?;
+    if args.building.generate {
+        let job = SideJob {
+            dir: tables.path(),
+            metric,
+            rules: tables.rules(),
+            needed_only: true,
+            budget: args.budget.get(),
+            max_positions: args.building.max_positions,
+        };
+        job.run(&[search.material])?;
     }
     let lists = !pgn_target.iter().chain(&sheet_target).any(Target::is_standard);
     let sheet = sheet_target.as_ref().map(|_| Sheet::new(args.notation.get()));

@@ -23,6 +23,7 @@ mod results;
 mod selection;
 #[cfg(feature = "serve")]
 mod serve;
+mod side_job;
 mod snakemake;
 mod stats;
 mod summary;

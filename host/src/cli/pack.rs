@@ -13,6 +13,7 @@ use super::common::{Common, Failure, Status};
 use super::inputs::Inputs;
 use super::output::{print, remark};
 use super::selection::{Narrowing, Set, materials_in};
+use super::side_job::SideJob;
 use super::target::Guard;
 use crate::json::to_json;
 use crate::pack::{Packer, is_whole};
@@ -20,7 +21,7 @@ use crate::remedy::first_table;
 use crate::store::{Partial, is_pack};
 use crate::xiangqi::generate::product;
 use crate::xiangqi::notation::parse_materials;
-use crate::{Generator, Material, Metric, Tablebase, bearoff};
+use crate::{Material, Metric, Tablebase, bearoff};
 
 /// FAT32 counts a file's bytes in 32 bits.
 const LARGEST_ON_A_CARD: u64 = u32::MAX as u64;
@@ -103,11 +104,15 @@ pub fn run(common: &Common, args: &Args) -> Status {
         }
         named = args.narrowing.keep(&named);
         if args.generate && !whole_folder {
-            let generator = Generator::new(&dir)
-                .rules(tables.rules())
-                .distances(metric)
-                .budget(args.budget.get());
-            super::generate::build(generator.needed_only(args.narrowing.needed_only), &named)?;
+            let job = SideJob {
+                dir: &dir,
+                metric,
+                rules: tables.rules(),
+                needed_only: args.narrowing.needed_only,
+                budget: args.budget.get(),
+                max_positions: args.narrowing.max_positions,
+            };
+            job.run(&named)?;
         }
         packer.add_tables(&tables, &named, args.narrowing.under())?;
     }

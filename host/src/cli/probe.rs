@@ -8,7 +8,7 @@ use super::args::RanksArg;
 use super::batch::{At, Batch};
 use super::common::{Common, Status, status};
 use super::inputs::Inputs;
-use super::output::{print, remark};
+use super::output::{is_standard, print, remark};
 use super::prober::{Prober, Question};
 use super::target::{Guard, Target};
 use crate::json::to_json;
@@ -73,6 +73,9 @@ fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
 
 fn batch(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
     let inputs = Inputs::gather(&args.batch)?;
+    if args.batch.iter().any(|path| is_standard(path)) {
+        super::side_job::never_ask();
+    }
     let mut guard = Guard::new(common).reading(&inputs.files).tables(prober.tablebase.path());
     let target = guard.optional(args.pgn.as_deref())?;
     let only_games = target.as_ref().is_some_and(Target::is_standard);

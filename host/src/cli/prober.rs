@@ -4,23 +4,18 @@ use canju_core::xiangqi::probe::MOVE_LIMIT;
 
 use super::args::{BudgetArgs, LimitArg, MetricArg, NotationArg, RulesArg, cache_within};
 use super::common::{Common, Failure};
-use super::selection::parse_count;
+use super::side_job::{GenerateArgs, SideJob};
 use crate::remedy::Build;
-use crate::xiangqi::generate::{Scope, Under};
 use crate::xiangqi::limit::{Limit, Reason};
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::report::{ProbeJson, Probed};
-use crate::{Detail, Ending, Error, Generator, Metric, Position, Rules, Tablebase, Wdl};
+use crate::{Detail, Ending, Error, Metric, Position, Rules, Tablebase, Wdl};
 
 /// What is asked of each position.
 #[derive(clap::Args)]
 pub struct Question {
-    /// First solve the tables that are missing
-    #[arg(long)]
-    generate: bool,
-    /// With --generate, build no table of more positions than this
-    #[arg(long, value_name = "N", value_parser = parse_count, requires = "generate")]
-    max_positions: Option<u64>,
+    #[command(flatten)]
+    building: GenerateArgs,
     #[command(flatten)]
     budget: BudgetArgs,
     /// Show the winning line too
@@ -64,23 +59,22 @@ impl<'a> Prober<'a> {
 
     /// Builds the tables that a game from a position can reach: with a metric's distances, or with none.
     fn build(&self, position: &Position, metric: Option<Metric>) -> Result<(), Failure> {
-        let materials = [position.material()];
-        let scope = Scope { under: Under::Needed, max_positions: self.args.max_positions };
-        if let Some(most) = scope.max_positions.filter(|_| scope.keep(&materials).is_empty()) {
-            return Err(format!(
-                "{} needs a table of more than {} positions: give a larger --max-positions",
-                position.material(),
-                indicatif::HumanCount(most)
-            )
-            .into());
-        }
         let mut budget = self.args.budget.get();
         if self.is_batch {
             budget.memory = budget.memory.map(|memory| memory - cache_within(memory));
         }
-        let generator =
-            Generator::new(self.tablebase.path()).rules(self.tablebase.rules()).distances(metric);
-        Ok(super::generate::build(generator.needed_only(true).budget(budget), &materials)?)
+        let job = SideJob {
+            dir: self.tablebase.path(),
+            metric,
+            rules: self.tablebase.rules(),
+            needed_only: true,
+            budget,
+            max_positions: self.args.building.max_positions,
+        };
+        job.run(&[position.material()]).map_err(|failure| match failure.downcast::<Error>() {
+            Ok(error) => self.args.budget.restate(*error, self.is_batch.into()).into(),
+            Err(failure) => failure,
+        })
     }
 
     fn detail(&self) -> Detail {
@@ -102,7 +96,7 @@ impl<'a> Prober<'a> {
             Detail::Distances(_) | Detail::Most if lacks_dtc => Metric::Dtc,
             _ => return Ok(probed),
         };
-        if !self.args.generate || self.tablebase.path().is_file() {
+        if !self.args.building.generate || self.tablebase.path().is_file() {
             return Ok(probed);
         }
         self.build(position, Some(wanted))?;
@@ -119,7 +113,7 @@ impl<'a> Prober<'a> {
         else {
             return Err(error.into());
         };
-        if self.args.generate {
+        if self.args.building.generate {
             self.build(position, metric)?;
             Ok(self.look_up(position, clock)?)
         } else {

@@ -111,7 +111,7 @@ pub struct Narrowing {
     pub needed_only: bool,
     /// Leave out the materials that need a table of more positions than this, such as 300M
     #[arg(long, value_name = "N", value_parser = parse_count)]
-    max_positions: Option<u64>,
+    pub max_positions: Option<u64>,
 }
 
 impl Narrowing {

@@ -75,9 +75,9 @@ impl Summary {
         !self.missing.is_empty()
     }
 
-    /// The size of the smallest table that is missing.
-    pub fn smallest_missing(&self) -> Option<u64> {
-        self.missing.keys().filter_map(|&material| Cost::positions_of(material)).min()
+    /// The smallest table that is missing, after its size.
+    pub fn smallest_missing(&self) -> Option<(u64, Material)> {
+        self.missing.keys().filter_map(|&it| Some((Cost::positions_of(it)?, it))).min()
     }
 
     /// The most needed first, and among those the smallest.

@@ -19,6 +19,7 @@ use std::{fmt, io};
 
 pub(crate) use cost::{Cost, disk};
 pub use plan::Job;
+pub(crate) use plan::PlanCost;
 use progress::Observer;
 pub use progress::Progress;
 pub(crate) use scope::{Scope, Under};

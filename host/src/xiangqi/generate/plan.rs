@@ -1,5 +1,7 @@
 //! What must be built, in what order, and what it takes.
 
+use std::fmt;
+
 use canju_core::xiangqi::index::Layout;
 
 use super::folder::{self, State};
@@ -7,6 +9,7 @@ use super::scope::{self, Under};
 use super::settings::Settings;
 use super::{cost, product};
 use crate::store::Content;
+use crate::units::{BinaryBytes, HumanDuration};
 use crate::xiangqi::work::{Estimate, Limits};
 use crate::{Error, Material, Metric};
 
@@ -147,6 +150,29 @@ impl Job {
 
     pub(super) fn estimate(&self) -> &Estimate {
         &self.estimate
+    }
+}
+
+/// What some jobs would take together. It prints as a clause.
+pub(crate) struct PlanCost<'a>(pub &'a [Job]);
+
+impl fmt::Display for PlanCost<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let jobs = || self.0.iter();
+        let memory =
+            |job: &Job| job.memory().min(job.limit.unwrap_or(u64::MAX)).max(job.least_memory());
+        let scratch = jobs().map(Job::scratch).max().unwrap_or(0);
+        write!(
+            f,
+            "building the {} would take about {} of processor time, {} of memory and {} of disk",
+            match self.0.len() {
+                1 => "table".to_owned(),
+                count => format!("{count} missing tables"),
+            },
+            HumanDuration(jobs().map(|job| cost::cpu_time(job.positions, job.metric)).sum()),
+            BinaryBytes(jobs().map(memory).max().unwrap_or(0)),
+            BinaryBytes(jobs().map(Job::disk).fold(scratch, u64::saturating_add)),
+        )
     }
 }
 
