@@ -113,10 +113,12 @@ impl Connection {
         Some(Reply { status, headers, body: String::from_utf8(body).unwrap() })
     }
 
-    /// Sends a GET, with any spaces in `target` encoded, and reads its response.
+    /// Sends a GET, with any spaces in `target` encoded, and reads its response. Under `/page/` it
+    /// asks as the page does.
     pub fn get(&mut self, target: &str) -> Reply {
         let target = target.replace(' ', "%20");
-        self.send(format!("GET {target} HTTP/1.1\r\nHost: localhost\r\n\r\n")).unwrap();
+        let page = if target.starts_with("/page/") { "X-Canju-Page: 1\r\n" } else { "" };
+        self.send(format!("GET {target} HTTP/1.1\r\nHost: localhost\r\n{page}\r\n")).unwrap();
         self.receive().expect("a reply")
     }
 

@@ -84,7 +84,7 @@ fn a_missing_table_is_named_but_neither_built_nor_located() {
 #[test]
 fn only_the_servers_own_page_is_told_the_folder() {
     let dir = tempfile::TempDir::with_prefix("private-folder").unwrap();
-    let server = Server::start(dir.path());
+    let server = Server::start_with(dir.path(), &["--name", "tables.example"]);
     let fen = WON.replace(' ', "%20");
     for (host, site, is_told) in [
         ("localhost:8640", "same-origin", true),
@@ -92,7 +92,7 @@ fn only_the_servers_own_page_is_told_the_folder() {
         ("tables.example", "same-origin", false),
     ] {
         let mut connection = server.connect();
-        let headers = format!("Host: {host}\r\nSec-Fetch-Site: {site}\r\n\r\n");
+        let headers = format!("Host: {host}\r\nSec-Fetch-Site: {site}\r\nX-Canju-Page: 1\r\n\r\n");
         connection.send(format!("GET /page/position?fen={fen} HTTP/1.1\r\n{headers}")).unwrap();
         assert_eq!(connection.receive().unwrap().body.contains("private-folder"), is_told);
     }

@@ -23,6 +23,9 @@ pub struct Args {
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, default_value = "127.0.0.1", value_name = "ADDRESS", value_parser = parse_host)]
     host: IpAddr,
+    /// Another name under which the board page is reached, as through a proxy
+    #[arg(long = "name", value_name = "NAME", value_parser = parse_name)]
+    names: Vec<String>,
     /// Open the board page in a browser
     #[arg(long)]
     open: bool,
@@ -42,6 +45,14 @@ fn parse_host(text: &str) -> Result<IpAddr, &'static str> {
     match text {
         "localhost" => Ok(Ipv4Addr::LOCALHOST.into()),
         _ => text.parse().map_err(|_| "write an IP address, such as 127.0.0.1, 0.0.0.0 or ::1"),
+    }
+}
+
+fn parse_name(text: &str) -> Result<String, &'static str> {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-._".contains(letter);
+    match !text.is_empty() && text.chars().all(is_plain) {
+        true => Ok(text.to_owned()),
+        false => Err("write a host's name alone, such as tables.example.org, with no port"),
     }
 }
 
@@ -67,7 +78,7 @@ fn open_in_browser(mut address: SocketAddr) {
 
 pub fn run(common: &Common, args: Args) -> Status {
     let dir = common.dir()?;
-    let tablebase = common.tables(&args.rules)?;
+    let tablebase = args.budget.limit(common.tables(&args.rules)?);
     let tables = tablebase.materials()?.len();
     if args.generate && dir.is_file() {
         return Err("a pack cannot be added to: give --generate a folder with --dir".into());
@@ -98,5 +109,5 @@ pub fn run(common: &Common, args: Args) -> Status {
     } else {
         writeln!(io::stdout(), "Board page:  {url}\nchessdb API: {url}chessdb.php")
     };
-    match serve::run(listener, tablebase, builder)? {}
+    match serve::run(listener, tablebase, serve::Door(args.names), builder)? {}
 }

@@ -1,36 +1,78 @@
 //! Files of games: their list, one game's tree with its marks, and all of them as PGN.
+//!
+//! These answers can be long, so they go straight into text. A tree of JSON values would take twenty
+//! times the memory.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::moves::{fen, named};
 use super::{Failure, Question};
-use crate::json::strings;
+use crate::json::{strings, to_json};
 use crate::xiangqi::generate::Cost;
 use crate::xiangqi::notation::Notation;
-use crate::xiangqi::records::{Content, Node, OWN_REMARK, Reader, Record};
+use crate::xiangqi::records::{Content, OWN_REMARK, Reader, Record};
 use crate::xiangqi::report::Annotated;
 use crate::xiangqi::study::{Annotation, Note};
 use crate::{Detail, Error, Material, Metric, Query};
 
+/// The most positions of a file that the page has read or marked at once.
+const MOST_POSITIONS: usize = 1_000_000;
+/// The better moves that the page shows with a mark.
+const BETTER_MOVES: usize = 3;
+
+/// Counts a record's positions, and refuses a file that has too many.
+fn count(positions: &mut usize, record: &Record) -> Result<(), Failure> {
+    *positions += record.nodes().len();
+    let reason = "the file has over a million moves: split it up, or use `canju annotate`";
+    if *positions <= MOST_POSITIONS { Ok(()) } else { Err(Failure::refused(reason)) }
+}
+
+#[derive(Default, Serialize)]
+struct GameJson {
+    title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pgn: Option<String>,
+    problems: Vec<String>,
+}
+
+#[derive(Default, Serialize)]
+struct FileJson {
+    games: Vec<GameJson>,
+    remarks: Vec<String>,
+}
+
+/// The most games and remarks that the page lists.
+const MOST_ENTRIES: usize = 100_000;
+
 /// Each game of a file as PGN, which the page sends back with its later questions; or why it cannot
 /// be read.
-pub fn games(question: &Question<'_>) -> Value {
-    let (mut games, mut remarks) = (Vec::new(), Vec::new());
-    for entry in Reader::new(question.file, None) {
+pub fn games(question: &Question<'_>) -> Result<String, Failure> {
+    let mut file = FileJson::default();
+    let mut positions = 0;
+    for (number, entry) in Reader::new(question.file, None).enumerate() {
+        if number == MOST_ENTRIES {
+            let reason = "the file has over 100,000 games: split it up, or use `canju annotate`";
+            return Err(Failure::refused(reason));
+        }
         let place = entry.line.map_or(String::new(), |line| format!("line {line}: "));
         match entry.content {
-            Content::Record(record) => games.push(json!({
-                "title": record.title(),
-                "pgn": record.to_pgn(Notation::Iccs),
-                "problems": strings(record.problems()),
-            })),
-            Content::Unreadable(error) => {
-                games.push(json!({"problems": [format!("{place}{error}")]}))
+            Content::Record(record) => {
+                count(&mut positions, &record)?;
+                file.games.push(GameJson {
+                    title: record.title().map(str::to_owned),
+                    pgn: Some(record.to_pgn(Notation::Iccs)),
+                    problems: strings(record.problems()),
+                });
             }
-            Content::Note(note) => remarks.push(format!("{place}{note}")),
+            Content::Unreadable(error) => {
+                let problems = vec![format!("{place}{error}")];
+                file.games.push(GameJson { problems, ..GameJson::default() });
+            }
+            Content::Note(note) => file.remarks.push(format!("{place}{note}")),
         }
     }
-    json!({"games": games, "remarks": remarks})
+    Ok(to_json(&file))
 }
 
 impl Question<'_> {
@@ -59,36 +101,64 @@ fn mark(note: &Note<crate::Value>) -> Value {
     json!({
         "kind": note.mark.to_string(),
         "after": note.after.wdl().to_string(),
-        "better": note.better.iter().map(|&mv| named(&note.position, mv)).collect::<Value>(),
+        "better": note.better.iter().take(BETTER_MOVES).map(|&mv| named(&note.position, mv)).collect::<Value>(),
     })
 }
 
-pub fn study(question: &Question<'_>) -> Result<Value, Failure> {
+/// A record's nodes with their marks. Each is described only as it is written.
+struct Nodes<'a> {
+    record: &'a Record,
+    /// In the order of their nodes.
+    notes: &'a [Note<crate::Value>],
+}
+
+impl Serialize for Nodes<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let nodes = self.record.nodes();
+        let mut notes = self.notes.iter().peekable();
+        serializer.collect_seq(nodes.iter().enumerate().map(|(place, node)| {
+            let comments = node.comments().iter().filter(|text| !text.starts_with(OWN_REMARK));
+            let mut object = json!({
+                "move": node.arrival().map(|(parent, mv)| named(nodes[parent].position(), mv)),
+                "children": node.children(),
+                "comments": strings(comments),
+            });
+            while let Some(note) = notes.next_if(|note| note.node == place) {
+                object["mark"] = mark(note);
+            }
+            object
+        }))
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct StudyJson<'a> {
+    start: String,
+    nodes: Nodes<'a>,
+    has_wrong_result: bool,
+    trouble: Option<Value>,
+}
+
+pub fn study(question: &Question<'_>) -> Result<String, Failure> {
     let record = question.records().next().ok_or(Failure::phrase("noGames"))?;
     let annotation = question.annotate(&record)?;
-    let describe = |node: &Node| {
-        let comments = node.comments().iter().filter(|text| !text.starts_with(OWN_REMARK));
-        json!({
-            "move": node.arrival().map(|(parent, mv)| named(record.nodes()[parent].position(), mv)),
-            "children": node.children(),
-            "comments": strings(comments),
-        })
-    };
-    let mut nodes: Vec<_> = record.nodes().iter().map(describe).collect();
-    annotation.notes.iter().for_each(|note| nodes[note.node]["mark"] = mark(note));
-    Ok(json!({
-        "start": fen(record.start(), record.nodes()[0].clock()),
-        "nodes": nodes,
-        "hasWrongResult": annotation.wrong_result.is_some(),
-        "trouble": question.most_useful(&annotation).map(|it| question.missing(it, question.metric())),
+    let missing = question.most_useful(&annotation);
+    Ok(to_json(&StudyJson {
+        start: fen(record.start(), record.nodes()[0].clock()),
+        nodes: Nodes { record: &record, notes: &annotation.notes },
+        has_wrong_result: annotation.wrong_result.is_some(),
+        trouble: missing.map(|material| question.missing(material, question.metric())),
     }))
 }
 
-pub fn pgn(question: &Question<'_>) -> Result<Value, Failure> {
+pub fn pgn(question: &Question<'_>) -> Result<String, Failure> {
     let mut text = String::new();
+    let mut positions = 0;
     for record in question.records() {
+        count(&mut positions, &record)?;
         let annotation = &question.annotate(&record)?;
         text += &Annotated { record: &record, annotation, notation: question.notation() }.pgn();
     }
-    Ok(json!({"pgn": text}))
+    Ok(Value::from_iter([("pgn", text)]).to_string())
 }

@@ -15,6 +15,9 @@ const PLIES: [RangeInclusive<u32>; 3] = [3..=7, 9..=17, 19..=79];
 /// The drawn positions that are compared to find one of the wanted difficulty.
 const DRAWS_COMPARED: usize = 9;
 
+/// The largest table that is searched for an exercise. The search reads all of it.
+const MOST_POSITIONS: u64 = 1_000_000_000;
+
 /// The named endings, with the books' verdicts and with the true values that are known.
 pub fn endings() -> Value {
     let rows = include_str!("endings.tsv").lines().filter(|line| !line.starts_with('#'));
@@ -61,6 +64,9 @@ fn deepest_mistake(question: &Question<'_>, position: &Position) -> Result<Optio
 /// A position to win or to hold, in which only one move does so if the table has such.
 pub fn exercise(question: &Question<'_>) -> Result<Value, Failure> {
     let material = question.material()?;
+    if Cost::positions_of(material).is_some_and(|positions| positions > MOST_POSITIONS) {
+        return Err(Failure::phrase("tooLargeToSearch"));
+    }
     let level = question.number::<usize>("level").unwrap_or(1).min(PLIES.len()) - 1;
     let mut search = Search::new(material);
     search.seed = question.number("seed").unwrap_or(0);
@@ -76,7 +82,8 @@ pub fn exercise(question: &Question<'_>) -> Result<Value, Failure> {
         search.count = Some(DRAWS_COMPARED);
     }
     let mut ranked = Vec::new();
-    for position in find(question, search)? {
+    let found = find(question, search).map_err(|error| error.needed_for(material, Metric::Dtm))?;
+    for position in found {
         let depth = if is_win { Some(0) } else { deepest_mistake(question, &position)? };
         // A draw that no move can lose is no exercise.
         ranked.extend(depth.map(|depth| (depth, position)));

@@ -96,24 +96,26 @@ impl Question<'_> {
         }
     }
 
-    /// The answer, or an object with an `error`. It is `None` if there is no such route.
-    pub fn answer(&self, route: &str) -> Option<Value> {
+    /// The answer as JSON, or an object with an `error`. It is `None` if there is no such route.
+    pub fn answer(&self, route: &str) -> Option<String> {
+        let text = |answer: Value| answer.to_string();
         let answer = match route {
-            "position" => position::position(self),
-            "diagram" => position::diagram(self),
-            "tables" => tables::tables(self),
-            "longest" => tables::longest(self),
-            "endings" => Ok(learn::endings()),
-            "exercise" => learn::exercise(self),
-            "games" => Ok(files::games(self)),
+            "position" => position::position(self).map(text),
+            "diagram" => position::diagram(self).map(text),
+            "tables" => tables::tables(self).map(text),
+            "longest" => tables::longest(self).map(text),
+            "endings" => Ok(text(learn::endings())),
+            "exercise" => learn::exercise(self).map(text),
+            "games" => files::games(self),
             "study" => files::study(self),
             "pgn" => files::pgn(self),
             _ => return None,
         };
         Some(match answer {
-            Ok(answer) | Err(Failure::Refused(answer)) => answer,
+            Ok(answer) => answer,
+            Err(Failure::Refused(answer)) => text(answer),
             Err(Failure::Tables(error)) => {
-                json!({"error": "the tables cannot answer", "trouble": self.trouble(&error)})
+                text(json!({"error": "the tables cannot answer", "trouble": self.trouble(&error)}))
             }
         })
     }

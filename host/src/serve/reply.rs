@@ -40,7 +40,11 @@ pub(super) fn text(text: String) -> Response {
 }
 
 pub(super) fn json(object: &impl Serialize) -> Response {
-    response("application/json", to_json(object).into())
+    json_text(to_json(object))
+}
+
+pub(super) fn json_text(text: String) -> Response {
+    response("application/json", text.into())
 }
 
 /// A status other than 200, with a JSON object whose `error` gives the reason.
@@ -61,6 +65,10 @@ impl Refusal {
 
     pub(super) fn bad_request(reason: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, reason)
+    }
+
+    pub(super) fn bug() -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "the server has a bug")
     }
 
     pub(super) fn missing(table: Material, reason: impl Display) -> Self {

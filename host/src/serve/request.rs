@@ -22,7 +22,6 @@ pub(super) const RECEIVE_TIME: Duration = Duration::from_secs(10);
 pub(super) struct Parameters {
     values: HashMap<String, String>,
     file: Bytes,
-    is_from_own_page: bool,
     is_from_operator: bool,
 }
 
@@ -48,9 +47,7 @@ impl Parameters {
         takes_a_file: bool,
     ) -> Result<Self, Refusal> {
         let (head, body) = request.into_parts();
-        // A browser lets no other site's page send this header without the server's leave.
-        let is_from_own_page = head.headers.contains_key("x-canju-page");
-        let (most, reason) = match takes_a_file && is_from_own_page {
+        let (most, reason) = match takes_a_file {
             true => {
                 (MAX_FILE_BYTES, "the file is over 16 MiB: split it up, or use `canju annotate`")
             }
@@ -71,7 +68,7 @@ impl Parameters {
         let query = form_urlencoded::parse(head.uri.query().unwrap_or("").as_bytes());
         let (form, file) = if takes_a_file { (Bytes::new(), body) } else { (body, Bytes::new()) };
         let values = query.into_owned().chain(form_urlencoded::parse(&form).into_owned()).collect();
-        Ok(Self { values, file, is_from_own_page, is_from_operator: is_from_operator(&head) })
+        Ok(Self { values, file, is_from_operator: is_from_operator(&head) })
     }
 
     pub(super) fn all(&self) -> &HashMap<String, String> {
@@ -80,10 +77,6 @@ impl Parameters {
 
     pub(super) fn file(&self) -> &[u8] {
         &self.file
-    }
-
-    pub(super) fn is_from_own_page(&self) -> bool {
-        self.is_from_own_page
     }
 
     /// Whether the reply may name this machine's paths.

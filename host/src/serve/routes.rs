@@ -7,9 +7,10 @@ use hyper::{Method, Request, StatusCode, header};
 use tokio::sync::Semaphore;
 use tokio::task;
 
+use super::for_page::ForPage;
 use super::reply::{self, Refusal, Response};
 use super::request::Parameters;
-use super::{Builder, chessdb, for_page, site};
+use super::{chessdb, site};
 use crate::Tablebase;
 use crate::xiangqi::limit::Limit;
 use crate::xiangqi::notation::{Notation, parse_game};
@@ -19,7 +20,6 @@ use crate::xiangqi::report::{ProbeJson, Probed};
 enum Query {
     Chessdb,
     Probe,
-    ForPage(String),
 }
 
 impl Query {
@@ -27,7 +27,7 @@ impl Query {
         match path {
             "/chessdb.php" => Some(Self::Chessdb),
             "/api/probe" => Some(Self::Probe),
-            _ => path.strip_prefix("/page/").map(|route| Self::ForPage(route.to_owned())),
+            _ => None,
         }
     }
 }
@@ -43,21 +43,17 @@ fn probe(tablebase: &Tablebase, parameters: &Parameters) -> Result<Response, Ref
 }
 
 pub(super) struct Server {
-    tablebase: Tablebase,
-    builder: Option<Arc<Builder>>,
+    tablebase: Arc<Tablebase>,
+    page: ForPage,
     /// Requests wait here, where they end with their connections, and not in the pool's queue.
     turns: Arc<Semaphore>,
 }
 
 impl Server {
     /// A server whose pool has this many threads.
-    pub(super) fn new(tablebase: Tablebase, builder: Option<Builder>, threads: usize) -> Self {
+    pub(super) fn new(tablebase: Tablebase, page: ForPage, threads: usize) -> Self {
         // A few jobs for each thread, so that none waits for the I/O thread to hand it the next.
-        Self {
-            tablebase,
-            builder: builder.map(Arc::new),
-            turns: Arc::new(Semaphore::new(4 * threads)),
-        }
+        Self { tablebase: Arc::new(tablebase), page, turns: Arc::new(Semaphore::new(4 * threads)) }
     }
 }
 
@@ -66,23 +62,18 @@ async fn answer(
     query: Query,
     request: Request<Incoming>,
 ) -> Result<Response, Refusal> {
-    let takes_a_file = matches!(&query, Query::ForPage(route) if for_page::takes_a_file(route));
-    let parameters = Parameters::read(request, takes_a_file).await?;
+    let parameters = Parameters::read(request, false).await?;
     let turn = server.turns.clone().acquire_owned().await;
     let server = server.clone();
     let job = task::spawn_blocking(move || {
         let _turn = turn;
-        let Server { tablebase, builder, .. } = &*server;
+        let tablebase = &*server.tablebase;
         match query {
             Query::Chessdb => chessdb::answer(tablebase, &parameters),
             Query::Probe => probe(tablebase, &parameters),
-            Query::ForPage(route) => {
-                for_page::answer(tablebase, builder.as_ref(), &route, &parameters)
-            }
         }
     });
-    job.await
-        .map_err(|_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the server has a bug"))?
+    job.await.map_err(|_| Refusal::bug())?
 }
 
 pub(super) async fn respond(server: &Arc<Server>, request: Request<Incoming>) -> Response {
@@ -93,6 +84,10 @@ pub(super) async fn respond(server: &Arc<Server>, request: Request<Incoming>) ->
     let path = request.uri().path();
     if let Some((content_type, text)) = site::file(path) {
         return reply::file(content_type, text);
+    }
+    if let Some(route) = path.strip_prefix("/page/").map(str::to_owned) {
+        let response = server.page.respond(server.tablebase.clone(), route, request).await;
+        return response.unwrap_or_else(Response::from);
     }
     let Some(query) = Query::at(path) else {
         let reason = "there is nothing here: try /, /api/probe or /chessdb.php";

@@ -42,16 +42,16 @@ fn solve(tables: &Tablebase, parameters: &HashMap<String, String>) -> Option<Val
     })
 }
 
-fn answer(Request { route, parameters }: &Request, file: &[u8]) -> Option<Value> {
+fn answer(Request { route, parameters }: &Request, file: &[u8]) -> Option<String> {
     let vault: Arc<dyn Vault> = Arc::new(Storage);
     TABLES.with_borrow_mut(|tables| match route.as_str() {
         // The files have changed, so those that are open must be let go.
         "forget" => {
             *tables = Tablebase::in_vault(vault);
-            Some(json!({}))
+            Some("{}".to_owned())
         }
-        "inspect" => Some(page::tables_in(&vault, parameters.get("file")?)),
-        "solve" => solve(tables, parameters),
+        "inspect" => Some(page::tables_in(&vault, parameters.get("file")?).to_string()),
+        "solve" => solve(tables, parameters).map(|answer| answer.to_string()),
         _ => Question { tables, parameters, file, may_name_paths: true, report: &|_| {} }
             .answer(route),
     })
@@ -65,6 +65,6 @@ pub extern "C" fn call(request_bytes: usize, file_bytes: usize) {
     let (request, file) = input.split_at(request_bytes);
     let answer = serde_json::from_slice(request).ok().and_then(|request| answer(&request, file));
     browser::reply(
-        &answer.unwrap_or_else(|| json!({"error": "the question makes no sense"})).to_string(),
+        &answer.unwrap_or_else(|| json!({"error": "the question makes no sense"}).to_string()),
     );
 }

@@ -120,6 +120,7 @@ export const en = {
     noExercise: "That ending has no such exercise. Choose the other task, or another ending.",
     noGames: "That file has no games. Choose another.",
     tooLarge: "The server does not build tables of that size.",
+    tooLargeToSearch: "That ending is too large to search from here. The command “canju find” can do it.",
     busy: "The server is building another table.",
     buildFailed: "The server could not build it. Its log says why.",
     outOfMemory: "The browser ran out of memory.",

@@ -118,6 +118,7 @@ export const zh = {
     noExercise: "这个残局没有这类练习。请换一种题型，或另选残局。",
     noGames: "这个文件里没有棋谱，请另选一个。",
     tooLarge: "服务器不生成这么大的残局库。",
+    tooLargeToSearch: "这个残局库太大，无法在这里出题。请使用 canju find 命令。",
     busy: "服务器正在生成别的残局库。",
     buildFailed: "服务器没能生成，原因见其日志。",
     outOfMemory: "浏览器内存不足。",

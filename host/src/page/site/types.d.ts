@@ -45,6 +45,7 @@ export type Phrase =
   | "noExercise"
   | "noGames"
   | "tooLarge"
+  | "tooLargeToSearch"
   | "busy"
   | "buildFailed"
   | "outOfMemory"
