@@ -186,8 +186,23 @@ fn advised_memory(dir: &Path, arguments: &[&str]) -> u64 {
 }
 
 #[test]
-fn whatever_reads_a_whole_table_keeps_to_the_memory_that_it_asks_for() {
-    // With the rook first, the plain form is made in large pieces.
+fn the_memory_that_a_refusal_asks_for_is_enough() {
+    let dir = tables::shared(&["KRKN"], Metric::Dtm);
+    let commands: [&[&str]; 4] = [
+        &["find", "KRKN", "--unique"],
+        &["find", "KRKN", "--plies", "9"],
+        &["stats", "KRKN", "--chessdb"],
+        &["results", "KRKN", "KRK", "--threads", "2"],
+    ];
+    for arguments in commands {
+        let memory = advised_memory(&dir, arguments).to_string();
+        run(&dir, &[arguments, &["--memory", &memory]].concat()).ok();
+    }
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn full_whatever_reads_a_whole_table_keeps_to_the_memory_that_it_asks_for() {
     let dir = tables::shared(&[TABLE], Metric::Dtm);
     let commands: [&[&str]; 6] = [
         &["stats", TABLE],

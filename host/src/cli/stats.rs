@@ -34,10 +34,13 @@ fn figures(tables: &Tablebase, material: Material, args: &Args) -> Result<Figure
         Ok::<_, Error>([red?, black?])
     };
     let wins = metric.map(wins_in).transpose()?;
-    let census = args.chessdb.then(|| tables.census(material)).transpose()?;
-    let (counts, sha256) = match census {
-        Some(census) if !args.fingerprint.is_wanted() => ([census.red, census.black], None),
-        _ => args.fingerprint.count(tables, material, metric)?,
+    let (counts, sha256, census) = if args.chessdb && !args.fingerprint.is_wanted() {
+        let census = tables.census(material)?;
+        ([census.red, census.black], None, Some(census))
+    } else {
+        // The fingerprint takes the most memory, so it comes first: a refusal then asks for enough.
+        let (counts, sha256) = args.fingerprint.count(tables, material, metric)?;
+        (counts, sha256, args.chessdb.then(|| tables.census(material)).transpose()?)
     };
     let chessdb = census.map(|census| census.chessdb);
     Ok(Figures { material, metric, counts, wins, chessdb, sha256 })
