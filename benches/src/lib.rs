@@ -46,8 +46,11 @@ pub fn materials_or(default: &[&str]) -> Vec<String> {
     if named.is_empty() { default.iter().map(ToString::to_string).collect() } else { named }
 }
 
-/// The `canju` command, as built for this benchmark.
+/// The `canju` command: `$CANJU`, or else as built for this benchmark.
 pub fn canju() -> Command {
+    if let Some(built) = env::var_os("CANJU") {
+        return Command::new(built);
+    }
     let mut command = Command::new(env::current_exe().unwrap());
     command.env(AS_CANJU, "1");
     command
