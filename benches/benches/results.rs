@@ -28,7 +28,8 @@ fn assert_same_files(dir: &Path, other: &Path) {
 
 fn measure(material: &str) {
     let (results, alone) = build(canju(), material, "wdl");
-    let release = env::var_os("CANJU_RELEASE").map(|path| build(Command::new(path), material, "dtm"));
+    let release =
+        env::var_os("CANJU_RELEASE").map(|path| build(Command::new(path), material, "dtm"));
     let (distances, whole) = build(canju(), material, "dtm");
     let proof = Usage::of(canju().args(["verify", "--dir"]).arg(alone.path()).args(TWO_THREADS));
 

@@ -42,6 +42,8 @@ pub struct Division {
     pub rest: u64,
     /// The most that the rooms of one pass may take together.
     pub rooms: u64,
+    /// What of that is set aside from the start.
+    pub foreseen_rooms: u64,
     /// The index, unless it is seen to take more.
     pub index: u64,
     /// The size of the heap from which cold strings are paged out.
@@ -162,7 +164,8 @@ impl Estimate {
             rest: grant.memory.saturating_sub(taken),
             rooms: threads as u64 * self.needs.room
                 + if waits_for_disk { spare / 3 } else { spare / 4 * 3 },
-            index: self.needs.keys * KEY,
+            foreseen_rooms: (threads as u64 * self.needs.room).min(spare / 16),
+            index: self.needs.keys * KEY + spare / 32,
             comfortable_heap,
             largest_heap,
             method: if waits_for_disk { Method::Lz4 } else { Method::Squeeze },

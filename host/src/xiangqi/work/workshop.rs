@@ -21,7 +21,7 @@ use crate::{Error, Material, Rules, Tablebase, machine};
 use pass::{Pass, Work};
 
 /// A chore on fewer blocks is done before another thread would have woken.
-const BLOCKS_WORTH_SHARING: u64 = 1000;
+const BLOCKS_WORTH_SHARING: u64 = 400;
 
 /// The [`Host`] of work on one table. It runs passes on the current rayon pool.
 ///
@@ -173,12 +173,12 @@ impl<'a> Workshop<'a> {
             }
             rooms += bench.room().max(wanted) as u64;
         }
-        let for_shelves = self.division.rest.saturating_sub(rooms);
-        let tidied = self.shared.shelves.tidy(self.benches[0].tools.get_mut(), for_shelves);
-        tidied.map_err(|fault| self.shared.fail(fault))
-    }
-
-    fn reclaim(&mut self) -> Result<(), Stop> {
+        // A heap that has to shrink is emptied, so the rooms that were foreseen are always set aside.
+        let for_shelves =
+            self.division.rest.saturating_sub(rooms.max(self.division.foreseen_rooms));
+        if let Some(chore) = self.shared.shelves.tidy(for_shelves) {
+            self.do_chore(chore)?;
+        }
         self.shared.shelves.reclaiming().map_or(Ok(()), |chore| self.do_chore(chore))
     }
 
@@ -234,11 +234,10 @@ impl Host for Workshop<'_> {
         room: usize,
         task: &Task<'_>,
     ) -> Result<Tally, Stop> {
-        self.reclaim()?;
-        let start = Instant::now();
         let rooms_that_fit = self.division.rooms.checked_div(room as u64).unwrap_or(u64::MAX);
         let threads = rooms_that_fit.min(self.benches.len().min(tasks) as u64).max(1) as usize;
         self.make_way(threads, room)?;
+        let start = Instant::now();
         let work: &Work<'_> = &|number, desk, room| task(number, desk, room);
         let pass = Pass::new(&self.shared, tasks, room, work, self.cancelled);
         let (report, forecast) =
@@ -253,9 +252,8 @@ impl Host for Workshop<'_> {
         room: usize,
         step: &mut LoneTask<'_>,
     ) -> Result<(), Stop> {
-        self.reclaim()?;
-        let start = Instant::now();
         self.make_way(1, room)?;
+        let start = Instant::now();
         let prepared = self.benches[0].prepare(&self.shared, room);
         let report = prepared.and_then(|(mut desk, room)| step(&mut desk, room));
         let elapsed = start.elapsed();

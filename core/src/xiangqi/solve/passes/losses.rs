@@ -8,7 +8,7 @@ use crate::xiangqi::solve::memory::{
     AFTER_FOUL, AFTER_KINGS_FOUL, CANDIDATES, FOULED, NEWLY_LOST, OPEN, OPENED, SEEDS, UNWON,
 };
 use crate::xiangqi::solve::moves::{ByMover, Neighbours, Reach};
-use crate::xiangqi::solve::report::Report;
+use crate::xiangqi::solve::report::{Report, Rows};
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::shelf::Lists;
 use crate::xiangqi::solve::trail;
@@ -46,13 +46,13 @@ impl Report for Losses {
     }
 }
 
-/// Finds the ordinary losses, and uses the news up. For distances, it first opens the cells that
-/// have waited for this `iteration`.
+/// Opens the cells that have waited for an iteration, and finds its ordinary losses. Like the other
+/// passes here, it uses the news up.
 pub fn find_losses(
     host: &mut dyn Host,
     run: &Run<'_>,
     look: Look,
-    iteration: Option<Iteration>,
+    iteration: Iteration,
 ) -> Result<Losses, Stop> {
     let found = run.pass(host, "losses", run.loser(), |visit| losses(visit, look, iteration))?;
     forget_news(host, look);
@@ -64,12 +64,20 @@ pub fn find_losses_and_seeds(
     host: &mut dyn Host,
     run: &Run<'_>,
     look: Look,
-    iteration: Option<Iteration>,
+    iteration: Iteration,
 ) -> Result<Losses, Stop> {
     let work = |visit: &mut Visit<'_>| losses_and_seeds(visit, look, iteration);
     let found = run.pass(host, "losses and seeds", run.loser(), work)?;
     forget_news(host, look);
     Ok(found)
+}
+
+/// Brings the candidates up to date once the sweeps have found all ordinary losses, and says whether
+/// there are seeds.
+pub fn find_seeds(host: &mut dyn Host, run: &Run<'_>, look: Look) -> Result<bool, Stop> {
+    let found = run.pass(host, "seeds", run.loser(), |visit| seeds(visit, look))?;
+    forget_news(host, look);
+    Ok(found.any())
 }
 
 fn forget_news(host: &mut dyn Host, look: Look) {
@@ -78,7 +86,7 @@ fn forget_news(host: &mut dyn Host, look: Look) {
     }
 }
 
-fn losses(visit: &mut Visit<'_>, look: Look, iteration: Option<Iteration>) -> Result<Losses, Stop> {
+fn losses(visit: &mut Visit<'_>, look: Look, iteration: Iteration) -> Result<Losses, Stop> {
     let most_news = visit.run.blocks.rows() / ROWS_PER_NEWS;
     let Some(mut search) = Search::start(visit, look, iteration, most_news)? else {
         return Ok(Losses::default());
@@ -102,35 +110,41 @@ fn losses(visit: &mut Visit<'_>, look: Look, iteration: Option<Iteration>) -> Re
 fn losses_and_seeds(
     visit: &mut Visit<'_>,
     look: Look,
-    iteration: Option<Iteration>,
+    iteration: Iteration,
 ) -> Result<Losses, Stop> {
-    if let Look::Near(news) = look {
-        forget_won_fouls(visit, news)?;
-    }
+    forget_won_fouls(visit, look)?;
     let Some(mut search) = Search::start(visit, look, iteration, usize::MAX)? else {
-        if !visit.run.finds_distances() && visit.is_empty(OPEN)? {
-            visit.write(CANDIDATES, &[])?;
-        }
         return Ok(Losses::default());
     };
-    let touched = search.touched(visit)?;
-    let mut cornered = visit.new_list()?;
-    let mut lost = visit.new_list()?;
-    let Search { around, reach, .. } = &mut search;
-    if !touched.is_empty() {
-        let fouls = ByMover { king: AFTER_KINGS_FOUL, others: AFTER_FOUL };
-        reach.find_in_planes(visit, around, touched.entries(), UNWON, Some(fouls))?;
-        cornered.keep_outside(touched.entries(), reach.reached.cells);
+    let cornered = search.cornered(visit)?;
+    if cornered.is_empty() {
+        return Ok(Losses::default());
     }
-    if !cornered.is_empty() {
-        reach.find_in_planes(visit, around, cornered.entries(), UNWON, None)?;
-        lost.keep_outside(cornered.entries(), reach.reached.cells);
-    }
-    let mut seeds = touched;
-    seeds.keep_in(cornered.entries(), reach.reached.cells);
+    let [mut lost, mut seeds] = [visit.new_list()?, visit.new_list()?];
+    search.reach.find_in_planes(visit, &search.around, cornered.entries(), UNWON, None)?;
+    lost.keep_outside(cornered.entries(), search.reach.reached.cells);
+    seeds.keep_in(cornered.entries(), search.reach.reached.cells);
     let positions = make_lost(visit, &lost)?;
-    update_candidates(visit, &seeds, &lost, cornered)?;
+
+    let mut left = cornered;
+    let (earlier, open) = (visit.open(CANDIDATES)?, visit.open(OPEN)?);
+    left.keep_in_after(visit.read(earlier)?, visit.read(open)?, lost.entries());
+    write_candidates(visit, &left, &seeds)?;
     Ok(Losses { positions, has_seeds: !seeds.is_empty() })
+}
+
+fn seeds(visit: &mut Visit<'_>, look: Look) -> Result<Rows, Stop> {
+    forget_won_fouls(visit, look)?;
+    let seeds = match Search::start(visit, look, Iteration::NONE, usize::MAX)? {
+        Some(mut search) => search.cornered(visit)?,
+        None if visit.is_empty(OPEN)? => visit.new_list()?,
+        // Without news nearby, the sweeps cannot have lost a candidate here.
+        None => return Ok(Rows(0)),
+    };
+    let mut left = visit.new_list()?;
+    let (earlier, open) = (visit.open(CANDIDATES)?, visit.open(OPEN)?);
+    left.keep_in(visit.read(earlier)?, visit.read(open)?);
+    write_candidates(visit, &left, &seeds)
 }
 
 /// The loser's moves out of a block that has open cells.
@@ -147,7 +161,7 @@ impl<'a> Search<'a> {
     fn start(
         visit: &mut Visit<'a>,
         look: Look,
-        iteration: Option<Iteration>,
+        iteration: Iteration,
         most_news: usize,
     ) -> Result<Option<Self>, Stop> {
         let around = Neighbours::new(visit, visit.run.loser(), Way::Forward);
@@ -155,7 +169,7 @@ impl<'a> Search<'a> {
             Look::Everywhere => None,
             Look::Near(news) => Some(around.open(visit.desk, news)?),
         };
-        let due_part = iteration.unwrap_or(Iteration::NONE).part();
+        let due_part = iteration.part();
         let due = visit.open_part(OPENED, due_part)?;
         if due.is_empty && (news == Some(0) || visit.is_empty(OPEN)?) {
             return Ok(None);
@@ -191,6 +205,24 @@ impl<'a> Search<'a> {
         visit.close(open);
         Ok(touched)
     }
+
+    /// Those of them whose every move loses or may be a foul.
+    fn cornered(&mut self, visit: &mut Visit<'a>) -> Result<List<'a>, Stop> {
+        let touched = self.touched(visit)?;
+        let mut cornered = visit.new_list()?;
+        if !touched.is_empty() {
+            let fouls = ByMover { king: AFTER_KINGS_FOUL, others: AFTER_FOUL };
+            self.reach.find_in_planes(
+                visit,
+                &self.around,
+                touched.entries(),
+                UNWON,
+                Some(fouls),
+            )?;
+            cornered.keep_outside(touched.entries(), self.reach.reached.cells);
+        }
+        Ok(cornered)
+    }
 }
 
 /// Counts the positions.
@@ -204,7 +236,8 @@ fn make_lost(visit: &mut Visit<'_>, lost: &List<'_>) -> Result<u64, Stop> {
 }
 
 /// Takes the block's own news from the fouled positions.
-fn forget_won_fouls(visit: &mut Visit<'_>, news: Lists) -> Result<(), Stop> {
+fn forget_won_fouls(visit: &mut Visit<'_>, look: Look) -> Result<(), Stop> {
+    let Look::Near(news) = look else { return Ok(()) };
     let won = visit.open(news)?;
     if won.is_empty {
         return Ok(());
@@ -219,27 +252,14 @@ fn forget_won_fouls(visit: &mut Visit<'_>, news: Lists) -> Result<(), Stop> {
     Ok(())
 }
 
-/// Adds the seeds to the candidates, and takes the lost positions from them.
-fn update_candidates(
+/// Makes the candidates those that are `left` of the earlier ones, and the seeds. It counts the latter.
+fn write_candidates(
     visit: &mut Visit<'_>,
+    left: &List<'_>,
     seeds: &List<'_>,
-    lost: &List<'_>,
-    mut spare: List<'_>,
-) -> Result<(), Stop> {
-    // Where traps wait, other iterations have found losses since the last update.
-    let knows_all_lost = visit.run.finds_distances();
-    if knows_all_lost && seeds.is_empty() && lost.is_empty() {
-        return Ok(());
-    }
-    let earlier = visit.open(CANDIDATES)?;
-    let open = visit.open(OPEN)?;
-    if knows_all_lost {
-        spare.keep_in_after(visit.read(earlier)?, visit.read(open)?, lost.entries());
-    } else {
-        spare.keep_in(visit.read(earlier)?, visit.read(open)?);
-    }
+) -> Result<Rows, Stop> {
     let mut candidates = visit.new_list()?;
-    candidates.unite(spare.entries(), seeds.entries());
+    candidates.unite(left.entries(), seeds.entries());
     visit.write(CANDIDATES, candidates.entries())?;
-    visit.write(SEEDS, seeds.entries())
+    visit.report(SEEDS, seeds)
 }

@@ -46,7 +46,7 @@ fn iterate(host: &mut dyn Host, run: &Run<'_>, iteration: Iteration) -> Result<b
         Look::Near(NEWLY_WON)
     };
     let find = if seeks_traps { losses::find_losses_and_seeds } else { losses::find_losses };
-    let losses = find(host, run, look, Some(iteration))?;
+    let losses = find(host, run, look, iteration)?;
     let trapped = if losses.has_seeds { traps::close_traps(host, run)?.0 } else { 0 };
     let wins = wins::find_wins(host, run, iteration)?;
     summary::add(host, iteration, losses.positions + trapped, &wins)?;

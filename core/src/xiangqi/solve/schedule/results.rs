@@ -56,6 +56,5 @@ fn round_of_traps(host: &mut dyn Host, run: &Run<'_>, rounds: &mut u16) -> Resul
         Look::Near(WON_MEANWHILE)
     };
     *rounds = rounds.saturating_add(1);
-    let has_seeds = losses::find_losses_and_seeds(host, run, look, None)?.has_seeds;
-    Ok(has_seeds && traps::close_traps(host, run)?.0 > 0)
+    Ok(losses::find_seeds(host, run, look)? && traps::close_traps(host, run)?.0 > 0)
 }

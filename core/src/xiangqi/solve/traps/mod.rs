@@ -48,9 +48,11 @@ pub fn close_traps(host: &mut dyn Host, run: &Run<'_>) -> Result<Positions, Stop
     let mut positions = 0;
     if run.pass(host, "keep traps", run.loser(), keep_for_each_kind)?.any() {
         // Both kinds close against the wins known so far, as pass 3 has yet to be made.
-        for trap in [Trap::Check, Trap::Chase] {
-            positions += close_one_kind(host, run, trap)?;
+        positions += close_one_kind(host, run, Trap::Check)?;
+        if positions > 0 && !run.finds_distances() {
+            run.pass(host, "keep traps", run.loser(), leave_out_check_traps)?;
         }
+        positions += close_one_kind(host, run, Trap::Chase)?;
     }
     for shelf in [TRAPPED, PERPETUATE, TRAPPED_BY_ANY, PERPETUATE_BY_ANY] {
         shelf.clear(host);
@@ -97,6 +99,16 @@ fn close_one_kind(host: &mut dyn Host, run: &Run<'_>, trap: Trap) -> Result<u64,
 fn keep_for_each_kind(visit: &mut Visit<'_>) -> Result<Rows, Stop> {
     visit.copy(PERPETUATE, PERPETUATE_BY_ANY)?;
     visit.copy(TRAPPED, TRAPPED_BY_ANY)
+}
+
+/// Results need not wait for pass 3: the check traps are lost, and their perpetuate positions won. A
+/// chase trap that this hides has a move to a new win, and so a seed in the next round.
+fn leave_out_check_traps(visit: &mut Visit<'_>) -> Result<(), Stop> {
+    for (all, closed) in [(TRAPPED_BY_ANY, TRAPPED), (PERPETUATE_BY_ANY, PERPETUATE)] {
+        let closed = visit.take_list(closed)?;
+        visit.remove_from(all, &closed)?;
+    }
+    Ok(())
 }
 
 /// Makes the loser's news the trapped positions that are not lost already, in a check trap.

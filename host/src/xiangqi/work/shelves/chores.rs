@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use canju_core::xiangqi::work::Shelf;
 
+use super::eviction::Victim;
+use super::heap::Heap;
 use super::{Fault, Shelves, Tools};
 
 /// The log may grow by this many segments, and by a quarter, before it is searched for waste again.
@@ -20,6 +22,7 @@ pub struct Chore {
 
 enum Kind {
     Clear(Shelf),
+    EmptyHeap,
     /// Moving the live strings out of these segments of the log.
     Reclaim(BTreeSet<u32>),
 }
@@ -32,6 +35,7 @@ impl Chore {
     pub fn name(&self) -> &'static str {
         match self.kind {
             Kind::Clear(_) => "clear a shelf",
+            Kind::EmptyHeap => "empty the heap",
             Kind::Reclaim(_) => "reclaim scratch space",
         }
     }
@@ -54,6 +58,11 @@ impl Shelves {
         self.chore(Kind::Clear(shelf), [shelf])
     }
 
+    /// Evicting every string, so that the heap's memory can go back to the system.
+    pub(super) fn emptying_the_heap(&self) -> Chore {
+        self.chore(Kind::EmptyHeap, self.index.shelves())
+    }
+
     /// Emptying the log's segments that are mostly dead, if those are many.
     pub fn reclaiming(&mut self) -> Option<Chore> {
         let in_use = self.log.segments_in_use();
@@ -68,10 +77,10 @@ impl Shelves {
             .then(|| self.chore(Kind::Reclaim(wasteful), self.index.shelves()))
     }
 
-    /// Does one task of a chore. Only reclaiming can fail.
+    /// Does one task of a chore. Clearing cannot fail.
     pub fn do_task(&self, tools: &mut Tools, chore: &Chore, task: usize) -> Result<(), Fault> {
         let (shelf, group) = chore.groups[task];
-        for (_, mut strings) in self.index.walk_group(shelf, group) {
+        for (block, mut strings) in self.index.walk_group(shelf, group) {
             match &chore.kind {
                 Kind::Clear(_) => {
                     let freed = strings
@@ -81,6 +90,14 @@ impl Shelves {
                         .sum::<i64>();
                     self.count_small(tools, -freed);
                     strings.packed.drain().for_each(|packed| self.log.release(packed.extent));
+                }
+                Kind::EmptyHeap => {
+                    let in_heap = strings.unpacked.iter().filter(|(_, it)| it.bytes.is_in_heap());
+                    let victims: Vec<_> = in_heap
+                        .map(|(part, it)| Victim { key: shelf.part(block, part), used: it.used })
+                        .collect();
+                    drop(strings);
+                    victims.into_iter().try_for_each(|victim| self.evict(tools, victim))?;
                 }
                 Kind::Reclaim(wasteful) => {
                     for (_, packed) in strings.packed.iter() {
@@ -99,6 +116,11 @@ impl Shelves {
             // A warm shelf is soon filled again, and then needs the same records.
             Kind::Clear(shelf) if shelf.is_cold() => self.index.forget(shelf),
             Kind::Clear(_) => {}
+            Kind::EmptyHeap => {
+                let limit = self.heap.limit();
+                self.heap = Heap::default();
+                self.heap.set_limit(limit);
+            }
             Kind::Reclaim(_) => self.allowance.settled_segments = self.log.segments_in_use(),
         }
     }

@@ -5,10 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use canju_core::xiangqi::work::Shelf;
 
-use super::eviction::Victim;
 use super::heap::Heap;
 use super::index::Having;
-use super::{Fault, Shelves, Tools};
+use super::{Chore, Shelves};
 use crate::units::BinaryBytes;
 
 /// What lies on a shelf.
@@ -26,8 +25,9 @@ impl Census {
 }
 
 impl Shelves {
-    /// Gets ready for a pass in which the heap and the index together may take `memory` bytes.
-    pub fn tidy(&mut self, tools: &mut Tools, memory: u64) -> Result<(), Fault> {
+    /// Gets ready for a pass in which the heap and the index together may take `memory` bytes. That
+    /// may leave a chore to be done first.
+    pub fn tidy(&mut self, memory: u64) -> Option<Chore> {
         self.pass = self.pass.wrapping_add(1);
 
         // The allocator wastes up to a third on top of the records. The reserve grows in large
@@ -42,35 +42,14 @@ impl Shelves {
         let for_heap = self.allowance.largest_heap.min(for_heap - for_heap / 32);
         let for_heap = usize::try_from(for_heap).unwrap_or(usize::MAX / 2);
         let ceiling = Heap::limit_within(for_heap);
+        let must_shrink = ceiling < self.allowance.ceiling && ceiling < self.heap.size();
         if ceiling != self.allowance.ceiling {
             let limit = (self.heap.limit() as u64).max(self.allowance.comfortable_heap);
-            if ceiling < self.allowance.ceiling && ceiling < self.heap.size() {
-                self.empty_heap(tools)?;
-            }
             self.heap.set_limit(limit.min(ceiling as u64) as usize);
             self.allowance.ceiling = ceiling;
         }
         self.eviction.begin_pass(ceiling);
-        Ok(())
-    }
-
-    /// Evicts every string, so that the heap's memory can go back to the system.
-    fn empty_heap(&mut self, tools: &mut Tools) -> Result<(), Fault> {
-        for shelf in self.index.shelves() {
-            for (block, mut strings) in self.index.walk(shelf, Having::Unpacked) {
-                let in_heap = strings.unpacked.iter().filter(|(_, it)| it.bytes.is_in_heap());
-                let victims: Vec<_> = in_heap
-                    .map(|(part, string)| Victim {
-                        key: shelf.part(block, part),
-                        used: string.used,
-                    })
-                    .collect();
-                drop(strings);
-                victims.into_iter().try_for_each(|victim| self.evict(tools, victim))?;
-            }
-        }
-        self.heap = Heap::default();
-        Ok(())
+        must_shrink.then(|| self.emptying_the_heap())
     }
 
     /// Counts what each shelf holds.
