@@ -5,8 +5,9 @@ use core::fmt::{self, Display};
 use canju_core::bearoff::{self, Chances, ProbeError};
 use canju_core::pack::{Catalogue, PackError};
 use canju_core::xiangqi::follow::Reading;
+use canju_core::xiangqi::table::Content;
 use canju_core::xiangqi::{
-    Color, FenError, Move, Moves, Outcome, Position, Rules, Square, Squares, Status, Wdl,
+    Color, FenError, Move, Moves, Position, Rules, Square, Squares, Status, Value, Wdl,
 };
 
 use crate::fault::Fault;
@@ -43,7 +44,7 @@ pub fn moves_from(position: &Position, from: Option<Square>) -> impl Iterator<It
 
 /// It lies on the stack under the deepest search, so it leaves out the game's position.
 pub enum Reply {
-    Answer(Outcome, Option<Move>),
+    Answer(Value, Option<Move>),
     Bearoff(Chances),
     Fen,
     Wdl(Wdl),
@@ -152,7 +153,7 @@ impl Reply {
                 f,
                 "info canju {} protocol {PROTOCOL} metric {} files {}{}",
                 env!("CARGO_PKG_VERSION"),
-                catalogue.metric(),
+                catalogue.distances().map_or(Content::Results, Content::Distances).extension(),
                 catalogue.members(),
                 if catalogue.rules() == Rules::NoFouls { " rules no-fouls" } else { "" }
             ),

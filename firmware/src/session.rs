@@ -3,7 +3,7 @@
 use canju_core::bearoff::Board;
 use canju_core::xiangqi::follow::{Game, Reading, Sensors};
 use canju_core::xiangqi::probe::{self, MOVE_LIMIT, Tables};
-use canju_core::xiangqi::{Metric, Move, Position, Square, Squares, Status, Wdl};
+use canju_core::xiangqi::{Move, Position, Square, Squares, Status, Wdl};
 
 use crate::library::{Library, Memory};
 use crate::log::log;
@@ -156,8 +156,8 @@ impl Session<'_> {
         let (outcome, best) = self.library.ask(|pack| {
             // A game without attackers needs no pack, and has no distances.
             let drawn = position.material().is_dead_draw();
-            let metric = if drawn { Metric::default() } else { pack.catalogue()?.metric() };
-            probe::best(pack, position, metric)
+            let metric = if drawn { None } else { pack.catalogue()?.distances() };
+            probe::best_by(pack, position, metric)
         })?;
         Ok(Reply::Answer(outcome, best))
     }

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use canju::notation::parse_game;
 use canju::{Detail, Game, Metric, Query, Tablebase, Wdl};
+use canju_firmware::Flash;
+use canju_tests::device;
 use canju_tests::gui::Gui;
 use canju_tests::plain::random_position;
 use canju_tests::run::{arg, run};
@@ -165,9 +167,12 @@ fn the_server_and_its_page_answer() {
 }
 
 #[test]
-fn a_pack_of_results_answers_as_its_folder_does() {
+fn a_pack_of_results_serves_the_command_and_the_firmware() {
     let dir = results_of(&["KNKB"], Metric::Dtm, &[]);
     let pack = dir.path().join("results.pak");
     run(&dir, &["pack", "KNKB", "--metric", "wdl", "--out", arg(&pack)]).ok();
     assert_eq!(probe(&pack, &[KNKB]), probe(&dir, &[KNKB]));
+    let (pack, requests) = (std::fs::read(pack).unwrap(), format!("{KNKB}\ninfo\n"));
+    let replies = device::serve(&mut Flash::new(&pack), requests.bytes().map(Ok)).join("\n");
+    assert!(replies.contains("win - f7d6") && replies.contains("metric wdl"), "{replies}");
 }

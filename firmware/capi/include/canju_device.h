@@ -135,11 +135,12 @@ typedef struct CanjuReading {
 
 // A position's distance and its best move.
 typedef struct CanjuBest {
-  // The distance, in the pack's metric. It is 0 for a draw.
+  // The distance, in the pack's metric. It is 0 for a draw, and in a pack of results alone.
   uint32_t plies;
   // The square that the piece leaves, or `CANJU_NO_SQUARE` if there is no move.
   uint8_t from;
-  // The square that it reaches. A winner that always plays this move wins against every defence.
+  // The square that it reaches. With distances, a winner that always plays this move wins against
+  // every defence. From results alone it keeps the win, but need not bring it nearer.
   uint8_t to;
 } CanjuBest;
 

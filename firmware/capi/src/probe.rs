@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_int};
 
 use canju_core::bearoff::{Board, Chance};
-use canju_core::xiangqi::{Metric, Move, Wdl, probe};
+use canju_core::xiangqi::{Move, Wdl, probe};
 
 use crate::device::{CanjuDevice, square, text, with};
 use crate::failure::{CANJU_OK, Failure};
@@ -28,11 +28,12 @@ fn code(result: Wdl) -> c_int {
 /// A position's distance and its best move.
 #[repr(C)]
 pub struct CanjuBest {
-    /// The distance, in the pack's metric. It is 0 for a draw.
+    /// The distance, in the pack's metric. It is 0 for a draw, and in a pack of results alone.
     pub plies: u32,
     /// The square that the piece leaves, or `CANJU_NO_SQUARE` if there is no move.
     pub from: u8,
-    /// The square that it reaches. A winner that always plays this move wins against every defence.
+    /// The square that it reaches. With distances, a winner that always plays this move wins against
+    /// every defence. From results alone it keeps the win, but need not bring it nearer.
     pub to: u8,
 }
 
@@ -77,8 +78,8 @@ pub unsafe extern "C" fn canju_device_best(
         let best = core::ptr::NonNull::new(best).ok_or(Failure::NULL)?;
         // A game without attackers needs no pack, and has no distances.
         let is_drawn = game.position().material().is_dead_draw();
-        let metric = if is_drawn { Metric::default() } else { pack.catalogue()?.metric() };
-        let (outcome, mv) = probe::best(pack, game.position(), metric)?;
+        let metric = if is_drawn { None } else { pack.catalogue()?.distances() };
+        let (outcome, mv) = probe::best_by(pack, game.position(), metric)?;
         let [from, to] = ends(mv);
         // SAFETY: it points to a `CanjuBest`, by the device's contract.
         unsafe { best.write(CanjuBest { plies: outcome.plies().unwrap_or(0), from, to }) };
