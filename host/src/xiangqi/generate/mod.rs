@@ -231,8 +231,8 @@ impl<'a> Generator<'a> {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let threads = if self.settings.threads == 0 { cores } else { self.settings.threads };
         let meter = progress::Meter::new(&jobs, &*self.observer);
-        schedule::run(&jobs, threads, limits.workshop_memory(), |job, memory| {
-            table::build(&self.settings, job, &limits.grant(memory, job.estimate()), &meter)
+        schedule::run(&jobs, threads, limits.workshop_memory(), |job, memory, heap| {
+            table::build(&self.settings, job, &limits.grant(memory, job.estimate()), heap, &meter)
         })
     }
 }

@@ -4,16 +4,19 @@ use std::collections::HashSet;
 use std::sync::mpsc;
 
 use super::Job;
+use crate::xiangqi::work::Heap;
 use crate::{Error, Material};
 
 /// Calls `build` for each job, after those that it needs, on a thread pool of its own and with the
 /// bytes that it may take. The jobs that run at one time stay within `threads` and `memory`. After
 /// a failure none is started, and those that are running are left to finish.
+///
+/// The heap that a job leaves goes to the next one, as part of that one's bytes.
 pub fn run(
     jobs: &[Job],
     threads: usize,
     memory: u64,
-    build: impl Fn(&Job, u64) -> Result<(), Error> + Sync,
+    build: impl Fn(&Job, u64, &mut Option<Heap>) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
     let mut unfinished: HashSet<Material> = jobs.iter().map(Job::material).collect();
     let mut waiting: Vec<&Job> = jobs.iter().collect();
@@ -23,6 +26,8 @@ pub fn run(
     // A job waits for as much as it can use well, since paging costs more than waiting.
     let memory_of = |job: &Job| job.estimate().ample_grant(threads_of(job)).min(memory);
     let mut free = Share { threads, memory };
+    // It lies in the free memory.
+    let mut spare: Option<Heap> = None;
     let mut outcome = Ok(());
     let (finished, reports) = mpsc::channel();
     std::thread::scope(|scope| {
@@ -42,22 +47,26 @@ pub fn run(
                 let share = Share { threads, memory };
                 free.threads -= share.threads;
                 free.memory -= share.memory;
+                let mut heap = spare.take().filter(|heap| heap.size() as u64 <= memory);
                 let finished = finished.clone();
                 let build = &build;
                 scope.spawn(move || {
+                    let work = || on_pool(job, threads, || build(job, memory, &mut heap));
                     // A panic is sent on too, or the loop would wait for this job for ever.
-                    let work = std::panic::AssertUnwindSafe(|| on_pool(job, share, build));
-                    let _ = finished.send((job, share, std::panic::catch_unwind(work)));
+                    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+                    let _ = finished.send((job, share, heap, result));
                 });
                 continue;
             }
             let is_any_running = free.threads < threads;
-            let Some((job, share, result)) = is_any_running.then(|| reports.recv().ok()).flatten()
+            let Some((job, share, heap, result)) =
+                is_any_running.then(|| reports.recv().ok()).flatten()
             else {
                 return;
             };
             free.threads += share.threads;
             free.memory += share.memory;
+            spare = spare.take().into_iter().chain(heap).max_by_key(Heap::size);
             unfinished.remove(&job.material());
             let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             if outcome.is_ok() {
@@ -77,13 +86,13 @@ struct Share {
 
 fn on_pool(
     job: &Job,
-    share: Share,
-    build: &(impl Fn(&Job, u64) -> Result<(), Error> + Sync),
+    threads: usize,
+    build: impl FnOnce() -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
     let refusal = |error| Error::NoResources {
         material: job.material(),
         source: std::io::Error::other(error),
     };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(share.threads).build();
-    pool.map_err(refusal)?.install(|| build(job, share.memory))
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(refusal)?.install(build)
 }

@@ -14,13 +14,15 @@ use super::progress::{Gauge, Meter};
 use super::settings::Settings;
 use super::{Job, Progress, product};
 use crate::store::{self, Content};
-use crate::xiangqi::work::{Grant, Workshop};
+use crate::xiangqi::work::{Grant, Heap, Workshop};
 use crate::{Color, Error, Material};
 
+/// Builds a job's table. `heap` has the memory that an earlier job has left, and then this one's.
 pub fn build(
     settings: &Settings<'_>,
     job: &Job,
     grant: &Grant,
+    heap: &mut Option<Heap>,
     meter: &Meter<'_>,
 ) -> Result<(), Error> {
     let metric = job.metric();
@@ -48,6 +50,9 @@ pub fn build(
     if !to_write.is_empty() {
         let tables = settings.tables()?;
         let mut workshop = Workshop::within(&tables, Some(material), job.estimate(), grant);
+        if let Some(heap) = heap.take() {
+            workshop.reuse(heap);
+        }
         workshop.cancel_on(settings.cancelled);
         resume(&solver, &mut workshop, &checkpoint, job, &gauge)?;
 
@@ -68,6 +73,7 @@ pub fn build(
         for content in to_write {
             write_file(&mut workshop, &settings.path(material, content), material, content)?;
         }
+        *heap = workshop.into_heap();
     }
     checkpoint.remove();
     gauge.finish();

@@ -23,6 +23,7 @@ pub(crate) use estimate::Estimate;
 pub(crate) use grant::Grant;
 pub(crate) use limits::Limits;
 pub(crate) use plain_host::PlainHost;
+pub(crate) use shelves::Heap;
 pub use workshop::Workshop;
 
 use crate::{Error, Material, Tablebase};

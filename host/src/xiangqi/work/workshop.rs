@@ -13,7 +13,7 @@ use canju_core::xiangqi::work::{Host, LoneTask, Needs, Shelf, Stop, TableFile, T
 use super::desk::{Bench, Shared};
 use super::estimate::Division;
 use super::profile::{Profile, Times};
-use super::shelves::{Chore, Fault, Shelves, Tools};
+use super::shelves::{Chore, Fault, Heap, Shelves, Tools};
 use super::speedup::Forecast;
 use super::{Budget, Estimate, Grant, Limits, lock};
 use crate::units::BinaryBytes;
@@ -93,6 +93,20 @@ impl<'a> Workshop<'a> {
             profile: Profile::new(),
             _leftovers: Leftovers,
         }
+    }
+
+    /// Starts with the memory that an earlier workshop has [left](Self::into_heap), if that fits.
+    /// The system clears each page that it gives anew, which can take a tenth of a table's time.
+    pub(crate) fn reuse(&mut self, heap: Heap) {
+        let Division { rest, foreseen_rooms, index, largest_heap, .. } = self.division;
+        if heap.size() as u64 <= largest_heap.min(rest.saturating_sub(foreseen_rooms + index)) {
+            self.shared.shelves.adopt(heap);
+        }
+    }
+
+    /// Ends the work, and keeps the memory of its shelves if another can use that.
+    pub(crate) fn into_heap(self) -> Option<Heap> {
+        Some(self.shared.shelves.heap()).filter(Heap::is_worth_keeping)
     }
 
     /// Has every pass stop soon after the flag is set.

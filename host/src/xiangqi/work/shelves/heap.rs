@@ -124,6 +124,11 @@ impl Heap {
         lock(&self.0).limit = limit;
     }
 
+    /// Whether it is in pieces so large that they suit any work.
+    pub fn is_worth_keeping(&self) -> bool {
+        self.limit() >= LEAST_FOR_HUGE_PAGES
+    }
+
     /// The limit at which a heap takes no more than this from the system.
     pub fn limit_within(memory: usize) -> usize {
         if memory < LEAST_FOR_HUGE_PAGES { memory } else { memory - HUGE_PAGE }

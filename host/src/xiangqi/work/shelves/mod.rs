@@ -35,7 +35,7 @@ pub use chores::Chore;
 use eviction::{Eviction, Next, Victim};
 pub use fault::Fault;
 use file::ScratchFile;
-use heap::Heap;
+pub use heap::Heap;
 use index::{Index, Packed, Unpacked};
 use log::Log;
 pub use packing::Tools;

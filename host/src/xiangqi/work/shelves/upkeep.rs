@@ -25,6 +25,19 @@ impl Census {
 }
 
 impl Shelves {
+    /// Puts the strings into a heap that other work has left. Nothing may have been written yet.
+    pub fn adopt(&mut self, heap: Heap) {
+        heap.set_limit(0);
+        self.heap = heap;
+        // It is then emptied if the first pass has no place for it.
+        self.allowance.ceiling = usize::MAX;
+    }
+
+    /// The heap, which is all free once the shelves have been dropped.
+    pub fn heap(&self) -> Heap {
+        self.heap.clone()
+    }
+
     /// Gets ready for a pass in which the heap and the index together may take `memory` bytes. That
     /// may leave a chore to be done first.
     pub fn tidy(&mut self, memory: u64) -> Option<Chore> {
