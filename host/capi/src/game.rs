@@ -77,8 +77,8 @@ pub unsafe extern "C" fn canju_probe_game(
         // SAFETY: and for those in the game.
         let game = unsafe { replay(given) }?;
         let query = Query::new(&game).detail(read_metric(metric)?).limit(given.limit);
-        let advice = tables.tablebase.ask_urgently(query)?;
-        let value = advice.best().map_or(advice.value(), |best| best.value);
+        let advice = tables.tablebase.ask(&query.hurry())?;
+        let value = advice.value();
         // SAFETY: it is not null, and the caller vouches for the rest.
         unsafe { root.write(fill(value, advice.moves())) };
         Ok(result_code(value.wdl()))

@@ -19,12 +19,12 @@ impl RankedMove {
 
     #[getter]
     fn result(&self) -> String {
-        self.0.table.wdl().to_string()
+        self.0.value.wdl().to_string()
     }
 
     #[getter]
     fn plies(&self) -> Option<u32> {
-        self.0.table.plies()
+        self.0.value.plies()
     }
 
     #[getter]
@@ -33,7 +33,7 @@ impl RankedMove {
     }
 
     fn __repr__(&self) -> String {
-        format!("<RankedMove {}: {}>", self.0.mv, self.0.table)
+        format!("<RankedMove {}: {}>", self.0.mv, self.0.value)
     }
 }
 
@@ -42,6 +42,8 @@ impl RankedMove {
 pub struct Answer {
     position: canju::Position,
     value: Value,
+    table: Value,
+    is_proved: bool,
     metric: Option<Metric>,
     moves: Vec<Choice>,
     limit: Option<Reason>,
@@ -51,7 +53,9 @@ impl Answer {
     pub fn new(position: canju::Position, ranking: &Ranking) -> Self {
         Self {
             position,
-            value: ranking.table(),
+            value: ranking.value(),
+            table: ranking.table(),
+            is_proved: ranking.is_proved(),
             metric: ranking.metric(),
             moves: ranking.moves().to_vec(),
             limit: ranking.limit().map(|(_, reason)| reason),
@@ -74,6 +78,21 @@ impl Answer {
     #[getter]
     fn plies(&self) -> Option<u32> {
         self.value.plies()
+    }
+
+    #[getter]
+    fn table_result(&self) -> String {
+        self.table.wdl().to_string()
+    }
+
+    #[getter]
+    fn table_plies(&self) -> Option<u32> {
+        self.table.plies()
+    }
+
+    #[getter]
+    fn proved(&self) -> bool {
+        self.is_proved
     }
 
     #[getter]

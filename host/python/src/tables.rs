@@ -44,6 +44,11 @@ fn for_each<T: Send>(
     }
 }
 
+/// With no limit given, it is the usual one.
+fn query<G>(subject: &G, detail: Detail, limit: Option<u32>) -> Query<'_, G> {
+    limit.into_iter().fold(Query::new(subject).detail(detail), Query::limit)
+}
+
 /// The keyword arguments of `Tablebase.find`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -65,10 +70,8 @@ pub struct Tables(Tablebase);
 
 impl Tables {
     fn answer(&self, game: &canju::Game, detail: Detail, limit: Option<u32>) -> Outcome<Answer> {
-        let position = *game.position();
-        let game = canju::Game::new(position).with_clock(game.clock());
-        let advice = self.0.ask(&Query::new(&game).detail(detail).limit(limit.unwrap_or(0)))?;
-        Ok(Answer::new(position, &advice))
+        let advice = self.0.ask(&query(game, detail, limit))?;
+        Ok(Answer::new(*game.position(), &advice))
     }
 }
 
@@ -116,17 +119,21 @@ impl Tables {
         Ok(PyByteArray::new(positions.py(), &signs))
     }
 
-    fn line(&self, py: Python<'_>, position: Given, metric: Option<&str>) -> Outcome<Vec<Move>> {
+    fn line(
+        &self,
+        py: Python<'_>,
+        game: &Game,
+        metric: Option<&str>,
+        limit: Option<u32>,
+    ) -> Outcome<Vec<Move>> {
         let detail = words::detail(metric)?;
         py.detach(|| {
-            let position = position.position()?;
-            let game = canju::Game::new(position);
-            let mut advice = self.0.ask(&Query::new(&game).detail(detail).limit(0))?;
+            let advice = self.0.ask(&query(&game.0, detail, limit))?;
             let line = advice.line()?;
             if line.ending == Some(Ending::NoDistances) {
                 // A list that stopped short would pass for the whole line, so this names the lack.
                 let metric = advice.metric().unwrap_or_default();
-                return Ok(moves(self.0.line(&position, metric)?));
+                return Ok(moves(self.0.line(game.0.position(), metric)?));
             }
             Ok(moves(line.moves()))
         })
@@ -142,8 +149,7 @@ impl Tables {
     ) -> Outcome<(String, String)> {
         let (metric, notation) = (words::detail(metric)?, words::notation(notation)?);
         py.detach(|| {
-            let query = Query::new(&*record.0).detail(metric).limit(limit.unwrap_or(0));
-            let annotation = self.0.review(&query)?;
+            let annotation = self.0.review(&query(&*record.0, metric, limit))?;
             Ok(annotated(&record.0, &annotation, notation))
         })
     }

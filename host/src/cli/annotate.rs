@@ -71,7 +71,7 @@ struct Annotator<'a> {
 impl Annotator<'_> {
     fn annotate(&self, record: &Record) -> Result<Annotation<Value>, Failure> {
         let detail = Detail::of(self.args.metric.chosen());
-        let query = Query::new(record).detail(detail).limit(self.args.limit.get().unwrap_or(0));
+        let query = Query::new(record).detail(detail).limit_if_any(self.args.limit.get());
         let annotation = self.tables.review(&query)?;
         if !self.args.generate {
             return Ok(annotation);

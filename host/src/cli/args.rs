@@ -105,13 +105,13 @@ impl RulesArg {
 /// The `--limit` option.
 #[derive(Args)]
 pub struct LimitArg {
-    /// Take the game for drawn after so many plies without a capture, such as 100 or 120
-    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(1..))]
+    /// Take the game for drawn after so many plies without a capture; 0 for never [default: 120]
+    #[arg(long, value_name = "PLIES")]
     limit: Option<u32>,
 }
 
 impl LimitArg {
-    /// The plies of the limit, if there is one.
+    /// The plies of the limit, if any are given. 0 is no limit.
     pub fn get(&self) -> Option<u32> {
         self.limit
     }

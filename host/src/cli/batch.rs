@@ -6,12 +6,12 @@ use super::common::{Failure, describe};
 use super::inputs::{Inputs, Origin, RefusalJson};
 use super::output::{print, print_if_read, remark};
 use super::prober::Prober;
-use crate::Position;
 use crate::json::to_json;
 use crate::xiangqi::notation::Ranks;
 use crate::xiangqi::notation::text::printable;
-use crate::xiangqi::records::{Node, Pace, Record};
+use crate::xiangqi::records::{Pace, Record};
 use crate::xiangqi::report::pgn;
+use crate::{Game, Position};
 
 /// Which positions of a game are wanted.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -72,18 +72,18 @@ impl<'a> Batch<'a> {
             At::End => Vec::from_iter(record.main_nodes().last()),
             At::Every => record.main_nodes().collect(),
         };
-        nodes.into_iter().try_for_each(|node| self.answer(origin, node, games))
+        nodes.into_iter().try_for_each(|node| self.answer(origin, &record.game_to(node), games))
     }
 
     fn answer(
         &mut self,
         origin: Origin<'_>,
-        node: &Node,
+        game: &Game,
         games: &mut dyn Write,
     ) -> Result<(), Failure> {
-        let probed = match self.prober.probe(node.position(), node.clock()) {
+        let probed = match self.prober.probe(game) {
             Ok(probed) => probed,
-            Err(failure) => return self.refuse(origin, describe(&failure), Some(node.position())),
+            Err(failure) => return self.refuse(origin, describe(&failure), Some(game.position())),
         };
         let notation = self.prober.notation();
         if self.prober.writes_pgn {

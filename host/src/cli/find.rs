@@ -19,9 +19,9 @@ use crate::remedy::Build;
 use crate::store::Content;
 use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::{parse_material, parse_place};
-use crate::xiangqi::report::{Probed, Sheet, pgn};
+use crate::xiangqi::report::{Depth, Probed, Sheet, pgn};
 use crate::xiangqi::study::{Fortress, Place, Search};
-use crate::{Color, Error, Material, Metric, Move, Position, Tablebase, Wdl};
+use crate::{Color, Error, Game, Material, Metric, Move, Position, Query, Tablebase, Wdl};
 
 const USUAL_COUNT: u32 = 20;
 const MOST_DIAGRAMS: usize = 1000;
@@ -256,7 +256,9 @@ impl Output<'_> {
         let needs_lines = self.args.pgn.is_some() || self.sheet.is_some();
         let metric = self.metric.unwrap_or_default();
         for position in positions.iter().filter(|_| needs_lines) {
-            let probed = Probed::look_up(self.tables, position, metric, None, true)?;
+            let game = Game::new(*position);
+            let query = Query::new(&game).detail(metric).limit(0);
+            let probed = Probed::look_up(self.tables, &query, Depth::Line)?;
             self.sheet_with_room()?.into_iter().for_each(|sheet| sheet.add(&probed));
             games.write_all(pgn(&probed, self.args.notation.get()).as_bytes())?;
         }

@@ -45,7 +45,7 @@ fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
     let notation = prober.notation();
     let game = parse_game_with(&args.position.join(" "), args.ranks.get())?;
     let position = *game.position();
-    let probed = prober.probe(&position, game.clock());
+    let probed = prober.probe(&game);
     // A diagram needs no table, only its arrow does.
     if let Some(target) = &svg_target {
         let best = probed.as_ref().ok().and_then(|found| found.best());
@@ -59,7 +59,7 @@ fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
         print(if common.json {
             to_json(&prober.json(&probed)) + "\n"
         } else {
-            probed.page(notation, prober.trap_ahead(&probed))
+            probed.page(notation)
         })?;
     }
     if let Some(warning) = prober.warning(&probed) {

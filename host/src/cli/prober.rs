@@ -6,10 +6,10 @@ use super::args::{BudgetArgs, LimitArg, MetricArg, NotationArg, RulesArg, cache_
 use super::common::{Common, Failure};
 use super::side_job::{GenerateArgs, SideJob};
 use crate::remedy::Build;
-use crate::xiangqi::limit::{Limit, Reason};
+use crate::xiangqi::limit::Reason;
 use crate::xiangqi::notation::Notation;
-use crate::xiangqi::report::{ProbeJson, Probed};
-use crate::{Detail, Ending, Error, Metric, Position, Rules, Tablebase, Wdl};
+use crate::xiangqi::report::{Depth, ProbeJson, Probed};
+use crate::{Detail, Ending, Error, Game, Metric, Position, Query, Rules, Tablebase};
 
 /// What is asked of each position.
 #[derive(clap::Args)]
@@ -81,16 +81,21 @@ impl<'a> Prober<'a> {
         Detail::of(self.args.metric.chosen())
     }
 
-    fn look_up(&self, position: &Position, clock: u32) -> Result<Probed, Error> {
-        let limit = self.args.limit.get().map(|plies| Limit { plies, clock });
-        let with_line = self.args.line || self.writes_pgn;
-        Probed::look_up(&self.tablebase, position, self.detail(), limit, with_line)
+    fn look_up(&self, game: &Game) -> Result<Probed, Error> {
+        let query = Query::new(game).detail(self.detail()).limit_if_any(self.args.limit.get());
+        let depth = match (self.args.line || self.writes_pgn, self.is_batch) {
+            (true, _) => Depth::Line,
+            (false, true) => Depth::Moves,
+            (false, false) => Depth::Delay,
+        };
+        Probed::look_up(&self.tablebase, &query, depth)
     }
 
-    /// Answers a position that has had `clock` plies without a capture.
-    pub fn probe(&self, position: &Position, clock: u32) -> Result<Probed, Failure> {
-        let probed = self.probe_or_build(position, clock)?;
-        let lacks_dtc = probed.ranking.limit().is_some_and(|(_, reason)| reason == Reason::NoDtc);
+    /// Answers a game's last position.
+    pub fn probe(&self, game: &Game) -> Result<Probed, Failure> {
+        let probed = self.probe_or_build(game)?;
+        let lacks_dtc = probed.ranking.limit().is_some_and(|(_, reason)| reason == Reason::NoDtc)
+            && (probed.is_limit_named || !probed.is_bare);
         let wanted = match self.detail() {
             Detail::Distances(metric) if probed.ending() == Some(Ending::NoDistances) => metric,
             Detail::Distances(_) | Detail::Most if lacks_dtc => Metric::Dtc,
@@ -99,12 +104,12 @@ impl<'a> Prober<'a> {
         if !self.args.building.generate || self.tablebase.path().is_file() {
             return Ok(probed);
         }
-        self.build(position, Some(wanted))?;
-        Ok(self.look_up(position, clock)?)
+        self.build(game.position(), Some(wanted))?;
+        Ok(self.look_up(game)?)
     }
 
-    fn probe_or_build(&self, position: &Position, clock: u32) -> Result<Probed, Failure> {
-        let error = match self.look_up(position, clock) {
+    fn probe_or_build(&self, game: &Game) -> Result<Probed, Failure> {
+        let error = match self.look_up(game) {
             Err(error) => error,
             Ok(probed) => return Ok(probed),
         };
@@ -114,8 +119,8 @@ impl<'a> Prober<'a> {
             return Err(error.into());
         };
         if self.args.building.generate {
-            self.build(position, metric)?;
-            Ok(self.look_up(position, clock)?)
+            self.build(game.position(), metric)?;
+            Ok(self.look_up(game)?)
         } else {
             Err(format!("{} (or add --generate)", error.with_remedy()).into())
         }
@@ -125,16 +130,9 @@ impl<'a> Prober<'a> {
         ProbeJson::of(probed, self.args.line, self.args.notation.get())
     }
 
-    /// Whether the loser can repeat straight after the winner's best move.
-    pub fn trap_ahead(&self, probed: &Probed) -> bool {
-        let best = probed.best().filter(|_| probed.ranking.table().wdl() == Wdl::Win);
-        let Some((best, metric)) = best.zip(probed.ranking.metric()) else { return false };
-        let next = self.tablebase.probe(&probed.position.after(best), metric);
-        next.is_ok_and(|answer| answer.moves().iter().any(|ranked| ranked.repeats))
-    }
-
     /// A long win is warned of even when its line was not asked for, if the line can be had.
     pub fn warning(&self, probed: &Probed) -> Option<String> {
+        probed.ranking.limit().is_none().then_some(())?;
         let line = probed.line().or_else(|| {
             probed.ranking.table().plies().filter(|&plies| plies >= MOVE_LIMIT)?;
             self.tablebase.line(&probed.position, probed.ranking.metric()?).ok()
@@ -145,6 +143,9 @@ impl<'a> Prober<'a> {
     /// How to get the tables that would settle an unknown verdict.
     pub fn advice(&self, probed: &Probed) -> Option<String> {
         let rules = match probed.ranking.limit()?.1 {
+            _ if probed.is_bare && !probed.is_limit_named || probed.ranking.is_study() => {
+                return None;
+            }
             Reason::NoDtc | Reason::NoDistances => self.tablebase.rules(),
             Reason::Traps => Rules::NoFouls,
             _ => return None,

@@ -33,7 +33,7 @@ pub fn look_up<'a>(
             break;
         }
         for tablebase in folders {
-            match tablebase.ask_urgently(Query::new(game).detail(metric).limit(limit.unwrap_or(0)))
+            match tablebase.ask(&Query::new(game).detail(metric).limit(limit.unwrap_or(0)).hurry())
             {
                 Ok(advice) => return Ok(Found { advice, started }),
                 Err(error @ Error::MissingTable { .. }) => failure = failure.or(Some(error)),
@@ -56,7 +56,7 @@ impl Found<'_> {
         };
         match outcome {
             Outcome::Draw => Score::Points(0),
-            Outcome::Win(plies) if to_mate => Score::Mate(plies.into()),
+            Outcome::Win(plies) if to_mate => Score::Mate(plies.max(1).into()),
             // UCI counts whole moves, and a loss in none would mean that the game is over.
             Outcome::Loss(plies) if to_mate => Score::Mate(-i64::from(plies.max(2))),
             Outcome::Win(plies) => Score::Points(CONVERSION - i64::from(plies)),
@@ -65,7 +65,7 @@ impl Found<'_> {
     }
 
     /// The move and the best line after it, where the smaller tables are there to give one.
-    fn variation(&mut self, choice: &Choice) -> Vec<Move> {
+    fn variation(&self, choice: &Choice) -> Vec<Move> {
         let rest = self.advice.line_after(choice).unwrap_or_default();
         [choice.mv].into_iter().chain(rest.moves()).collect()
     }
@@ -81,7 +81,7 @@ impl Found<'_> {
     }
 
     /// Tells the GUI of the best `count` among the allowed moves, and returns the first.
-    pub fn report(mut self, allowed: &[Move], count: u32, gui: &Dialect) -> Option<Move> {
+    pub fn report(self, allowed: &[Move], count: u32, gui: &Dialect) -> Option<Move> {
         if self.advice.lacks_distances() {
             say(gui.message(RESULTS_ALONE));
         }
@@ -89,7 +89,9 @@ impl Found<'_> {
             self.advice.limit().filter(|it| it.1.verdict() != Verdict::Holds)
         {
             let clause = limit_clause(limit, reason);
-            say(gui.message(format_args!("the win {clause}")));
+            let study =
+                if self.advice.is_study() { "; a study, so the limit is left out" } else { "" };
+            say(gui.message(format_args!("the win {clause}{study}")));
         }
         let mut choices = self.advice.moves().to_vec();
         let nodes = choices.len();

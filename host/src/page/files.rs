@@ -85,7 +85,7 @@ impl Question<'_> {
 
     fn annotate(&self, record: &Record) -> Result<Annotation<crate::Value>, Error> {
         let detail = if self.metric() == Metric::Dtc { Metric::Dtc.into() } else { Detail::Most };
-        self.tables.review(&Query::new(record).detail(detail).limit(0))
+        self.tables.review(&Query::new(record).detail(detail).hurry())
     }
 
     /// The missing table to offer: the largest that the asker can build, or else the smallest.

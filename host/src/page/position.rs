@@ -53,7 +53,7 @@ impl Question<'_> {
 
     fn advice(&self, game: &Game) -> Result<Advice<'_>, Error> {
         let query = Query::new(game).detail(self.detail(game.position().material()));
-        self.tables.ask_urgently(query.limit(self.number("limit").unwrap_or(0)))
+        self.tables.ask(&query.limit(self.number("limit").unwrap_or(0)).hurry())
     }
 
     /// Who wins by the repetition and, for a chase, the piece that is chased. Both may be null.
@@ -74,8 +74,8 @@ impl Question<'_> {
     }
 
     /// How the game has ended, or null.
-    fn end(&self, game: &Game) -> Value {
-        let limit = self.number("limit").map(|plies| Limit { plies, clock: game.clock() });
+    fn end(&self, game: &Game, limit: Option<u32>) -> Value {
+        let limit = limit.map(|plies| Limit { plies, clock: game.clock() });
         let held = self.number("hold").filter(|&plies| self.has_held(game, plies));
         match Status::of(game.start(), game.moves().iter().copied(), limit) {
             Status::Checkmate(winner) => json!({"kind": "checkmate", "winner": side(winner)}),
@@ -117,7 +117,7 @@ impl Question<'_> {
     /// Adds all that the tables say to the view.
     fn consult(&self, game: &Game, view: &mut Value) -> Result<(), Error> {
         let position = game.position();
-        let mut advice = self.advice(game)?;
+        let advice = self.advice(game)?;
         let describe = |choice: &Choice| {
             let mut object = named(position, choice.mv);
             set_outcome(&mut object, choice.value);
@@ -128,27 +128,30 @@ impl Question<'_> {
         view["moves"] = advice.moves().iter().map(describe).collect();
         view["only"] = has_only_move(advice.moves()).into();
         let mut has_trap = advice.moves().iter().any(|choice| choice.repeats);
-        set_outcome(view, advice.table());
+        set_outcome(view, advice.value());
         view["metric"] = metric_name(advice.metric()).into();
 
         if let Some(&best) = advice.moves().first() {
             view["reply"] = best.mv.to_string().into();
-            if let Some(cause) = cause(&best) {
-                set_outcome(view, best.value);
+            if let Some(cause) =
+                cause(&best).filter(|_| advice.value().wdl() != advice.table().wdl())
+            {
                 view["cause"] = cause.into();
             }
-            let rest = advice.line_after(&best)?.steps;
-            has_trap |= rest.iter().any(|step| step.repeats);
-            let first = best.value.plies().map(|_| best.mv);
-            view["line"] =
-                named_line(*position, first.into_iter().chain(rest.iter().map(|step| step.mv)));
+            let line = advice.line()?;
+            has_trap |= line.steps.iter().any(|step| step.repeats);
+            view["line"] = named_line(*position, line.moves());
         }
+        if advice.is_study() {
+            view["end"] = self.end(game, None);
+        }
+        view["unproved"] = (!advice.is_proved() && !game.is_bare()).into();
         view["trap"] = has_trap.into();
         view["needsRule"] = self.tables.needs_repetition_rule(position)?.into();
         if let Some((limit, reason)) = advice.limit() {
             let matters = advice.moves().iter().any(|it| cause(it) == Some("limit"));
             let verdict = reason.verdict().to_string();
-            view["limit"] = json!({"verdict": verdict, "left": limit.left(), "matters": matters});
+            view["limit"] = json!({"verdict": verdict, "left": limit.left(), "matters": matters, "leftOut": advice.is_study()});
         }
         if self.number::<u8>("grade").is_some() {
             view["grade"] = self.grade(game, &advice, &view["line"])?;
@@ -169,7 +172,7 @@ pub fn position(question: &Question<'_>) -> Result<Value, Failure> {
         "metric": question.metric().to_string(),
         "check": position.in_check().then(|| position.king(position.turn()).to_string()),
         "repetition": game.repetition().map(|cycle| question.repetition(cycle)),
-        "end": question.end(&game),
+        "end": question.end(&game, question.number("limit")),
         "moves": position.moves().iter().map(|&mv| named(position, mv)).collect::<Value>(),
         "line": [],
     });

@@ -101,8 +101,8 @@ impl Parameters {
     }
 
     pub(super) fn plies(&self, name: &str) -> Result<Option<u32>, Refusal> {
-        let refusal = || Refusal::bad_request(format!("{name} must be a number of plies, from 1"));
-        let read = |text: &str| text.parse().ok().filter(|&plies| plies > 0).ok_or_else(refusal);
+        let refusal = || Refusal::bad_request(format!("{name} must be a number of plies"));
+        let read = |text: &str| text.parse().map_err(|_| refusal());
         self.get(name).map(read).transpose()
     }
 

@@ -12,9 +12,8 @@ use super::reply::{self, Refusal, Response};
 use super::request::Parameters;
 use super::{chessdb, site};
 use crate::Tablebase;
-use crate::xiangqi::limit::Limit;
 use crate::xiangqi::notation::{Notation, parse_game};
-use crate::xiangqi::report::{ProbeJson, Probed};
+use crate::xiangqi::report::{Depth, ProbeJson, Probed};
 
 /// A route that asks the tables.
 enum Query {
@@ -36,9 +35,10 @@ impl Query {
 fn probe(tablebase: &Tablebase, parameters: &Parameters) -> Result<Response, Refusal> {
     let game = parse_game(parameters.require("fen")?)?;
     let detail = parameters.detail("metric")?;
-    let limit = parameters.plies("limit")?.map(|plies| Limit { plies, clock: game.clock() });
+    let query = crate::Query::new(&game).detail(detail).limit_if_any(parameters.plies("limit")?);
     let with_line = parameters.is_set("line");
-    let probed = Probed::look_up(tablebase, game.position(), detail, limit, with_line)?;
+    let probed =
+        Probed::look_up(tablebase, &query, if with_line { Depth::Line } else { Depth::Delay })?;
     Ok(reply::json(&ProbeJson::of(&probed, with_line, Notation::Iccs)))
 }
 

@@ -1,25 +1,21 @@
 //! The answer to a [`Query`]: the moves of a game's last position, weighed with its history and its
-//! clock.
+//! clock. Every front end asks here.
 
 use std::ops::Deref;
 
-use canju_core::xiangqi::limit::Referee;
+use canju_core::xiangqi::advice::{self, History, Referee, Terms};
+use canju_core::xiangqi::{Status, limit::Limit};
 
-use super::limit::{Limit, Notebook, USUAL_EFFORT, steps_within};
-use crate::{Choice, Detail, Error, Line, Position, Query, Ranking, Tablebase, Wdl};
-
-/// How many of the loser's positions a search under the move limit may look into, while someone's
-/// clock may be running.
-const URGENT_EFFORT: u32 = 2_000;
+use crate::{
+    Choice, Ending, Error, Game, Line, Metric, Position, Query, Ranking, Step, Tablebase, Wdl,
+};
 
 /// What [`Tablebase::ask`] answers: a [`Ranking`], and the line that follows from it.
 pub struct Advice<'a> {
     tables: &'a Tablebase,
-    position: Position,
-    detail: Detail,
+    game: Game,
+    query: Query<'static, ()>,
     ranking: Ranking,
-    /// What has been proved under the move limit.
-    referee: Option<Referee<Notebook<'a>>>,
 }
 
 impl Deref for Advice<'_> {
@@ -37,67 +33,156 @@ impl std::fmt::Debug for Advice<'_> {
 }
 
 impl Advice<'_> {
-    /// Best play from the position. See [`Line`].
-    pub fn line(&mut self) -> Result<Line, Error> {
-        self.line_from(self.position, &self.ranking.clone())
-    }
-
-    /// Best play after one of the moves. There is none if that draws or ends the game.
-    pub fn line_after(&mut self, choice: &Choice) -> Result<Line, Error> {
-        if choice.overruled || choice.value.wdl() == Wdl::Draw {
+    /// Best play from the position, in this game: it keeps inside the limit, and makes no third
+    /// occurrence that would draw.
+    pub fn line(&self) -> Result<Line, Error> {
+        if self.value().wdl() == Wdl::Draw {
             return Ok(Line::default());
         }
-        let next = self.position.after(choice.mv);
-        let Some((referee, (limit, _))) = self.referee.as_mut().zip(self.ranking.limit()) else {
-            return self.tables.line_in_detail(&next, self.metric(), self.detail);
-        };
-        let limit = limit.after(&self.position, choice.mv);
-        match Ranking::of(&mut self.tables.tables(), &next, self.ranking.metric()) {
-            Ok(mut ranking) => {
-                referee.heed_limit(&next, &mut ranking, limit)?;
-                self.line_from(next, &ranking)
+        let (mut game, mut ranking, mut steps) =
+            (self.game.clone(), self.ranking.clone(), Vec::new());
+        // A search that has failed once is not worth making again at every ply.
+        let effort = if self.is_proved() { self.query.effort } else { 0 };
+        let ending = loop {
+            let best = match ranking.best() {
+                None => break Ending::of(game.position(), &[]),
+                Some(_) if ranking.value().wdl() == Wdl::Draw => break Ending::Drawn,
+                Some(_) if ranking.is_over() => break Ending::Repetition,
+                Some(_) if ranking.metric().is_none() => break Ending::NoDistances,
+                Some(&best) => best,
+            };
+            if let Some(rest) = self.tables_line(&game, &ranking)? {
+                steps.extend(rest.steps);
+                return Ok(Line { steps, ending: rest.ending });
             }
-            Err(_) => self.tables.line_in_detail(&next, self.metric(), self.detail),
+            steps.push(Step::new(best.mv, best.repeats));
+            game.play(best.mv).expect("a ranking has only legal moves");
+            let query = Query { effort, ..self.query.about(&game) };
+            ranking = match self.tables.rank(&query, Some(self.is_study()), false) {
+                Err(Error::MissingTable { metric: Some(_), .. }) => break Ending::NoDistances,
+                ranking => ranking?,
+            };
+        };
+        Ok(Line { steps, ending: Some(ending) })
+    }
+
+    /// The tables' own line after one of the moves, if the game would let it be played out.
+    pub(crate) fn line_after(&self, choice: &Choice) -> Result<Line, Error> {
+        let mut game = self.game.clone();
+        if choice.overruled || choice.value.wdl() == Wdl::Draw || game.play(choice.mv).is_err() {
+            return Ok(Line::default());
+        }
+        let line = self.tables.line_in_detail(game.position(), self.metric(), self.query.detail)?;
+        Ok(if self.highest_clock(&game, &line).is_some() { line } else { Line::default() })
+    }
+
+    /// Whether the loser can make the game longer than its distance, by checks or chases that it may
+    /// not keep up for ever. This follows the whole line, and a little of the other longest defences.
+    pub fn can_delay(&self) -> Result<bool, Error> {
+        let position = self.game.position();
+        let is_won = self.value().wdl() != Wdl::Draw && !self.is_over();
+        match self.metric().filter(|_| is_won && self.tables.rules().has_fouls(position.material()))
+        {
+            Some(metric) => advice::can_delay(&mut self.tables.tables(), position, metric),
+            None => Ok(false),
         }
     }
 
-    fn line_from(&mut self, start: Position, ranking: &Ranking) -> Result<Line, Error> {
-        let within = self.referee.as_mut().map(|referee| steps_within(referee, &start, ranking));
-        match within.transpose() {
-            Ok(Some(Some(steps))) => Ok(Line::whole(&start, steps)),
-            Ok(_) | Err(Error::MissingTable { .. }) => {
-                self.tables.line_in_detail(&start, self.metric(), self.detail)
+    /// The plies without a capture that draw this game.
+    fn binding_limit(&self) -> Option<u32> {
+        self.query.limit.filter(|_| !self.is_study())
+    }
+
+    /// How high the clock goes along a line, unless the game would be over before its last move.
+    fn highest_clock(&self, game: &Game, line: &Line) -> Option<u32> {
+        let (mut game, mut highest) = (game.clone(), game.clock());
+        for step in &line.steps {
+            let limit = self.binding_limit().map(|plies| Limit { plies, clock: game.clock() });
+            if Status::of(game.start(), game.moves().iter().copied(), limit).is_over() {
+                return None;
             }
-            Err(error) => Err(error),
+            game.play(step.mv).ok()?;
+            highest = highest.max(game.clock());
         }
+        Some(highest)
+    }
+
+    /// The tables' own line, if neither the history nor the limit gives either side a better one.
+    fn tables_line(&self, game: &Game, ranking: &Ranking) -> Result<Option<Line>, Error> {
+        let position = game.position();
+        if ranking.is_proved() && self.tables.history(&self.query.about(game)).has_repeated() {
+            return Ok(None);
+        }
+        let line = self.tables.line_in_detail(position, ranking.metric(), self.query.detail)?;
+        let starts_well = line.steps.first().map(|step| step.mv) == ranking.best().map(|it| it.mv);
+        let Some(highest) = self.highest_clock(game, &line).filter(|_| starts_well) else {
+            return Ok(None);
+        };
+        let is_far_off =
+            |plies: u32| highest <= plies / 2 || game.is_bare() && !self.query.is_limit_named;
+        let stands = self.binding_limit().is_none_or(is_far_off) || !ranking.is_proved();
+        Ok(stands.then_some(line))
     }
 }
 
 impl Tablebase {
-    /// The value of a game's last position and of every legal move, best first. A move that the
-    /// repetition rule or the move limit makes worse has that value. See [`Query`] for an example.
+    /// The value of a game's last position and of every legal move, best first, with the game's
+    /// history and its clock. See [`Query`] for an example.
     pub fn ask(&self, query: &Query<'_>) -> Result<Advice<'_>, Error> {
-        let Query { subject: game, detail, limit, is_urgent } = *query;
-        let position = *game.position();
-        let limit = limit.map(|plies| Limit { plies, clock: game.clock() });
-        self.in_detail(position.material(), detail, |metric| {
-            let mut ranking = Ranking::of(&mut self.tables(), &position, metric)?;
-            let mut referee = None;
-            let matters = |limit: &Limit| !is_urgent || !limit.is_far_off(ranking.table(), metric);
-            if let Some(limit) = limit.filter(matters) {
-                let effort = if is_urgent { URGENT_EFFORT } else { USUAL_EFFORT };
-                let referee =
-                    referee.insert(self.referee(&position, metric, limit.plies, effort)?);
-                referee.heed_limit(&position, &mut ranking, limit)?;
-            }
-            ranking.heed_history(game.start(), game.moves(), self.rules());
-            Ok(Advice { tables: self, position, detail, ranking, referee })
-        })
+        let ranking = self.rank(query, None, false)?;
+        Ok(Advice { tables: self, game: query.subject.clone(), query: query.about(&()), ranking })
     }
 
-    /// As [`ask`](Self::ask), with the shorter search of a player whose clock is running.
-    #[doc(hidden)]
-    pub fn ask_urgently(&self, query: Query<'_>) -> Result<Advice<'_>, Error> {
-        self.ask(&query.urgent())
+    fn history<'a>(&self, query: &Query<'a>) -> History<'a> {
+        History::new(query.subject.start(), query.subject.moves(), self.rules(), query.book)
+    }
+
+    /// Whether a game from this start and clock is under no limit, since its win is longer.
+    pub(crate) fn is_study<G>(
+        &self,
+        start: &Position,
+        clock: u32,
+        query: &Query<'_, G>,
+    ) -> Result<bool, Error> {
+        let Some(plies) = query.limit.filter(|_| clock == 0) else { return Ok(false) };
+        match self.judge(start, false).and_then(|mut it| it.is_study(start, plies, query.effort)) {
+            Err(Error::MissingTable { .. } | Error::NoSuchTable(_)) => Ok(false),
+            is_study => is_study,
+        }
+    }
+
+    /// The ranking that [`ask`](Self::ask) gives. `is_study` is for a caller that knows it already.
+    /// If it `is_lazy`, the values that are the table's may stay unproved.
+    pub(crate) fn rank(
+        &self,
+        query: &Query<'_>,
+        is_study: Option<bool>,
+        is_lazy: bool,
+    ) -> Result<Ranking, Error> {
+        let game = query.subject;
+        let (position, material) = (game.position(), game.position().material());
+        self.in_detail(material, query.detail, |metric| {
+            let mut ranking = Ranking::of(&mut self.tables(), position, metric)?;
+            if let Some(plies) = query.limit.filter(|_| game.is_bare() && !query.is_limit_named) {
+                let after_capture =
+                    if metric == Some(Metric::Dtc) { self.dtc_after_capture(material)? } else { 0 };
+                if ranking.fits_from_the_start(
+                    plies,
+                    self.rules().has_fouls(material),
+                    after_capture,
+                ) {
+                    return Ok(ranking);
+                }
+            }
+            if query.limit.is_some() || !game.moves().is_empty() {
+                let is_study = is_study
+                    .map_or_else(|| self.is_study(game.start(), game.first_clock(), query), Ok)?;
+                let limit = query.limit.map(|plies| Limit { plies, clock: game.clock() });
+                let terms = Terms { limit, is_study, effort: query.effort, is_lazy };
+                let judge = self.judge(position, limit.is_some() && !is_study)?;
+                Referee::new(judge, &self.history(query), terms).weigh(&mut ranking)?;
+            }
+            Ok(ranking)
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use canju_core::xiangqi::MoveError;
 
-use crate::{Move, Position, Repetition, Rulebook};
+use crate::{Move, Position, Repetition};
 
 /// A starting position and legal moves from it: what the repetition rule needs to know.
 ///
@@ -13,9 +13,7 @@ use crate::{Move, Position, Repetition, Rulebook};
 /// assert_eq!(game.repetition().and_then(|cycle| cycle.winner()), Some(Color::Black));
 /// # Ok::<(), canju::notation::ParseError>(())
 /// ```
-///
-/// Two games are equal if their starts and their moves are, whatever their clocks.
-#[derive(Clone, Debug, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     start: Position,
     moves: Vec<Move>,
@@ -23,12 +21,6 @@ pub struct Game {
     /// The plies since the last capture, at the start.
     first_clock: u32,
     clock: u32,
-}
-
-impl PartialEq for Game {
-    fn eq(&self, other: &Self) -> bool {
-        self.start == other.start && self.moves == other.moves
-    }
 }
 
 impl Game {
@@ -60,6 +52,11 @@ impl Game {
     #[doc(hidden)]
     pub fn first_clock(&self) -> u32 {
         self.first_clock
+    }
+
+    /// Whether it is a position alone: at clock 0, with no moves.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.clock == 0 && self.moves.is_empty()
     }
 
     /// Adds a move, if it is legal.
@@ -106,11 +103,6 @@ impl Game {
     /// The verdict on the moves since the last position previously occurred; `None` if it is new.
     pub fn repetition(&self) -> Option<Repetition> {
         self.repetition_after(&[])
-    }
-
-    /// As [`repetition`](Self::repetition), by any rule book.
-    pub fn repetition_under(&self, book: Rulebook) -> Option<Repetition> {
-        Repetition::find_under(&self.start, self.moves.iter().copied(), book)
     }
 
     /// What [`repetition`](Self::repetition) would be after these further legal moves.

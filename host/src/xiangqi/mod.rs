@@ -11,6 +11,7 @@ pub mod generate;
 pub mod limit;
 mod line;
 pub mod notation;
+mod notebook;
 mod query;
 pub mod records;
 #[doc(hidden)]

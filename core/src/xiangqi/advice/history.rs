@@ -1,25 +1,49 @@
-//! Choosing a move in a game that has a history.
+//! What a game's moves mean for those to come.
 //!
-//! A table values a position as if the game began there. In a real game a move can complete a
-//! repetition, and the third occurrence of a position ends it whatever the table says.
+//! The third occurrence of a position ends a game, whatever the table says. So the positions that
+//! have occurred twice are the ones that bear on its result.
 
-use core::cmp::Reverse;
-
-use super::ranking::{Choice, Ranking};
 use crate::xiangqi::rules::FINAL;
-use crate::xiangqi::{Move, Outcome, Position, Repetition, Rules, Value, Wdl};
+use crate::xiangqi::{Color, Move, Position, Repetition, Rulebook, Rules, Squares};
+
+/// The most positions that are looked out for, and the most plies that are looked back for them. A
+/// move that itself completes a repetition is judged by the whole game.
+pub(super) const MOST_TWICE: usize = 32;
+const MOST_PLIES_BACK: usize = 256;
+
+const SHORTEST_CYCLE: usize = 4;
+
+/// A position that has occurred twice.
+#[derive(Clone, Copy)]
+pub(super) struct Twice {
+    pub position: Position,
+    /// For each side, whether all its moves since then have been checks or chases.
+    pub has_fouled: [bool; 2],
+}
+
+/// How a repetition would end.
+#[derive(Clone, Copy)]
+pub(super) struct Ruling {
+    pub winner: Option<Color>,
+    /// Whether it is the third occurrence, which ends the game.
+    pub is_final: bool,
+}
 
 /// The moves since the last capture, which are all that can be part of a cycle.
-struct History<'a> {
+#[derive(Clone, Copy, Debug)]
+pub struct History<'a> {
     start: Position,
     moves: &'a [Move],
     position: Position,
     rules: Rules,
+    book: Rulebook,
 }
 
 impl<'a> History<'a> {
-    fn new(start: &Position, moves: &'a [Move], rules: Rules) -> Self {
-        let mut history = Self { start: *start, moves, position: *start, rules };
+    /// That of legal `moves` from `start`. Repetitions are judged by `book`, unless the `rules` draw
+    /// them all.
+    pub fn new(start: &Position, moves: &'a [Move], rules: Rules, book: Rulebook) -> Self {
+        let mut history = Self { start: *start, moves, position: *start, rules, book };
         for (ply, &mv) in moves.iter().enumerate() {
             let next = history.position.after(mv);
             if history.position.is_capture(mv) {
@@ -30,52 +54,84 @@ impl<'a> History<'a> {
         history
     }
 
-    /// The verdict for the side now to move if these moves complete a cycle, and whether it is final.
-    fn verdict(&self, further: &[Move]) -> Option<(Wdl, bool)> {
-        let cycle = Repetition::find(&self.start, self.moves.iter().chain(further).copied())?;
-        let verdict = match self.rules.winner(&cycle) {
-            None => Wdl::Draw,
-            Some(winner) if winner == self.position.turn() => Wdl::Win,
-            Some(_) => Wdl::Loss,
-        };
-        Some((verdict, cycle.occurrences() >= FINAL))
+    /// The position after the last move.
+    pub fn position(&self) -> &Position {
+        &self.position
     }
 
-    fn weigh(&self, choice: &mut Choice) {
-        let mv = choice.mv;
-        let own = self.verdict(&[mv]);
-        // The opponent's reply can complete a cycle too, unless the game is over by then.
-        let goes_on = own.is_none_or(|(_, is_final)| !is_final);
-        let replies = self.position.after(mv).moves().into_iter().filter(|_| goes_on);
-        let theirs = replies.filter_map(|reply| Some((self.verdict(&[mv, reply])?, 2)));
-        for ((verdict, is_final), plies) in own.map(|own| (own, 1)).into_iter().chain(theirs) {
-            choice.fouls |= verdict == Wdl::Loss;
-            if is_final && verdict < choice.value.wdl() {
-                choice.value =
-                    if verdict == Wdl::Draw { Value::DRAW } else { Outcome::Loss(plies).into() };
-                choice.overruled = true;
-            }
+    /// Whether some position has occurred twice, so that once more would end the game.
+    pub fn has_repeated(&self) -> bool {
+        !self.twice().is_empty()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.moves.is_empty()
+    }
+
+    /// The ruling on the position after some further moves, unless it is new.
+    pub(super) fn ruling(&self, further: &[Move]) -> Option<Ruling> {
+        if self.moves.len() + further.len() < SHORTEST_CYCLE {
+            return None;
         }
+        let moves = self.moves.iter().chain(further).copied();
+        let cycle = Repetition::find_under(&self.start, moves, self.book)?;
+        Some(Ruling { winner: self.rules.winner(&cycle), is_final: cycle.occurrences() >= FINAL })
+    }
+
+    /// Whether a move, or a reply to it, goes round a cycle that the mover would lose.
+    pub(super) fn is_foul_cycle(&self, mv: Move) -> bool {
+        let is_lost = |ruling: Ruling| ruling.winner == Some(!self.position.turn());
+        if self.is_empty() || !is_foul(&self.position, mv) && self.book == Rulebook::Axf1 {
+            return false;
+        }
+        let own = self.ruling(&[mv]);
+        let goes_on = own.is_none_or(|ruling| !ruling.is_final);
+        let mut replies = self.position.after(mv).moves().into_iter();
+        own.is_some_and(is_lost)
+            || goes_on && replies.any(|reply| self.ruling(&[mv, reply]).is_some_and(is_lost))
+    }
+
+    /// The positions that have occurred twice or more, the latest first.
+    pub(super) fn twice(&self) -> heapless::Vec<Twice, MOST_TWICE> {
+        let recent = &self.moves[self.moves.len().saturating_sub(MOST_PLIES_BACK)..];
+        let mut found = heapless::Vec::<Twice, MOST_TWICE>::new();
+        let mut latest = Twice { position: self.position, has_fouled: [true; 2] };
+        for (ply, &mv) in recent.iter().enumerate().rev() {
+            let mut earlier = recent[..=ply].iter().rev().scan(latest.position, |position, &mv| {
+                *position = position.before(mv, None);
+                Some(*position)
+            });
+            let is_new = found.iter().all(|known| known.position != latest.position);
+            if is_new && earlier.any(|it| it == latest.position) && found.push(latest).is_err() {
+                break;
+            }
+            latest.position = latest.position.before(mv, None);
+            let has_fouled = &mut latest.has_fouled[latest.position.turn() as usize];
+            *has_fouled = *has_fouled && is_foul(&latest.position, mv);
+        }
+        found
     }
 }
 
-impl Ranking {
-    /// Takes account of the legal `moves` from `start` that have led to the position. The order is
-    /// kept except where they give a reason to differ.
-    pub fn heed_history(&mut self, start: &Position, moves: &[Move], rules: Rules) {
-        let history = History::new(start, moves, rules);
-        if history.moves.is_empty() {
-            return;
-        }
-        self.moves.iter_mut().for_each(|choice| history.weigh(choice));
-        let has_distances = self.metric.is_some();
-        self.sort_by_key(|choice| {
-            let (own, result) = (history.verdict(&[choice.mv]), choice.value.wdl());
-            // A verdict better than the table's only breaks ties: nobody may be there to enforce it.
-            let rescues = own.is_some_and(|(verdict, is_final)| is_final && verdict > result);
-            // With no distances to lead it, a winner at least goes where it has not been.
-            let goes_back = own.is_some() && result == Wdl::Win && !has_distances;
-            (Reverse(result), choice.fouls, !rescues, goes_back)
-        });
+/// Whether a move could be part of a perpetual check or chase.
+pub(super) fn is_foul(position: &Position, mv: Move) -> bool {
+    !position.is_capture(mv) && (position.after(mv).in_check() || !position.chased(mv).is_empty())
+}
+
+/// The fewest plies that could lead from one position to another, if any could.
+pub(super) fn plies_between(from: &Position, to: &Position) -> Option<u32> {
+    let misplaced = |color| {
+        let moved =
+            from.pieces_on(from.side(color)).filter(|&(at, piece)| to.piece_at(at) != Some(piece));
+        moved.map(|(at, _)| at).collect::<Squares>().len()
+    };
+    if from.material() != to.material() {
+        return None;
     }
+    let (own, theirs) = (misplaced(from.turn()), misplaced(!from.turn()));
+    Some(if from.turn() == to.turn() {
+        2 * own.max(theirs)
+    } else {
+        2 * own.saturating_sub(1).max(theirs) + 1
+    })
 }

@@ -1,9 +1,23 @@
-//! The moves of a game's last position, best first.
+//! The answer for a game as it stands. docs/limit.md gives the method.
 //!
-//! A [`Ranking`] starts from what the tables have, be that distances or results alone. The move
-//! limit and the game's history then change the values that they bear on, and the order.
+//! A [`Ranking`] starts from what the tables have, be that distances or results alone. They value a
+//! position as if the game began there and had no limit. A [`Referee`] then weighs each move with
+//! the game's [`History`] and its clock.
+//!
+//! One kind of game is under no limit: a study, which starts at clock 0 from a win that is itself
+//! longer than the limit.
 
+mod arbiter;
 mod history;
+mod judge;
+mod progress;
+mod proof;
 mod ranking;
+mod referee;
 
+pub use history::History;
+pub use judge::Judge;
+pub use progress::{can_delay, forcing_move};
+pub use proof::{Evidence, Facts, Known};
 pub use ranking::{Choice, Ranking};
+pub use referee::{Referee, Terms};

@@ -1,8 +1,12 @@
 //! A position's value and its moves, with distances or without.
 
+use super::proof::Facts;
 use crate::xiangqi::limit::{Limit, Reason, Verdict};
 use crate::xiangqi::probe::{self, Answer, Tables};
 use crate::xiangqi::{Metric, Move, Moves, Position, Value, Wdl};
+
+/// The shorter of the two usual limits, which a winner keeps inside if it can.
+pub(super) const AXF_LIMIT: u32 = 100;
 
 /// A legal move, and what it is worth to the side that plays it. Distances include the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +24,7 @@ pub struct Choice {
     pub fouls: bool,
     /// Whether its value is a verdict of the repetition rule.
     pub overruled: bool,
-    /// What the move limit makes of the table's win or loss.
+    /// What the move limit makes of the table's win or loss, if that has been looked into.
     pub verdict: Option<Verdict>,
 }
 
@@ -36,6 +40,9 @@ pub struct Ranking {
     pub(crate) metric: Option<Metric>,
     pub(crate) table: Value,
     pub(crate) limit: Option<(Limit, Reason)>,
+    pub(crate) is_study: bool,
+    pub(crate) is_over: bool,
+    pub(crate) is_proved: bool,
     pub(crate) moves: heapless::Vec<Choice, { Moves::CAPACITY }>,
 }
 
@@ -57,17 +64,20 @@ impl Ranking {
         }
     }
 
-    pub(crate) fn by_distances(answer: &Answer, metric: Metric) -> Self {
+    fn new(metric: Option<Metric>, table: Value) -> Self {
+        let moves = heapless::Vec::new();
+        Self { metric, table, limit: None, is_study: false, is_over: false, is_proved: true, moves }
+    }
+
+    fn by_distances(answer: &Answer, metric: Metric) -> Self {
         let moves =
             answer.moves().iter().map(|it| Choice::new(it.mv, it.outcome.into(), it.repeats));
-        let table = answer.outcome().into();
-        Self { metric: Some(metric), table, limit: None, moves: moves.collect() }
+        Self { moves: moves.collect(), ..Self::new(Some(metric), answer.outcome().into()) }
     }
 
     fn by_results<T: Tables>(tables: &mut T, position: &Position) -> Result<Self, T::Error> {
         let result = probe::wdl(tables, position)?;
-        let moves = heapless::Vec::new();
-        let mut ranking = Self { metric: None, table: result.into(), limit: None, moves };
+        let mut ranking = Self::new(None, result.into());
         for mv in position.moves() {
             let result = probe::wdl(tables, &position.after(mv))?.reversed();
             ranking.moves.extend([Choice::new(mv, result.into(), false)]);
@@ -78,6 +88,28 @@ impl Ranking {
             return Err(tables.contradiction(position, Metric::default()));
         }
         Ok(ranking)
+    }
+
+    /// Notes that a limit which has only just begun cannot change this ranking, if the distances
+    /// show that at a glance. `after_capture` is the most plies that a smaller table's win needs.
+    pub fn fits_from_the_start(&mut self, plies: u32, may_trap: bool, after_capture: u32) -> bool {
+        let room = plies.min(AXF_LIMIT);
+        let is_short = |choice: &Choice| choice.table.plies().is_none_or(|plies| plies < room);
+        let fits = self.moves.iter().all(is_short) && after_capture <= room;
+        let need =
+            self.metric.zip(self.table.plies()).map(|(it, plies)| Facts::longest_need(it, plies));
+        let reason = match need {
+            _ if self.table == Value::DRAW => Reason::Draw,
+            _ if self.moves.is_empty() => Reason::GameOver,
+            None => Reason::NoDistances,
+            Some(_) if may_trap => Reason::Study,
+            Some(need) => Reason::InTime(need),
+        };
+        if fits {
+            self.limit = Some((Limit { plies, clock: 0 }, reason));
+            self.is_proved = reason.verdict() != Verdict::Unknown;
+        }
+        fits
     }
 
     /// Sorts the moves, and leaves those of equal keys in their order.
@@ -95,8 +127,29 @@ impl Ranking {
 
     /// The position's value in this game, for the side to move.
     pub fn value(&self) -> Value {
-        let changed = self.best().filter(|best| best.value.wdl() != self.table.wdl());
-        changed.map_or(self.table, |best| best.value)
+        self.best().map_or(self.table, |best| best.value)
+    }
+
+    /// Whether that value is certain. If not, it is the table's, and the limit or a repetition may
+    /// yet draw the game.
+    pub fn is_proved(&self) -> bool {
+        self.is_proved
+    }
+
+    /// Whether the limit is left out, since the game started at clock 0 from a longer win.
+    pub fn is_study(&self) -> bool {
+        self.is_study
+    }
+
+    /// Whether the limit or a third occurrence has ended the game already. Every move then has the
+    /// game's result, and their order is for someone who plays on.
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    /// Whether the history or the limit has changed the value of some move.
+    pub fn differs_from_table(&self) -> bool {
+        self.moves.iter().any(|choice| choice.value != choice.table)
     }
 
     /// The position's value by the table, as if the game began here and had no limit.
@@ -121,6 +174,6 @@ impl Ranking {
 
     /// Whether the position is won or lost, and the tables have no distance for that.
     pub fn lacks_distances(&self) -> bool {
-        self.metric.is_none() && self.table.wdl() != Wdl::Draw && !self.moves.is_empty()
+        self.metric.is_none() && self.value().wdl() != Wdl::Draw && !self.moves.is_empty()
     }
 }

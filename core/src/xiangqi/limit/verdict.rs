@@ -2,11 +2,7 @@
 
 use core::fmt;
 
-use crate::xiangqi::{Metric, Move, Position, Value};
-
-/// The plies to spare with which a mate is [far off](Limit::is_far_off) the limit. They are for the
-/// loser's checks and chases, which distances leave out.
-const SPARE_PLIES: u32 = 40;
+use crate::xiangqi::{Move, Position};
 
 /// A move limit, and how far a game has come towards it.
 ///
@@ -23,15 +19,6 @@ impl Limit {
     /// The plies that can still be played without a capture.
     pub const fn left(self) -> u32 {
         self.plies.saturating_sub(self.clock)
-    }
-
-    /// Whether a player may as well ignore the limit in a position of this value. That is a rule of
-    /// thumb, and no proof.
-    #[doc(hidden)]
-    pub fn is_far_off(self, value: Value, metric: Option<Metric>) -> bool {
-        value
-            .plies()
-            .is_none_or(|plies| metric == Some(Metric::Dtm) && plies + SPARE_PLIES <= self.left())
     }
 
     /// The limit after a legal move.
@@ -91,14 +78,25 @@ pub enum Reason {
     OnePly,
     /// The table has results alone.
     NoDistances,
+    /// The game starts here at clock 0, with a distance that fits. The result stands even if the
+    /// loser's checks make it longer, since a study is then under no limit.
+    Study,
+    /// The repetition rule ends the game before the limit does, with a win for one side.
+    Repetition,
+    /// The loser can bring a position back for the third time, or else reach the limit.
+    DrawnByRepetition,
 }
 
 impl Reason {
     /// The verdict that it supports.
     pub const fn verdict(self) -> Verdict {
         match self {
-            Self::Draw | Self::GameOver | Self::InTime(_) => Verdict::Holds,
-            Self::Reached | Self::TooFar(_) | Self::HoldsOut => Verdict::Drawn,
+            Self::Draw | Self::GameOver | Self::InTime(_) | Self::Study | Self::Repetition => {
+                Verdict::Holds
+            }
+            Self::Reached | Self::TooFar(_) | Self::HoldsOut | Self::DrawnByRepetition => {
+                Verdict::Drawn
+            }
             _ => Verdict::Unknown,
         }
     }
@@ -136,6 +134,9 @@ impl fmt::Display for Reason {
             }
             Self::OnePly => "the win takes all the plies that are left, or one more",
             Self::NoDistances => "the table has results alone, with no distances",
+            Self::Study => "the game starts here, and the distance fits, leaving aside any repeating",
+            Self::Repetition => "the repetition rule decides the game first",
+            Self::DrawnByRepetition => "a position comes for the third time before the win can be forced",
         })
     }
 }

@@ -16,6 +16,8 @@ pub enum Ending {
     Repetition,
     /// The game goes on, but in a table that has results alone, which cannot lead a line.
     NoDistances,
+    /// The move limit or a repetition draws the game first. Only a win that is not proved ends so.
+    Drawn,
 }
 
 impl Ending {
@@ -39,6 +41,7 @@ impl fmt::Display for Ending {
             Self::Stalemate => "stalemate",
             Self::Repetition => "repetition",
             Self::NoDistances => "no distances",
+            Self::Drawn => "drawn",
         })
     }
 }

@@ -23,6 +23,11 @@ pub struct Step {
 }
 
 impl Step {
+    /// A move of a line.
+    pub const fn new(mv: Move, repeats: bool) -> Self {
+        Self { mv, repeats }
+    }
+
     /// Room that holds no move yet.
     pub const EMPTY: Self = Self { mv: Move { from: Square(0), to: Square(0) }, repeats: false };
 }

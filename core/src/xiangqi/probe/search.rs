@@ -62,11 +62,6 @@ impl Answer {
     pub fn best(&self) -> Option<Move> {
         self.moves.first().map(|ranked| ranked.mv)
     }
-
-    /// The same answer, with its moves in another order.
-    pub(crate) fn in_order(&self, moves: impl Iterator<Item = RankedMove>) -> Self {
-        Self { outcome: self.outcome, moves: moves.collect() }
-    }
 }
 
 /// The result for the side to move.

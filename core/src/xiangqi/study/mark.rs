@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use crate::xiangqi::advice::Ranking;
-use crate::xiangqi::limit::{LimitedAnswer, Verdict};
+use crate::xiangqi::advice::{Choice, Ranking};
+use crate::xiangqi::limit::Verdict;
 use crate::xiangqi::probe::{self, Tables};
 use crate::xiangqi::{Metric, Move, Moves, Outcome, Position, Value, Wdl};
 
@@ -103,39 +103,30 @@ pub fn mark_by<T: Tables>(
     Ok(mark_among(&keeping, played, after))
 }
 
-/// As [`mark`], where a move that the limit draws counts as a draw. The position's verdict must not
-/// be unknown.
-pub fn mark_within(limited: &LimitedAnswer, played: Move) -> Option<Marked> {
-    mark_in(&limited.ranking, played)?.with_outcomes()
-}
-
-/// Marks one of a ranking's moves by the values that they have in the game.
+/// Marks one of a ranking's moves by the values that they have in the game. No mark rests on a
+/// verdict that is unknown: the move is then marked by the table's values.
 pub fn mark_in(ranking: &Ranking, played: Move) -> Option<Marked<Value>> {
-    let result = match ranking.limit() {
-        Some((_, reason)) if reason.verdict() == Verdict::Drawn => Wdl::Draw,
-        _ => ranking.table().wdl(),
+    let value = |choice: &Choice| match ranking.is_proved() || choice.overruled {
+        true => choice.value,
+        false => choice.table,
     };
-    let moves = || ranking.moves().iter().map(|choice| (choice.value, choice.mv));
+    let moves = || ranking.moves().iter().map(|choice| (value(choice), choice.mv));
+    let result = moves().map(|(value, _)| value.wdl()).max()?;
     let mut keeping: heapless::Vec<_, { Moves::CAPACITY }> =
         moves().filter(|(value, _)| value.wdl() == result).enumerate().collect();
     keeping.sort_unstable_by_key(|&(place, (value, _))| (value.plies(), place));
     let keeping: heapless::Vec<_, { Moves::CAPACITY }> =
         keeping.iter().map(|&(_, it)| it).collect();
-    let (after, _) = moves().find(|&(_, mv)| mv == played).filter(|_| result != Wdl::Loss)?;
-    let marked = mark_among(&keeping, played, after)?;
+    let (after, _) = moves().find(|&(_, mv)| mv == played)?;
+    let marked = mark_among(&keeping, played, after)
+        .filter(|_| result != Wdl::Loss && !ranking.is_over())?;
 
-    // Where it is the limit that makes a mark, that must not rest on an unknown verdict.
-    let is_unknown =
-        |mv| ranking.moves().iter().any(|it| it.mv == mv && it.verdict == Some(Verdict::Unknown));
-    let is_doubtful = ranking.table().wdl() == Wdl::Loss
-        && match marked.mark {
-            Mark::Only => moves().any(|(_, mv)| is_unknown(mv)),
-            _ => is_unknown(played),
-        };
-    let better = marked.better.iter().copied().filter(|&mv| !is_unknown(mv));
-    let better: heapless::Vec<_, _> = better.collect();
-    let has_grounds = marked.mark == Mark::Only || !better.is_empty();
-    (has_grounds && !is_doubtful).then_some(Marked { better, ..marked })
+    // A loser that the game has saved must not be blamed or praised for a loss that is not proved.
+    let is_doubtful =
+        |it: &Choice| ranking.table().wdl() == Wdl::Loss && it.verdict == Some(Verdict::Unknown);
+    let mut grounds =
+        ranking.moves().iter().filter(|it| marked.mark == Mark::Only || it.mv == played);
+    (!grounds.any(is_doubtful)).then_some(marked)
 }
 
 /// `keeping` are the moves that keep a win or a draw, best first, and `after` is the played move's

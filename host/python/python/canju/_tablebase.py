@@ -77,6 +77,10 @@ def _position(given: Position | Board | str) -> Position | str:
     return given.position if isinstance(given, Board) else given
 
 
+def _game(given: Position | Board | str) -> _native.Game:
+    return given._game if isinstance(given, Board) else _native.Game(given)
+
+
 def _many(positions: Iterable[Position | str]) -> Iterable[Position | str]:
     if isinstance(positions, str):
         raise TypeError("give a list of positions, not one text")
@@ -115,12 +119,12 @@ class Tablebase:
     def probe(
         self, position: Position | Board | str, *, metric: Metric | None = None, limit: int | None = None
     ) -> Answer:
-        """A position's value, and every move's. With `limit`, also whether that holds under a move limit.
+        """A position's value, and every move's, in the game as it stands: its moves and its clock count.
 
+        `limit` is the plies without a capture that draw the game: 120 unless it is given, and 0 for none.
         With no `metric` it gives the most that the tables have: "dtm", else "dtc", else "wdl", which is results alone.
         """
-        game = position._game if isinstance(position, Board) else _native.Game(position)
-        return self._tables.probe(game, metric, limit)
+        return self._tables.probe(_game(position), metric, limit)
 
     def probe_many(
         self, positions: Iterable[Position | str], *, metric: Metric | None = None, limit: int | None = None
@@ -129,7 +133,7 @@ class Tablebase:
         return self._tables.probe_many(_many(positions), metric, limit)
 
     def wdl(self, position: Position | Board | str) -> Result:
-        """The result alone, for the side to move. It is hundreds of times quicker than `probe`."""
+        """The table's result alone, for the side to move. It is hundreds of times quicker than `probe`."""
         return self._tables.wdl(_position(position))
 
     def wdl_many(self, positions: Iterable[Position | str]) -> NDArray[numpy.int8]:
@@ -138,9 +142,11 @@ class Tablebase:
 
         return numpy.frombuffer(self._tables.wdl_many(_many(positions)), numpy.int8)
 
-    def line(self, position: Position | Board | str, *, metric: Metric | None = None) -> list[Move]:
+    def line(
+        self, position: Position | Board | str, *, metric: Metric | None = None, limit: int | None = None
+    ) -> list[Move]:
         """Best play to the end of the game. A draw has none. It takes distances, all the way."""
-        return self._tables.line(_position(position), metric)
+        return self._tables.line(_game(position), metric, limit)
 
     def results(self, material: str) -> Results:
         """A whole table as an array, which has a byte for every combination of squares."""

@@ -30,7 +30,8 @@ function ruleNotes({ limit, repetition, needsRule, trap, end, metric, result }) 
   const sentences = [
     metric === "wdl" && result !== "draw" && text.resultsAlone,
     repetition && text.repetition(repetition),
-    limit && (limit.verdict !== "holds" || limit.matters) && text.limits[limit.verdict](limit.left),
+    limit?.leftOut && text.study,
+    limit && !limit.leftOut && (limit.verdict !== "holds" || limit.matters) && text.limits[limit.verdict](limit.left),
     needsRule ? text.needsRule : trap && text.trap,
   ];
   return end ? [] : sentences.flatMap((sentence) => (sentence ? [note("", sentence)] : []));

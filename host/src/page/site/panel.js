@@ -17,6 +17,7 @@ export function verdict(view) {
   if (!view.result) return { headline: text.unknown, detail };
   if (view.result === "draw") return { headline: view.cause ? text.drawnBy[view.cause] : text.drawn, detail };
   const winner = view.result === "win" ? turn : opponent(turn);
+  if (view.unproved) return { headline: text.unproved(winner), detail };
   if (view.plies === null) return { winner, headline: text.winsBare(winner), detail };
   return { winner, headline: text[view.metric === "dtc" ? "converts" : "wins"](winner, view.plies ?? 0), detail };
 }

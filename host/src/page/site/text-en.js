@@ -193,6 +193,8 @@ export const en = {
   played: (/** @type {Side} */ side, /** @type {string} */ move) => `${SIDES[side]} played ${move}`,
   wins: (/** @type {Side} */ side, /** @type {number} */ distance) => `${SIDES[side]} wins in ${plies(distance)}`,
   winsBare: (/** @type {Side} */ side) => `${SIDES[side]} wins`,
+  unproved: (/** @type {Side} */ side) => `Not proved: the table favours ${SIDES[side]}`,
+  study: "This game starts from a win that the move limit would draw. It is taken as a study, with no limit.",
   resultsAlone: "This table has results alone, with no distances. A move that keeps the win need not bring it nearer.",
   converts: (/** @type {Side} */ side, /** @type {number} */ distance) =>
     `${SIDES[side]} wins: mate or capture in ${plies(distance)}`,

@@ -181,6 +181,8 @@ export const zh = {
   played: (side, move) => `${FANG[side]}走了${move}`,
   wins: (side, distance) => `${FANG[side]} ${distance} 步胜`,
   winsBare: (side) => `${FANG[side]}胜`,
+  unproved: (side) => `${FANG[side]}占优，能否及时取胜尚未证明`,
+  study: "起始局面的胜法超出自然限着，按排局对待，不计限着。",
   resultsAlone: "此残局库只有胜负和，没有步数。保持胜势的着法不一定能接近杀局。",
   converts: (side, distance) => `${FANG[side]}胜，${distance} 步内杀棋或吃子`,
   limit: (limit) => (limit ? `限 ${limit} 步` : "不限着"),

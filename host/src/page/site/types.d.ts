@@ -90,9 +90,11 @@ export interface View {
   cause?: Cause;
   reply?: string;
   only?: boolean;
+  /** Whether the limit or a repetition may yet draw the table's win. */
+  unproved?: boolean;
   trap?: boolean;
   needsRule?: boolean | null;
-  limit?: { verdict: "holds" | "drawn" | "unknown"; left: number; matters: boolean };
+  limit?: { verdict: "holds" | "drawn" | "unknown"; left: number; matters: boolean; leftOut: boolean };
   grade?: Grade | null;
   trouble?: Trouble;
 }

@@ -6,6 +6,9 @@ use super::limits::{MOST_MOVES, MOST_NESTING, too_many_moves};
 use crate::xiangqi::notation::ParseError;
 use crate::{Game, Move, Position};
 
+/// The most plies of history that a move of a record is marked with.
+const MOST_RECENT: u32 = 256;
+
 /// A starting position, a tree of legal moves with their comments, and tags.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -157,6 +160,29 @@ impl Record {
     pub fn main_line(&self) -> Game {
         let mut game = Game::new(*self.start()).with_clock(self.nodes[0].clock);
         for (_, mv) in self.main_nodes().filter_map(Node::arrival) {
+            game.play(mv).expect("a record holds only legal moves");
+        }
+        game
+    }
+
+    /// The game from the start to one of the record's nodes.
+    pub fn game_to(&self, node: &Node) -> Game {
+        self.game_of(node, u32::MAX)
+    }
+
+    /// The end of that game: the moves since the last capture, or as many as can bear on a result.
+    pub(crate) fn recent_game(&self, node: &Node) -> Game {
+        self.game_of(node, node.clock.min(MOST_RECENT))
+    }
+
+    fn game_of<'a>(&'a self, mut node: &'a Node, plies: u32) -> Game {
+        let mut moves = Vec::new();
+        while let Some((parent, mv)) = node.arrival.filter(|_| moves.len() < plies as usize) {
+            moves.push(mv);
+            node = &self.nodes[parent];
+        }
+        let mut game = Game::new(node.position).with_clock(node.clock);
+        for &mv in moves.iter().rev() {
             game.play(mv).expect("a record holds only legal moves");
         }
         game

@@ -1,15 +1,21 @@
 //! The commands' answers as text, for bindings in other languages.
 
-use super::{Annotated, VerdictJson};
+use super::{Annotated, Depth, ProbeJson, Probed, VerdictJson};
 use crate::json::to_json;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::Record;
 use crate::xiangqi::study::Annotation;
-use crate::{Game, Move, Position, Rulebook, Value};
+use crate::{Error, Game, Move, Position, Query, Rulebook, Tablebase, Value};
 
 /// What `judge --json` prints.
 pub fn verdict_json(game: &Game, book: Rulebook) -> String {
     to_json(&VerdictJson::new(game, book))
+}
+
+/// What `probe --json` prints.
+pub fn probe_json(tables: &Tablebase, query: &Query<'_>) -> Result<String, Error> {
+    let probed = Probed::look_up(tables, query, Depth::Delay)?;
+    Ok(to_json(&ProbeJson::of(&probed, false, Notation::Iccs)))
 }
 
 /// What `annotate` gives for one game: its JSON, and its PGN.

@@ -20,6 +20,11 @@ pub struct ProbeJson {
     metric: &'static str,
     best: Option<String>,
     moves: Vec<MoveJson>,
+    table: OutcomeJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    can_delay: Option<bool>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unproved: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,11 +45,19 @@ pub(super) struct LimitJson {
     clock: u32,
     verdict: String,
     reason: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    left_out: bool,
 }
 
 impl LimitJson {
-    pub fn new(Limit { plies, clock }: Limit, reason: Reason) -> Self {
-        Self { plies, clock, verdict: reason.verdict().to_string(), reason: reason.to_string() }
+    pub fn new(Limit { plies, clock }: Limit, reason: Reason, left_out: bool) -> Self {
+        Self {
+            plies,
+            clock,
+            verdict: reason.verdict().to_string(),
+            reason: reason.to_string(),
+            left_out,
+        }
     }
 }
 
@@ -86,7 +99,7 @@ impl ProbeJson {
         let has_texts = notation != Notation::Iccs;
         let describe = |choice: &Choice| MoveJson {
             r#move: choice.mv.to_string(),
-            outcome: choice.table.into(),
+            outcome: choice.value.into(),
             repeats: choice.repeats,
             text: has_texts.then(|| position.write_move(choice.mv, notation).to_string()),
             limit: choice.verdict.map(|verdict| verdict.to_string()),
@@ -95,7 +108,10 @@ impl ProbeJson {
         Self {
             fen: position.to_string(),
             material: position.material().to_string(),
-            outcome: ranking.table().into(),
+            outcome: ranking.value().into(),
+            table: ranking.table().into(),
+            can_delay: None,
+            unproved: !ranking.is_proved(),
             metric: metric_name(ranking.metric()),
             best: ranking.best().map(|best| best.mv.to_string()),
             moves: ranking.moves().iter().map(describe).collect(),
@@ -107,7 +123,9 @@ impl ProbeJson {
             },
             line_text: (line.filter(|_| has_texts))
                 .map(|line| strings(write_line(position, line, notation))),
-            limit: ranking.limit().map(|(limit, reason)| LimitJson::new(limit, reason)),
+            limit: ranking
+                .limit()
+                .map(|(limit, reason)| LimitJson::new(limit, reason, ranking.is_study())),
             needs_repetition_rule: None,
         }
     }
@@ -117,6 +135,7 @@ impl ProbeJson {
         let line = probed.line().filter(|_| with_line);
         Self {
             line_ends: probed.ending().filter(|_| with_line).as_ref().map(Ending::to_string),
+            can_delay: probed.can_delay,
             needs_repetition_rule: probed.needs_repetition_rule,
             ..Self::new(&probed.position, &probed.ranking, line.as_deref(), notation)
         }

@@ -2,6 +2,7 @@
 
 pub mod bindings;
 mod board;
+mod headline;
 mod json;
 mod line;
 mod notes;
@@ -15,7 +16,7 @@ mod verdict;
 pub use json::ProbeJson;
 pub(crate) use notes::Annotated;
 pub(crate) use pgn::pgn;
-pub(crate) use probe::{Probed, RESULTS_ALONE, limit_clause};
+pub(crate) use probe::{Depth, Probed, RESULTS_ALONE, limit_clause};
 pub(crate) use sheet::Sheet;
 pub(crate) use stats::{Figures, StatsJson, stats_text};
 pub(crate) use svg::svg;

@@ -6,6 +6,7 @@ use super::json::{LimitJson, OutcomeJson};
 use super::line::plies;
 use super::probe::limit_clause;
 use crate::json::strings;
+use crate::xiangqi::limit::Verdict;
 use crate::xiangqi::metric_name;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::{OWN_REMARK, Record};
@@ -107,7 +108,9 @@ impl<'a> Annotated<'a> {
                 fen: node.position().to_string(),
                 outcome: outcome.into(),
                 metric: metric_name(annotation.metric),
-                limit: annotation.limit.map(|(limit, reason)| LimitJson::new(limit, reason)),
+                limit: annotation
+                    .limit
+                    .map(|(limit, reason)| LimitJson::new(limit, reason, annotation.is_study)),
             }
         };
         AnnotationJson {
@@ -147,8 +150,20 @@ impl<'a> Annotated<'a> {
         let turn = node.position().turn();
         let distance = outcome.plies().map_or(String::new(), |it| format!(" in {}", plies(it)));
         let mut truth = named(turn, outcome.wdl()) + &distance;
-        if let Some((limit, reason)) = self.annotation.limit.filter(|_| outcome != Value::DRAW) {
-            truth += &format!(", which {}", limit_clause(limit, reason));
+        match self.annotation.limit {
+            Some((limit, _)) if self.annotation.is_study => {
+                truth += &format!(
+                    ", in theory: that is longer than the limit of {}, which is left out",
+                    plies(limit.plies)
+                );
+            }
+            Some((limit, reason)) if reason.verdict() == Verdict::Drawn => {
+                truth += &format!(", since the table's win {}", limit_clause(limit, reason));
+            }
+            Some((limit, reason)) if reason.verdict() == Verdict::Unknown && limit.clock > 0 => {
+                truth += &format!(" by the table, which {}", limit_clause(limit, reason));
+            }
+            _ => {}
         }
         let sentence = match self.annotation.wrong_result {
             Some(stated) => format!(

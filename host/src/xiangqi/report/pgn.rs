@@ -1,7 +1,8 @@
 //! The best line as PGN.
 
+use super::headline::ending_sentence;
 use super::line::numbered;
-use super::probe::{Probed, ending_sentence};
+use super::probe::Probed;
 use crate::xiangqi::metric_name;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::{format_tag, pgn_move, result_tag};
@@ -13,7 +14,7 @@ pub(crate) fn pgn(probed: &Probed, notation: Notation) -> String {
     let line = probed.line().unwrap_or_default();
     let for_red = |winner| if winner == Color::Red { Wdl::Win } else { Wdl::Loss };
     let result = result_tag(Some(probed.winner().map_or(Wdl::Draw, for_red)));
-    let clock = probed.ranking.limit().map_or(0, |(limit, _)| limit.clock);
+    let clock = probed.clock;
     let format = format_tag(notation);
     let mut text = format!(
         "[Game \"Chinese Chess\"]\n[Event \"{}, best play by {}\"]\n[Red \"canju\"]\n\

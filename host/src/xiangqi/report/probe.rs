@@ -3,12 +3,12 @@
 use canju_core::xiangqi::probe::{MOVE_LIMIT, run_past_move_limit};
 
 use super::board::board;
+use super::headline::{ending_sentence, headline, winner};
 use super::line::{numbered, plies, write_line};
 use crate::xiangqi::limit::{Limit, Reason, Verdict};
 use crate::xiangqi::notation::Notation;
 use crate::{
-    Choice, Color, Detail, Ending, Error, Game, Line, Metric, Move, Position, Query, Ranking, Step,
-    Tablebase, Wdl,
+    Choice, Color, Ending, Error, Line, Move, Position, Query, Ranking, Step, Tablebase, Wdl,
 };
 
 /// What is said of a win that comes from results alone.
@@ -35,51 +35,84 @@ pub(crate) fn limit_clause(limit: Limit, reason: Reason) -> String {
     format!("{fate} a limit of {} with {} gone: {reason}", plies(limit.plies), limit.clock)
 }
 
-pub(super) fn ending_sentence(ending: Ending, loser: Color) -> String {
-    match ending {
-        Ending::Checkmate => format!("{loser} is checkmated."),
-        Ending::Stalemate => format!("{loser} is stalemated, which loses."),
-        Ending::Repetition => format!(
-            "{loser} has no way out of this trap: it can only go on repeating, and loses by the \
-             repetition rule."
-        ),
-        Ending::NoDistances => format!(
-            "{loser} is lost, but the line stops here: this table has no distances to lead it."
-        ),
-        other => format!("{loser} loses by {other}."),
+/// Why a move's value is not simply the table's.
+fn qualifier(choice: &Choice) -> Option<&'static str> {
+    match choice.verdict {
+        _ if choice.overruled => Some("by repetition"),
+        Some(Verdict::Drawn) => Some("by the limit"),
+        Some(Verdict::Unknown) => Some("unproved"),
+        _ => None,
     }
 }
 
 /// Everything that was looked up for one position.
 pub(crate) struct Probed {
     pub position: Position,
-    /// Under a limit, its moves are in that order.
+    pub clock: u32,
+    /// Whether the game is a position alone, which is a question of theory.
+    pub is_bare: bool,
+    pub is_limit_named: bool,
     pub ranking: Ranking,
     pub line: Option<Line>,
+    /// Whether the loser can make the game longer by repeating, if that is known.
+    pub can_delay: Option<bool>,
     pub needs_repetition_rule: Option<bool>,
 }
 
+/// How far beyond a position's own moves to look.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// No further, for one position among many.
+    Moves,
+    /// Far enough to know whether the loser can delay.
+    Delay,
+    /// Along the whole line, which is kept.
+    Line,
+}
+
 impl Probed {
-    pub fn look_up(
-        tables: &Tablebase,
-        position: &Position,
-        detail: impl Into<Detail>,
-        limit: Option<Limit>,
-        with_line: bool,
-    ) -> Result<Self, Error> {
-        let Limit { plies, clock } = limit.unwrap_or(Limit { plies: 0, clock: 0 });
-        let game = Game::new(*position).with_clock(clock);
-        let mut advice = tables.ask(&Query::new(&game).detail(detail).limit(plies))?;
-        let line = with_line.then(|| advice.line()).transpose()?;
-        let needs_repetition_rule = tables.needs_repetition_rule(position)?;
-        Ok(Self { position: *position, ranking: advice.clone(), line, needs_repetition_rule })
+    pub fn look_up(tables: &Tablebase, query: &Query<'_>, depth: Depth) -> Result<Self, Error> {
+        let (game, advice) = (query.subject, tables.ask(query)?);
+        let position = *game.position();
+        let line = (depth == Depth::Line).then(|| advice.line()).transpose()?;
+        let mut steps = line.iter().flat_map(|line| &line.steps);
+        let is_won = advice.value().wdl() != Wdl::Draw;
+        let can_delay =
+            if is_won && advice.moves().iter().any(|it| it.repeats) || steps.any(|it| it.repeats) {
+                Some(true)
+            } else if is_won
+                && tables.rules().has_fouls(position.material())
+                && (depth == Depth::Moves || advice.metric().is_none())
+            {
+                None
+            } else {
+                match advice.can_delay() {
+                    Err(Error::MissingTable { .. }) => None,
+                    can_delay => Some(can_delay?),
+                }
+            };
+        Ok(Self {
+            position,
+            clock: game.clock(),
+            is_bare: game.is_bare(),
+            is_limit_named: query.is_limit_named,
+            ranking: advice.clone(),
+            line,
+            can_delay,
+            needs_repetition_rule: tables.needs_repetition_rule(&position)?.filter(|_| is_won),
+        })
     }
 
     /// What the lack of distances, the limit and the repetition rule mean for the win, a sentence
     /// each.
     pub fn remarks(&self) -> Vec<String> {
         let lack = self.ranking.lacks_distances().then(|| format!("T{}.", &RESULTS_ALONE[1..]));
-        let limit = self.ranking.limit().filter(|_| self.winner().is_some());
+        let limit = self.ranking.limit().filter(|&(_, reason)| {
+            let is_doubtful = reason.verdict() == Verdict::Unknown && !self.is_bare;
+            self.winner().is_some()
+                && !self.ranking.is_study()
+                && (self.is_limit_named || is_doubtful)
+        });
         let limit =
             limit.map(|(limit, reason)| format!("The win {}.", limit_clause(limit, reason)));
         let rule = self.needs_repetition_rule.map(|is_needed| match is_needed {
@@ -107,42 +140,31 @@ impl Probed {
     }
 
     pub fn winner(&self) -> Option<Color> {
-        match self.ranking.table().wdl() {
-            Wdl::Win => Some(self.position.turn()),
-            Wdl::Draw => None,
-            Wdl::Loss => Some(!self.position.turn()),
-        }
+        winner(&self.position, self.ranking.value())
     }
 
     /// The result in a sentence.
     pub fn verdict(&self) -> String {
-        let Some(winner) = self.winner() else { return "The position is a draw.".to_owned() };
-        if self.ranking.moves().is_empty() {
-            let ending = Ending::of(&self.position, &[]);
-            return format!("{winner} wins: {}", ending_sentence(ending, !winner));
-        }
-        match self.ranking.metric().zip(self.ranking.table().plies()) {
-            Some((Metric::Dtm, distance)) => {
-                format!("{winner} wins in {} (mate in {}).", plies(distance), distance.div_ceil(2))
-            }
-            Some((Metric::Dtc, distance)) => {
-                format!("{winner} wins, {} from mate or a capture.", plies(distance))
-            }
-            None => format!("{winner} wins."),
-        }
+        headline(
+            &self.position,
+            &self.ranking,
+            self.line.as_ref(),
+            self.can_delay == Some(true),
+            self.is_bare,
+        )
     }
 
     /// The answer in one row: FEN, result, distance, best move and perhaps the line.
     pub fn row(&self, notation: Notation) -> String {
-        let outcome = self.ranking.table();
+        let outcome = self.ranking.value();
         let distance = outcome.plies().map_or("-".to_owned(), |plies| plies.to_string());
         let moves = self.line().filter(|line| !line.is_empty());
         let moves = moves.unwrap_or_else(|| Vec::from_iter(self.best()));
         let texts = write_line(&self.position, &moves, notation);
         let texts: Vec<String> = texts.iter().map(ToString::to_string).collect();
         let moves = if texts.is_empty() { "-".to_owned() } else { texts.join(" ") };
-        let verdict =
-            self.ranking.limit().map_or(String::new(), |(_, it)| format!("{:<7}  ", it.verdict()));
+        let verdict = self.ranking.limit().filter(|_| self.is_limit_named || !self.is_bare);
+        let verdict = verdict.map_or(String::new(), |(_, it)| format!("{:<7}  ", it.verdict()));
         format!(
             "{:<44} {:<4} {distance:>3}  {verdict}{moves}",
             self.position.to_string(),
@@ -150,9 +172,8 @@ impl Probed {
         )
     }
 
-    /// The board, the result, every move and the line. `trap_ahead` says that the loser can
-    /// repeat after the best move.
-    pub fn page(&self, notation: Notation, trap_ahead: bool) -> String {
+    /// The board, the result, every move and the line.
+    pub fn page(&self, notation: Notation) -> String {
         let position = &self.position;
         let check = if position.in_check() { ", in check" } else { "" };
         let mut text = format!(
@@ -179,8 +200,8 @@ impl Probed {
         let repeats = self.ranking.moves().iter().any(|ranked| ranked.repeats);
         let subject = if repeats || steps.iter().any(|step| step.repeats) {
             format!("* {loser} is repeating, by")
-        } else if trap_ahead {
-            format!("After the best move {loser} can start repeating, by")
+        } else if self.can_delay == Some(true) {
+            format!("{loser} can start repeating, by")
         } else {
             return text;
         };
@@ -193,8 +214,9 @@ impl Probed {
 
     /// The moves, with those of equal value in one row.
     fn moves(&self, notation: Notation) -> String {
-        let value = |choice: &Choice| (choice.table, choice.repeats, choice.verdict);
-        let width = if self.ranking.limit().is_some() { 23 } else { 14 };
+        let value = |choice: &Choice| (choice.value, choice.repeats, qualifier(choice));
+        let width =
+            if self.ranking.moves().iter().any(|it| qualifier(it).is_some()) { 27 } else { 14 };
         let per_row = if notation == Notation::Chinese { 6 } else { 10 };
         let mut text = String::new();
         for group in self.ranking.moves().chunk_by(|a, b| value(a) == value(b)) {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Color, Foul, Game, Repetition, Rulebook};
+use crate::{Color, Foul, Game, Query, Repetition, Rulebook};
 
 fn conduct(color: Color, foul: Option<Foul>) -> String {
     match foul {
@@ -38,12 +38,15 @@ fn verdict_reason(repetition: Option<Repetition>) -> String {
 fn dissent(game: &Game, book: Rulebook, own: Option<Repetition>) -> Option<(Rulebook, Repetition)> {
     let winner = own?.winner();
     let other = if book == Rulebook::Wxf { Rulebook::Axf1 } else { Rulebook::Wxf };
-    Some((other, game.repetition_under(other).filter(|cycle| cycle.winner() != winner)?))
+    Some((
+        other,
+        Query::new(game).rulebook(other).repetition().filter(|cycle| cycle.winner() != winner)?,
+    ))
 }
 
 /// What `judge` prints for people.
 pub(crate) fn verdict_text(game: &Game, book: Rulebook) -> String {
-    let repetition = game.repetition_under(book);
+    let repetition = Query::new(game).rulebook(book).repetition();
     let reason = verdict_reason(repetition);
     let Some(cycle) = repetition else { return format!("No repetition: {reason}.\n") };
     let mut text = format!(
@@ -107,7 +110,7 @@ enum FoulJson {
 
 impl VerdictJson {
     pub fn new(game: &Game, book: Rulebook) -> Self {
-        let repetition = game.repetition_under(book);
+        let repetition = Query::new(game).rulebook(book).repetition();
         let foul = |color| {
             Some(match repetition?.foul(color)? {
                 Foul::Chase(piece, square) => {

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use canju_core::xiangqi::study::{Mark, Marked, mark_by, mark_in};
+use canju_core::xiangqi::study::{Mark, mark_in};
 
 use crate::xiangqi::generate::Cost;
-use crate::xiangqi::limit::{Limit, Reason, Verdict};
-use crate::xiangqi::records::{Node, Record};
+use crate::xiangqi::limit::{Limit, Reason};
+use crate::xiangqi::records::Record;
 use crate::{
-    Advice, Error, Game, Material, Metric, Move, Outcome, Position, Query, Tablebase, Value, Wdl,
+    Error, Material, Metric, Move, Outcome, Position, Query, Ranking, Tablebase, Value, Wdl,
 };
-use canju_core::xiangqi::probe;
 
 /// A move that has earned a mark.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,15 +37,18 @@ pub struct Note<V = Outcome> {
 pub struct Annotation<V = Outcome> {
     /// The marked moves of the main line and of every variation, in the order of their nodes.
     pub notes: Vec<Note<V>>,
-    /// The first node of the main line that the tables have, and its value for the side to move.
+    /// The first node of the main line that the tables have, and its value in the game for the side
+    /// to move.
     pub enters: Option<(usize, V)>,
     /// What the distance at that node counts. There is nothing if it is from results alone.
     pub metric: Option<Metric>,
     /// Whether some of its moves were judged from results alone, which cannot tell a slow win from a
     /// quick one.
     pub lacks_distances: bool,
-    /// Under a move limit: its plies and its clock at that node, and what becomes of that value.
+    /// Under a move limit: its plies and its clock at that node, and what becomes of the table's value.
     pub limit: Option<(Limit, Reason)>,
+    /// Whether that limit is left out, since the record starts at clock 0 from a longer win.
+    pub is_study: bool,
     /// The result that the record states for the side to move, if the tables have its start and
     /// give another.
     pub wrong_result: Option<Wdl>,
@@ -58,21 +60,53 @@ pub struct Annotation<V = Outcome> {
 impl<V> Default for Annotation<V> {
     fn default() -> Self {
         let (notes, enters, metric, limit, wrong_result, missing) = Default::default();
-        Self { notes, enters, metric, lacks_distances: false, limit, wrong_result, missing }
+        Self {
+            notes,
+            enters,
+            metric,
+            lacks_distances: false,
+            is_study: false,
+            limit,
+            wrong_result,
+            missing,
+        }
     }
 }
 
 impl Annotation<Value> {
     /// The same, for one that was made by distances.
     fn with_outcomes(self) -> Annotation {
-        let Self { notes, enters, metric, lacks_distances, limit, wrong_result, missing } = self;
+        let Self { notes, enters, metric, lacks_distances, limit, is_study, wrong_result, missing } =
+            self;
         let note = |Note::<Value> { node, position, mv, mark, before, after, better }| {
             let (before, after) = before.outcome().zip(after.outcome())?;
             Some(Note { node, position, mv, mark, before, after, better })
         };
         let notes = notes.into_iter().filter_map(note).collect();
         let enters = enters.and_then(|(node, value)| Some((node, value.outcome()?)));
-        Annotation { notes, enters, metric, lacks_distances, limit, wrong_result, missing }
+        Annotation {
+            notes,
+            enters,
+            metric,
+            lacks_distances,
+            limit,
+            is_study,
+            wrong_result,
+            missing,
+        }
+    }
+
+    /// Notes the first node of the main line that the tables have.
+    fn enter(&mut self, record: &Record, place: usize, ranking: &Ranking) {
+        self.enters = Some((place, ranking.value()));
+        (self.metric, self.limit) = (ranking.metric(), ranking.limit());
+        self.lacks_distances |= ranking.metric().is_none();
+        // Where the game starts as a question of theory, no doubt about the limit makes it a draw.
+        let may_be_drawn = !ranking.is_proved() && record.nodes()[0].clock() > 0;
+        let is_possible =
+            |result| result == ranking.value().wdl() || result == Wdl::Draw && may_be_drawn;
+        let stated = record.stated_result(record.start().turn());
+        self.wrong_result = stated.filter(|&stated| place == 0 && !is_possible(stated));
     }
 
     /// The answer to a question about a position, unless a table is missing.
@@ -96,7 +130,8 @@ impl Annotation<Value> {
 }
 
 impl Tablebase {
-    /// Marks the moves of a record. A missing table is no error here, since most of a game lies
+    /// Marks the moves of a record, each in the game that has led to it and under a move limit of
+    /// 120 plies. A missing table is no error here, since most of a game lies
     /// outside any table; it is listed instead.
     ///
     /// ```
@@ -111,102 +146,45 @@ impl Tablebase {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn annotate(&self, record: &Record, metric: Metric) -> Result<Annotation, Error> {
-        self.annotate_within(record, metric, 0)
-    }
-
-    /// As [`annotate`](Self::annotate), where so many plies without a capture draw the game. A move
-    /// that lets a win slip past the limit is then a blunder.
-    pub fn annotate_within(
-        &self,
-        record: &Record,
-        metric: Metric,
-        plies: u32,
-    ) -> Result<Annotation, Error> {
-        Ok(self.review(&Query::new(record).detail(metric).limit(plies))?.with_outcomes())
-    }
-
-    /// What becomes of a node's moves under a limit.
-    fn ask_at(&self, node: &Node, metric: Option<Metric>, plies: u32) -> Result<Advice<'_>, Error> {
-        let game = Game::new(*node.position()).with_clock(node.clock());
-        self.ask(&Query::new(&game).detail(metric).limit(plies))
-    }
-
-    fn mark(
-        &self,
-        node: &Node,
-        mv: Move,
-        metric: Option<Metric>,
-        limit: Option<u32>,
-    ) -> Result<Option<Marked<Value>>, Error> {
-        let position = node.position();
-        if let Some(plies) = limit.filter(|_| !position.material().is_dead_draw()) {
-            let advice = self.ask_at(node, metric, plies)?;
-            match advice.limit().map(|(_, reason)| reason) {
-                Some(Reason::Reached) => return Ok(None),
-                Some(reason) if reason.verdict() == Verdict::Unknown => {}
-                _ => return Ok(mark_in(&advice, mv)),
-            }
-        }
-        mark_by(&mut self.tables(), position, mv, metric)
-    }
-
-    fn value(&self, position: &Position, metric: Option<Metric>) -> Result<Value, Error> {
-        match metric {
-            Some(metric) => probe::outcome(&mut self.tables(), position, metric).map(Value::from),
-            None => self.wdl(position).map(Value::from),
-        }
+        Ok(self.review(&Query::new(record).detail(metric))?.with_outcomes())
     }
 
     /// As [`annotate`](Self::annotate), on the terms of any [`Query`]. Results alone give the marks
     /// [`Mark::Blunder`] and [`Mark::Only`].
     pub fn review(&self, query: &Query<'_, Record>) -> Result<Annotation<Value>, Error> {
-        let Query { subject: record, detail, limit, .. } = *query;
-        let mut found = Annotation::default();
-        for (place, node) in record.nodes().iter().enumerate() {
+        let (record, nodes) = (query.subject, query.subject.nodes());
+        let is_study = self.is_study(record.start(), nodes[0].clock(), query)?;
+        let rank = |node: usize, is_lazy| {
+            self.wdl(nodes[node].position())?;
+            self.rank(&query.about(&record.recent_game(&nodes[node])), Some(is_study), is_lazy)
+        };
+        // Most moves keep the table's values, and their marks need no proof.
+        let for_marks = |node| match rank(node, true)? {
+            ranking if ranking.differs_from_table() => rank(node, false),
+            ranking => Ok(ranking),
+        };
+        let mut found = Annotation { is_study, ..Annotation::default() };
+        for (place, node) in nodes.iter().enumerate() {
             if let Some((parent, mv)) = node.arrival() {
-                let parent = &record.nodes()[parent];
-                let position = *parent.position();
-                let mark = |metric| Ok((metric, self.mark(parent, mv, metric, limit)?));
-                let marked =
-                    found.ask(&position, || self.in_detail(position.material(), detail, mark))?;
-                found.lacks_distances |= matches!(marked, Some((None, _)));
-                found.notes.extend(marked.and_then(|(_, marked)| marked).map(|marked| Note {
-                    node: place,
-                    position,
-                    mv,
-                    mark: marked.mark,
-                    before: marked.before,
-                    after: marked.after,
-                    better: marked.better().to_vec(),
-                }));
-            }
-            let position = node.position();
-            if found.enters.is_none() && node.is_on_main_line() {
-                let value = |metric| Ok((metric, self.value(position, metric)?));
-                let valued =
-                    found.ask(position, || self.in_detail(position.material(), detail, value))?;
-                if let Some((metric, value)) = valued {
-                    (found.enters, found.metric) = (Some((place, value)), metric);
-                    found.lacks_distances |= metric.is_none();
+                let position = *nodes[parent].position();
+                if let Some(ranking) = found.ask(&position, || for_marks(parent))? {
+                    found.lacks_distances |= ranking.metric().is_none();
+                    found.notes.extend(mark_in(&ranking, mv).map(|marked| Note {
+                        node: place,
+                        position,
+                        mv,
+                        mark: marked.mark,
+                        before: marked.before,
+                        after: marked.after,
+                        better: marked.better().to_vec(),
+                    }));
                 }
-            } else {
-                found.ask(position, || self.wdl(position))?;
             }
-        }
-        if let Some(((place, _), plies)) = found.enters.zip(limit) {
-            let node = &record.nodes()[place];
-            let metric = found.metric;
-            let advice = found.ask(node.position(), || self.ask_at(node, metric, plies))?;
-            found.limit = advice.and_then(|advice| advice.limit());
-        }
-        if let Some((0, outcome)) = found.enters {
-            let is_possible = |result| match found.limit.map(|(_, reason)| reason.verdict()) {
-                Some(Verdict::Drawn) => result == Wdl::Draw,
-                Some(Verdict::Unknown) => result == Wdl::Draw || result == outcome.wdl(),
-                _ => result == outcome.wdl(),
-            };
-            let stated = record.stated_result(record.start().turn());
-            found.wrong_result = stated.filter(|&stated| !is_possible(stated));
+            if found.enters.is_some() || !node.is_on_main_line() {
+                found.ask(node.position(), || self.wdl(node.position()))?;
+            } else if let Some(ranking) = found.ask(node.position(), || rank(place, false))? {
+                found.enter(record, place, &ranking);
+            }
         }
         found.missing.retain(|&material| Cost::positions_of(material).is_some());
         Ok(found)

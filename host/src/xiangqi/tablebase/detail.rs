@@ -1,8 +1,10 @@
 //! Answering in as much detail as the tables have.
 
+use std::sync::PoisonError;
+
 use super::Tablebase;
 use crate::store::Content;
-use crate::{Detail, Error, Material, Metric};
+use crate::{Color, Detail, Error, Material, Metric};
 
 impl Tablebase {
     /// Whether a material, in either colour order, has this file or needs none.
@@ -11,6 +13,18 @@ impl Tablebase {
         material.is_dead_draw()
             || self.open.get(material, content).is_some()
             || matches!(self.source.find(material, content, self.rules), Ok(Some(_)))
+    }
+
+    /// The distance of a table's longest win. It is read once.
+    pub(crate) fn longest_win(&self, material: Material, metric: Metric) -> Result<u32, Error> {
+        let known = || self.longest_wins.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&plies) = known().get(&(material, metric)) {
+            return Ok(plies);
+        }
+        let [red, black] = Color::ALL.map(|winner| self.wins(material, metric, winner));
+        let plies = red?.by_plies.len().max(black?.by_plies.len()).saturating_sub(1) as u32;
+        known().insert((material, metric), plies);
+        Ok(plies)
     }
 
     /// What `ask` gives for the best metric in which it finds all the distances that it needs.

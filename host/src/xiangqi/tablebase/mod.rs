@@ -5,9 +5,10 @@ mod registry;
 mod search;
 mod source;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use canju_core::xiangqi::probe::{self, Tables};
 use canju_core::xiangqi::table::{Holds, Query};
@@ -45,6 +46,7 @@ pub struct Tablebase {
     rules: Rules,
     /// The `no-fouls` tables of the same folder, once they have been asked for.
     without_fouls: OnceLock<Box<Self>>,
+    longest_wins: Mutex<HashMap<(Material, Metric), u32>>,
 }
 
 impl fmt::Debug for Tablebase {
@@ -97,8 +99,8 @@ impl Tablebase {
     }
 
     fn of(source: Source, rules: Rules) -> Self {
-        let (budget, without_fouls) = Default::default();
-        Self { source, open: Registry::new(), budget, rules, without_fouls }
+        let (budget, without_fouls, longest_wins) = Default::default();
+        Self { source, open: Registry::new(), budget, rules, without_fouls, longest_wins }
     }
 
     /// The rules that its tables are solved by.
@@ -191,7 +193,8 @@ impl Tablebase {
             .map_err(|error| error.needed_for(position.material(), metric))
     }
 
-    /// The position's value and every legal move, best first.
+    /// The position's value and every legal move, best first, as if a game began there and had no
+    /// move limit. [`ask`](Self::ask) answers for a game as it stands.
     ///
     /// ```
     /// # let dir = tempfile::tempdir()?;

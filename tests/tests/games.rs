@@ -1,0 +1,299 @@
+//! The answer is for the game as it stands, in every front end.
+
+use std::path::Path;
+
+use canju::notation::parse_game;
+use canju::records::Record;
+use canju::study::Mark;
+use canju::{Game, Metric, Move, Position, Query, Repetition, Tablebase, Wdl};
+use canju_tests::gui::Gui;
+use canju_tests::plain::random_position;
+use canju_tests::run::{arg, run};
+use canju_tests::server::Server;
+use canju_tests::tables::{private, shared};
+use fastrand::Rng;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const LIMIT: u32 = 120;
+
+/// Minimax with the history and the clock in its state. It asks the tables only after a capture,
+/// since no win of theirs comes near the limit from there, or where it runs out of `depth`.
+struct PlainSearch<'a> {
+    tables: &'a Tablebase,
+    positions: Vec<Position>,
+    moves: Vec<Move>,
+}
+
+impl<'a> PlainSearch<'a> {
+    fn new(tables: &'a Tablebase, game: &Game) -> Self {
+        Self { tables, positions: game.positions().collect(), moves: game.moves().to_vec() }
+    }
+
+    /// Whether the side to move gets at least a result.
+    fn gets(&mut self, least: Wdl, clock: u32, depth: u32) -> bool {
+        let position = *self.positions.last().unwrap();
+        let moves = position.moves();
+        if moves.is_empty() {
+            false
+        } else if self.positions.iter().filter(|&&it| it == position).count() >= 3 {
+            let cycle = Repetition::find(&self.positions[0], self.moves.iter().copied()).unwrap();
+            cycle.winner().map_or(least == Wdl::Draw, |winner| winner == position.turn())
+        } else if clock >= LIMIT {
+            least == Wdl::Draw
+        } else if depth == 0 {
+            self.tables.wdl(&position).unwrap() >= least
+        } else {
+            moves.into_iter().any(|mv| self.gets_by(mv, least, clock, depth))
+        }
+    }
+
+    fn gets_by(&mut self, mv: Move, least: Wdl, clock: u32, depth: u32) -> bool {
+        let position = *self.positions.last().unwrap();
+        self.positions.push(position.after(mv));
+        self.moves.push(mv);
+        let theirs = if least == Wdl::Win { Wdl::Draw } else { Wdl::Win };
+        let depth = if position.is_capture(mv) { 0 } else { depth - 1 };
+        let is_denied = self.gets(theirs, position.clock_after(mv, clock), depth);
+        self.positions.pop();
+        self.moves.pop();
+        !is_denied
+    }
+}
+
+/// The most plies that the plain search looks ahead.
+const DEPTH: u32 = 6;
+
+fn result_of(tables: &Tablebase, game: &Game, mv: Option<Move>) -> Wdl {
+    let mut search = PlainSearch::new(tables, game);
+    let mut gets = |&least: &Wdl| match mv {
+        Some(mv) => search.gets_by(mv, least, game.clock(), DEPTH),
+        None => search.gets(least, game.clock(), DEPTH),
+    };
+    [Wdl::Win, Wdl::Draw].into_iter().find(&mut gets).unwrap_or(Wdl::Loss)
+}
+
+/// Five to eight plies round a cycle of four, which is one of checks as often as one can be found.
+fn shuffle(start: Position, rng: &mut Rng) -> Option<Game> {
+    let mut game = Game::new(start);
+    let wants_checks = rng.bool();
+    for ply in 0..rng.usize(5..=8) {
+        let position = *game.position();
+        let is_wanted = |&mv: &Move| {
+            !position.is_capture(mv) && (ply > 0 || !wants_checks || position.after(mv).in_check())
+        };
+        let mv = match ply {
+            0 | 1 => rng.choice(Vec::from_iter(position.moves().into_iter().filter(is_wanted)))?,
+            _ => Move { from: game.moves()[ply - 2].to, to: game.moves()[ply - 2].from },
+        };
+        game.play(mv).ok()?;
+    }
+    Some(game)
+}
+
+/// A game near a repetition, near the limit, or near both.
+fn random_game(material: &str, rng: &mut Rng) -> Game {
+    loop {
+        let start = random_position(material.parse().unwrap(), rng);
+        let kind = rng.u8(..3);
+        let game = if kind == 0 { Some(Game::new(start)) } else { shuffle(start, rng) };
+        if let Some(game) = game.filter(|game| !game.position().moves().is_empty()) {
+            let late = LIMIT - rng.u32(1..=DEPTH) - game.moves().len() as u32;
+            return game.with_clock(if kind == 1 { 10 } else { late });
+        }
+    }
+}
+
+fn text_of(game: &Game) -> String {
+    let moves = Vec::from_iter(game.moves().iter().map(Move::to_string)).join(" ");
+    let clock = game.clock() - game.moves().len() as u32;
+    format!(
+        "{} - - {clock} 1{}{moves}",
+        game.start(),
+        if moves.is_empty() { "" } else { " moves " }
+    )
+}
+
+fn random_games(count: usize) -> Vec<Game> {
+    let rng = &mut Rng::with_seed(23);
+    let materials = ["KNKB", "KNKA", "KRKN", "KRKR", "KNKP"].into_iter().cycle();
+    materials.take(count).map(|material| random_game(material, rng)).collect()
+}
+
+fn small_tables() -> std::path::PathBuf {
+    shared(&["KNKB", "KNKA", "KRKN", "KRKR", "KNKP"], Metric::Dtm)
+}
+
+fn compare_with_the_plain_search(count: usize) {
+    let tables = Tablebase::open(small_tables()).unwrap();
+    let (mut changed, mut unproved) = (0, 0);
+    for game in random_games(count) {
+        let (advice, text) = (tables.ask(&Query::new(&game)).unwrap(), text_of(&game));
+        let (result, best) = (advice.value().wdl(), advice.best().unwrap().mv);
+        unproved += usize::from(!advice.is_proved());
+        changed += usize::from(result != advice.table().wdl());
+        // Far from the limit the plain search has a horizon, beyond which it misses some draws.
+        let is_beyond_it =
+            game.clock() + DEPTH < LIMIT && result == Wdl::Draw && advice.table().wdl() != result;
+        if !advice.is_proved() || is_beyond_it {
+            continue;
+        }
+        assert_eq!(result, result_of(&tables, &game, None), "{text}");
+        assert!(
+            advice.is_over() || result == result_of(&tables, &game, Some(best)),
+            "{best} in {text}"
+        );
+
+        let mut played = game.clone();
+        for mv in advice.line().unwrap().moves() {
+            let is_final = played.repetition().is_some_and(|cycle| cycle.occurrences() > 2);
+            assert!(played.clock() < LIMIT && !is_final, "the line of {text}");
+            played.play(mv).unwrap();
+        }
+        let has_ended = played.position().moves().is_empty() || played.repetition().is_some();
+        assert!(result == Wdl::Draw || has_ended, "the line of {text}");
+    }
+    assert!(
+        changed > count / 10 && unproved <= count / 50,
+        "{changed} changed, {unproved} unproved"
+    );
+}
+
+#[test]
+fn results_best_moves_and_lines_are_those_of_a_plain_search() {
+    compare_with_the_plain_search(400);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn full_results_best_moves_and_lines_are_those_of_a_plain_search() {
+    compare_with_the_plain_search(20_000);
+}
+
+fn probe(dir: impl AsRef<Path>, arguments: &[&str]) -> Value {
+    run(dir, &[&["probe", "--json"], arguments].concat()).ok().objects().remove(0)
+}
+
+#[test]
+fn every_front_end_gives_the_librarys_answer() {
+    let (dir, games) = (small_tables(), random_games(60));
+    let tables = Tablebase::open(&dir).unwrap();
+    let file = TempDir::new().unwrap();
+    let file = file.path().join("games.txt");
+    std::fs::write(&file, Vec::from_iter(games.iter().map(text_of)).join("\n")).unwrap();
+    let batch = run(&dir, &["probe", "--batch", arg(&file)]).ok().objects();
+    assert_eq!(batch.len(), games.len());
+    let (server, mut gui) = (Server::start(&dir), Gui::new(&dir, "uci"));
+    for (game, row) in games.iter().zip(batch) {
+        let (advice, text) = (tables.ask(&Query::new(game)).unwrap(), text_of(game));
+        let (result, best) = (advice.value().wdl(), advice.best().unwrap().mv);
+        let expected = [&json!(result.to_string()), &json!(best.to_string())];
+        for answer in [row, server.get(&format!("/api/probe?fen={text}")).json()] {
+            assert_eq!([&answer["result"], &answer["best"]], expected, "{text}");
+            assert_eq!(answer["table"]["result"], advice.table().wdl().to_string());
+        }
+        // The page and the engine search less far, so they may have proved another move.
+        let value_of = |mv: Move| advice.moves().iter().find(|it| it.mv == mv).unwrap().value.wdl();
+        let view = server.get(&format!("/page/position?limit=120&fen={text}")).json();
+        assert_eq!(&view["result"], expected[0], "{text}");
+        assert_eq!(value_of(Move::from_iccs(view["reply"].as_str().unwrap()).unwrap()), result);
+        assert_eq!(value_of(gui.best(&format!("position fen {text}\ngo"))), result, "{text}");
+
+        let worst = advice.moves().last().unwrap();
+        let mut played = game.clone();
+        played.play(worst.mv).unwrap();
+        let notes = tables.annotate(&Record::from(&played), Metric::Dtm).unwrap().notes;
+        let is_blunder =
+            notes.iter().any(|it| it.node == played.moves().len() && it.mark == Mark::Blunder);
+        assert!(is_blunder == (worst.value.wdl() < result) || !advice.is_proved(), "{text}");
+    }
+}
+
+#[test]
+fn the_best_move_makes_no_third_occurrence_that_costs_the_result() {
+    let dir = shared(&["KRKR", "KRKAABB"], Metric::Dtm);
+    for (game, result, slip, cost) in [
+        (
+            "3k5/9/8R/9/9/9/9/9/9/3r1K3 w moves f0f1 d0d1 f1f0 d1d0 f0f1 d0d1 f1f0",
+            "draw",
+            "d1d0",
+            "loss",
+        ),
+        (
+            "5a3/5k3/4ba2b/8R/9/9/9/9/4K4/9 b moves e7g5 i6b6 g5e7 b6i6 e7g5 i6b6 g5e7",
+            "win",
+            "b6i6",
+            "draw",
+        ),
+    ] {
+        let answer = probe(&dir, &[game]);
+        assert!(answer["result"] == result && answer["best"] != slip, "{answer}");
+        let moves = answer["moves"].as_array().unwrap();
+        assert_eq!(moves.iter().find(|it| it["move"] == slip).unwrap()["result"], cost);
+    }
+}
+
+#[test]
+fn the_clock_counts_unless_the_limit_is_0() {
+    let dir = shared(&["KNKB", "KRKAABB"], Metric::Dtm);
+    let late = "2ba5/5k3/3a4b/9/9/8R/9/9/9/3K5 w - - 116 90";
+    assert_eq!(probe(&dir, &[late])["best"], "i4i7");
+    let unlimited = probe(&dir, &["--limit", "0", late]);
+    assert!(unlimited["best"] == "i4f4" && unlimited.get("limit").is_none());
+
+    let over = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w - - 130 90";
+    let answer = probe(&dir, &["--line", over]);
+    assert_eq!((&answer["result"], &answer["line"]), (&json!("draw"), &json!([])));
+    assert_eq!(answer["table"], json!({"result": "win", "plies": 9}));
+    assert_eq!([&answer["best"], &answer["limit"]["verdict"]], ["f7d6", "drawn"]);
+    let page = run(&dir, &["probe", over]).ok().out;
+    assert!(page.contains("drawn already") && !page.contains("wins"), "{page}");
+
+    let both = "3a1Rb2/9/3ak3b/9/9/9/9/9/3K5/9 w - - 96 90";
+    assert_eq!(probe(&dir, &[both])["best"], "f9d9");
+    assert_eq!(Gui::new(&dir, "uci").best(&format!("position fen {both}\ngo")).to_string(), "f9d9");
+    assert_ne!(parse_game(both).unwrap(), parse_game(both).unwrap().with_clock(95));
+}
+
+#[test]
+fn a_study_that_is_longer_than_the_limit_is_under_none() {
+    let dir = private(&["KNKA"], Metric::Dtm);
+    let study = "3ak4/9/9/9/9/9/9/9/4N4/4K4 w";
+    let answer = probe(&dir, &["--limit", "12", "--line", study]);
+    assert_eq!([&answer["result"], &answer["limit"]["verdict"]], ["win", "drawn"]);
+    assert_eq!(answer["limit"]["left_out"], true);
+    let line =
+        Vec::from_iter(answer["line"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
+    let later = format!("{study} moves {}", line[..20].join(" "));
+    assert_eq!(probe(&dir, &["--limit", "12", &later])["plies"], 17);
+    let page = run(&dir, &["probe", "--limit", "12", study]).ok().out;
+    assert!(
+        page.lines().any(|line| line.contains("Red wins") && line.contains("limit of 12")),
+        "{page}"
+    );
+    assert_eq!(probe(&dir, &["--limit", "12", &format!("{study} - - 1 1")])["result"], "draw");
+}
+
+#[test]
+fn the_headline_is_borne_out_by_the_line() {
+    let dir = shared(&["KRKN"], Metric::Dtm);
+    let rng = &mut Rng::with_seed(6);
+    let random =
+        std::iter::repeat_with(|| random_position("KRKN".parse().unwrap(), rng).to_string());
+    let mut delayed = 0;
+    for fen in random.take(12).chain(["9/8R/3k5/3n5/9/9/9/9/9/5K3 b".to_owned()]) {
+        let answer = probe(&dir, &["--line", &fen]);
+        let length = answer["line"].as_array().unwrap().len();
+        let page = run(&dir, &["probe", "--line", &fen]).ok().out;
+        assert!(
+            !page.contains("mate in") || page.contains(&format!("mate in {})", length.div_ceil(2))),
+            "{page}"
+        );
+        if answer["plies"].as_u64().is_some_and(|plies| plies < length as u64) {
+            assert_eq!([&answer["can_delay"], &probe(&dir, &[&fen])["can_delay"]], [true; 2]);
+            assert!(!run(&dir, &["probe", &fen]).ok().out.contains("mate in"));
+            delayed += 1;
+        }
+    }
+    assert!(delayed > 0);
+}
