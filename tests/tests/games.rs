@@ -297,3 +297,28 @@ fn the_headline_is_borne_out_by_the_line() {
     }
     assert!(delayed > 0);
 }
+
+#[test]
+fn a_table_is_looked_up_in_every_folder_and_pack() {
+    let fen = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w";
+    let (larger, files) = (private(&["KNKB"], Metric::Dtm), TempDir::new().unwrap());
+    let whole = probe(&larger, &["--line", fen]);
+    let pack = files.path().join("smaller.pak");
+    run(&larger, &["pack", "KNK", "--out", arg(&pack)]).ok();
+    for name in ["KNK.wdl", "KNK.dtm"] {
+        std::fs::remove_file(larger.path().join(name)).unwrap();
+    }
+    run(&larger, &["probe", fen]).failure();
+
+    let both = ["--dir", arg(larger.path()), "--dir", arg(&pack)];
+    assert_eq!(probe(&files, &[&both[..], &["--line", fen]].concat()), whole);
+    let listed = std::env::join_paths([larger.path(), &pack]).unwrap();
+    assert_eq!(probe(&listed, &["--line", fen]), whole);
+    let option = format!("setoption name TablePath value {};{}", both[1], both[3]);
+    let best = Gui::new(files.path(), "uci").best(&format!("{option}\nposition fen {fen}\ngo"));
+    assert_eq!(best.to_string(), "f7d6");
+
+    run(&listed, &["generate", "KNKA"]).ok();
+    assert!(larger.path().join("KNKA.dtm").exists() && !larger.path().join("KNK.dtm").exists());
+    run(&listed, &["verify"]).ok();
+}

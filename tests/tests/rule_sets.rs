@@ -12,7 +12,7 @@ use tempfile::TempDir;
 /// Won, but only because Black may not check for ever.
 fn won_by_foul(dir: &TempDir) -> String {
     let [strict, free] =
-        [Rules::Axf1, Rules::NoFouls].map(|it| Tablebase::open_under(dir, it).unwrap());
+        [Rules::Axf1, Rules::NoFouls].map(|it| Tablebase::open(dir).unwrap().under(it));
     let rng = &mut fastrand::Rng::with_seed(1);
     let mut positions = std::iter::repeat_with(|| {
         canju_tests::plain::random_position("KRKN".parse().unwrap(), rng)
@@ -29,7 +29,7 @@ fn both(material: &str) -> TempDir {
 fn agree(material: &str, metric: Metric) {
     let (dir, material) = (TempDir::new().unwrap(), material.parse().unwrap());
     Generator::new(&dir).rules(Rules::NoFouls).metric(metric).run(&[material]).unwrap();
-    let tables = Tablebase::open_under(&dir, Rules::NoFouls).unwrap();
+    let tables = Tablebase::open(&dir).unwrap().under(Rules::NoFouls);
     for (position, outcome) in Oracle::under(metric, Rule::NoFouls).table(material).iter() {
         assert_eq!(tables.outcome(&position, metric).unwrap(), outcome, "{position} ({metric})");
     }
@@ -61,7 +61,8 @@ fn the_wins_by_foul_become_draws() {
     for name in ["KRKN", "KARKR", "KACKN"] {
         let dir = both(name);
         let draws = |rules| {
-            let counts = Tablebase::open_under(&dir, rules)
+            let counts = Tablebase::open(&dir)
+                .map(|it| it.under(rules))
                 .unwrap()
                 .counts(name.parse().unwrap(), Metric::Dtm)
                 .unwrap();

@@ -14,7 +14,7 @@ use std::ffi::{CStr, c_char, c_int};
 use std::path::Path;
 use std::ptr;
 
-use canju::{Material, Rules, Tablebase, Wdl};
+use canju::{Material, Tablebase, Wdl};
 
 pub use board::*;
 pub use failure::*;
@@ -116,10 +116,9 @@ pub unsafe extern "C" fn canju_open_all(
             path.metadata().map_err(|error| Failure::Path(path.to_owned(), error))?;
             checked.push(path);
         }
-        if checked.is_empty() {
-            return Err(Failure::Argument("no path was given"));
-        }
-        let tablebase = Tablebase::open_all(checked, Rules::Axf1)?;
+        let (first, others) =
+            checked.split_first().ok_or(Failure::Argument("no path was given"))?;
+        let tablebase = Tablebase::open(first)?.and(others)?;
         let mut materials = tablebase.materials()?;
         materials.sort();
         let max_pieces =

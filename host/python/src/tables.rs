@@ -79,7 +79,9 @@ impl Tables {
 impl Tables {
     #[new]
     fn new(paths: Vec<PathBuf>, rules: &str) -> Outcome<Self> {
-        Ok(Self(Tablebase::open_all(paths, words::rules(rules)?)?))
+        let (first, others) =
+            paths.split_first().ok_or_else(|| invalid_input("no path was given"))?;
+        Ok(Self(Tablebase::open(first)?.and(others)?.under(words::rules(rules)?)))
     }
 
     fn materials(&self) -> Outcome<Vec<String>> {

@@ -83,6 +83,7 @@ impl Annotator<'_> {
             return Ok(annotation);
         }
         let generator = Generator::new(self.tables.path())
+            .and(self.tables.other_paths())
             .rules(self.tables.rules())
             .distances(self.args.metric.or_dtm())
             .needed_only(true);

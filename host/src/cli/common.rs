@@ -1,6 +1,6 @@
 //! What every subcommand takes and returns.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
@@ -17,9 +17,10 @@ pub type Status = Result<ExitCode, Failure>;
 /// The options that every subcommand takes.
 #[derive(Args)]
 pub struct Common {
-    /// The tables' folder, or a pack [default: canju in the platform's data folder]
-    #[arg(long, global = true, env = "CANJU_DIR", value_name = "DIR")]
-    dir: Option<PathBuf>,
+    /// The tables' folder, or a pack. Give it again for more; new tables go into the first
+    /// [default: those in CANJU_DIR, or else canju in the platform's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    dir: Vec<PathBuf>,
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,
@@ -33,15 +34,35 @@ pub fn usual_dir() -> Option<PathBuf> {
     Some(dirs::data_dir()?.join("canju"))
 }
 
+/// The folders and packs in `CANJU_DIR`, which separates them as the system's `PATH` does.
+fn dirs_in_environment() -> Vec<PathBuf> {
+    let list = std::env::var_os("CANJU_DIR").unwrap_or_default();
+    // A name may have the separator in it.
+    if Path::new(&list).exists() {
+        return vec![list.into()];
+    }
+    std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
+}
+
 impl Common {
+    fn named_dirs(&self) -> Vec<PathBuf> {
+        if self.dir.is_empty() { dirs_in_environment() } else { self.dir.clone() }
+    }
+
+    /// The folders and packs after the first, which are only read.
+    pub fn other_dirs(&self) -> Vec<PathBuf> {
+        self.named_dirs().into_iter().skip(1).collect()
+    }
+
+    /// The first folder or pack.
     pub fn dir(&self) -> Result<PathBuf, &'static str> {
-        (self.dir.clone().or_else(usual_dir))
+        (self.named_dirs().into_iter().next().or_else(usual_dir))
             .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
     }
 
     /// The xiangqi tables that the options name.
     pub fn tables(&self, rules: &RulesArg) -> Result<Tablebase, Failure> {
-        Ok(Tablebase::open_under(self.dir()?, rules.get())?)
+        Ok(Tablebase::open(self.dir()?)?.and(self.other_dirs())?.under(rules.get()))
     }
 }
 

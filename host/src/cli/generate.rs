@@ -141,9 +141,9 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let materials = args.selection.get(&args.narrowing)?;
     let rules = args.rules.get();
     let generator = || {
-        args.product
-            .generator(&dir)
-            .map(|it| it.rules(rules).needed_only(args.narrowing.needed_only))
+        args.product.generator(&dir).map(|it| {
+            it.and(common.other_dirs()).rules(rules).needed_only(args.narrowing.needed_only)
+        })
     };
     let tuned = generator()?
         .rebuild(args.rebuild)

@@ -105,7 +105,12 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let materials = args.selection.get(&args.narrowing)?;
     let budget = args.budget.get();
     let rules = args.rules.get();
-    let generator = args.product.generator(&dir)?.rules(rules).needed_only(needed_only);
+    let generator = args
+        .product
+        .generator(&dir)?
+        .and(common.other_dirs())
+        .rules(rules)
+        .needed_only(needed_only);
     let jobs = generator.budget(budget.clone()).plan(&materials)?;
     let largest = jobs.iter().filter(|job| !job.is_built()).max_by_key(|job| job.least_memory());
     if let Some(job) = largest.filter(|job| budget.memory.is_some_and(|it| it < job.least_memory()))

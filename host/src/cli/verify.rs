@@ -73,9 +73,14 @@ pub fn run(common: &Common, args: &Args) -> Status {
     }
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, Into::into));
     threads.build()?.install(|| {
-        let mut report = Report { args, named: &materials, json: common.json, failures: 0 };
+        let mut report =
+            Report { args, named: &materials, json: common.json, failures: 0, dirs: Vec::new() };
+        if !common.other_dirs().is_empty() {
+            report.dirs = [vec![common.dir()?], common.other_dirs()].concat();
+        }
         if args.targets.is_empty() {
             report.folder(&common.dir()?)?;
+            common.other_dirs().iter().try_for_each(|path| report.path(path))?;
         } else if !materials.is_empty() {
             report.tables(&common.dir()?, args.rules.get(), &materials)?;
         }
@@ -129,6 +134,8 @@ struct Report<'a> {
     /// The materials that were asked for by name.
     named: &'a [Material],
     json: bool,
+    /// Where the smaller tables may be, if several folders or packs were named.
+    dirs: Vec<PathBuf>,
     failures: usize,
 }
 
@@ -212,7 +219,7 @@ impl Report<'_> {
 
     /// Proves some tables of a folder or pack and, without `--only`, those under them.
     fn tables(&mut self, path: &Path, rules: Rules, named: &[Material]) -> Done {
-        let tables = self.args.budget.limit(Tablebase::open_under(path, rules)?);
+        let tables = self.args.budget.limit(Tablebase::open(path)?.and(&self.dirs)?.under(rules));
         let mut order = match self.args.only {
             true => named.iter().map(|material| material.canonical()).collect(),
             false => with_smaller(&tables, named)?,

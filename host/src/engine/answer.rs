@@ -18,30 +18,15 @@ pub struct Found<'a> {
     started: Instant,
 }
 
-/// Looks in each folder for distances to mate, then in each for distances to conversion, and then for
-/// results alone. The error is that of a damaged table, if there is one.
+/// Asks the tables for the most that they have. There is no error if there are none to ask.
 pub fn look_up<'a>(
-    folders: &'a [Tablebase],
+    tables: Option<&'a Tablebase>,
     game: &Game,
     limit: Option<u32>,
 ) -> Result<Found<'a>, Option<Error>> {
     let started = Instant::now();
-    let mut failure = None;
-    for metric in [Some(Metric::Dtm), Some(Metric::Dtc), None] {
-        let is_damaged = |error: &Error| !matches!(error, Error::MissingTable { .. });
-        if metric.is_none() && failure.as_ref().is_some_and(is_damaged) {
-            break;
-        }
-        for tablebase in folders {
-            match tablebase.ask(&Query::new(game).detail(metric).limit(limit.unwrap_or(0)).hurry())
-            {
-                Ok(advice) => return Ok(Found { advice, started }),
-                Err(error @ Error::MissingTable { .. }) => failure = failure.or(Some(error)),
-                Err(error) => failure = Some(error),
-            }
-        }
-    }
-    Err(failure)
+    let query = Query::new(game).limit(limit.unwrap_or(0)).hurry();
+    Ok(Found { advice: tables.ok_or(None)?.ask(&query)?, started })
 }
 
 impl Found<'_> {

@@ -5,6 +5,7 @@ mod dialect;
 mod fallback;
 mod request;
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -36,9 +37,10 @@ struct Held {
 
 struct Engine {
     gui: Dialect,
-    default_dir: PathBuf,
+    default_dirs: Vec<PathBuf>,
     rules: Rules,
-    folders: Rc<[Tablebase]>,
+    /// `None` if no folder of the last `TablePath` could be opened.
+    tables: Option<Rc<Tablebase>>,
     default_program: Option<PathBuf>,
     program: Option<PathBuf>,
     fallback: Option<Fallback>,
@@ -54,12 +56,12 @@ struct Engine {
 }
 
 /// Speaks on standard input and output until `quit` or the end of the input.
-pub fn run(dir: &Path, rules: Rules, program: Option<PathBuf>) -> Result<(), Error> {
+pub fn run(dirs: Vec<PathBuf>, rules: Rules, program: Option<PathBuf>) -> Result<(), Error> {
     let mut engine = Engine {
         gui: Dialect::new(Protocol::Uci),
-        default_dir: dir.to_owned(),
+        tables: open(&dirs, rules)?,
+        default_dirs: dirs,
         rules,
-        folders: Rc::new([Tablebase::open_under(dir, rules)?]),
         default_program: program.clone(),
         program,
         fallback: None,
@@ -85,6 +87,12 @@ pub fn run(dir: &Path, rules: Rules, program: Option<PathBuf>) -> Result<(), Err
     }
     engine.settle(false);
     Ok(())
+}
+
+/// The tables of all these folders and packs, unless there are none.
+fn open(dirs: &[PathBuf], rules: Rules) -> Result<Option<Rc<Tablebase>>, Error> {
+    let Some((first, others)) = dirs.split_first() else { return Ok(None) };
+    Ok(Some(Rc::new(Tablebase::open(first)?.and(others)?.under(rules))))
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -150,9 +158,11 @@ impl Engine {
         let text = |path: Option<&Path>| {
             format!("string default {}", path.and_then(as_default).unwrap_or(EMPTY))
         };
+        let default_dirs = Vec::from_iter(self.default_dirs.iter().map(|dir| dir.as_os_str()));
+        let default_dirs = default_dirs.join(OsStr::new(";"));
         let options = [
             ("", "usemillisec", "check default true".to_owned()),
-            ("TablePath", "egtbpaths", text(Some(&self.default_dir))),
+            ("TablePath", "egtbpaths", text(Some(Path::new(&default_dirs)))),
             ("FallbackEngine", "fallbackengine", text(self.default_program.as_deref())),
             ("MultiPV", "multipv", "spin default 1 min 1 max 128".into()),
             ("MoveLimit", "movelimit", format!("spin default {MOVE_LIMIT} min 0 max 10000")),
@@ -213,15 +223,15 @@ impl Engine {
     }
 
     fn set_folders(&mut self, list: &str) {
-        let named = list.split(';').map(str::trim).filter(|dir| !dir.is_empty()).map(Path::new);
-        let dirs: Vec<&Path> = named.chain(list.is_empty().then_some(&*self.default_dir)).collect();
-        let open = |dir: &Path| {
+        let named = list.split(';').map(str::trim).filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        let mut dirs = if list.is_empty() { self.default_dirs.clone() } else { named.collect() };
+        dirs.retain(|dir| {
             if !dir.exists() {
                 self.tell(format_args!("the folder {} does not exist", dir.display()));
             }
-            Tablebase::open_under(dir, self.rules).map_err(|error| self.tell(error)).ok()
-        };
-        self.folders = dirs.into_iter().filter_map(open).collect();
+            Tablebase::open(dir).map_err(|error| self.tell(error)).is_ok()
+        });
+        self.tables = open(&dirs, self.rules).map_err(|error| self.tell(error)).unwrap_or_default();
     }
 
     fn new_game(&mut self) {
@@ -254,24 +264,26 @@ impl Engine {
                 say(format!("info depth 0 {}", self.gui.score(Score::Mate(0))));
             }
             Some(_) if request.allowed.is_empty() => self.tell("no answer: no move is allowed"),
-            Some(game) => match answer::look_up(&self.folders.clone(), &game, self.move_limit) {
-                Ok(found) => {
-                    if let Some(equals) = found.equals(&request.allowed) {
-                        request.allowed = equals;
-                        match self.hand_over(&game, &request) {
-                            Ok(true) => return,
-                            Ok(false) => {}
-                            Err(reason) => self.tell(reason),
+            Some(game) => {
+                match answer::look_up(self.tables.clone().as_deref(), &game, self.move_limit) {
+                    Ok(found) => {
+                        if let Some(equals) = found.equals(&request.allowed) {
+                            request.allowed = equals;
+                            match self.hand_over(&game, &request) {
+                                Ok(true) => return,
+                                Ok(false) => {}
+                                Err(reason) => self.tell(reason),
+                            }
+                        }
+                        best = found.report(&request.allowed, self.multi_pv, &self.gui);
+                    }
+                    Err(error) => {
+                        if self.play_outside(&game, &request, error) {
+                            return;
                         }
                     }
-                    best = found.report(&request.allowed, self.multi_pv, &self.gui);
                 }
-                Err(error) => {
-                    if self.play_outside(&game, &request, error) {
-                        return;
-                    }
-                }
-            },
+            }
         }
         if request.infinite || request.ponder {
             self.held = Some(Held { best, infinite: request.infinite });

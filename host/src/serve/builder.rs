@@ -76,8 +76,10 @@ impl Builder {
         *state = State { stage: Stage::Working, done: 0.0 };
         self.is_cancelled.store(false, Ordering::Relaxed);
         let (builder, dir, rules) = (self.clone(), tables.path().to_owned(), tables.rules());
+        let others: Vec<_> = tables.other_paths().map(ToOwned::to_owned).collect();
         std::thread::spawn(move || {
-            let generator = Generator::new(dir).rules(rules).metric(metric).needed_only(true);
+            let generator =
+                Generator::new(dir).and(others).rules(rules).metric(metric).needed_only(true);
             builder.run(generator, material);
         });
         Ok(())

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from canju import _native
 from canju._board import Board
 from canju._native import Answer, Move, Position, Record
-from canju._types import Metric, Notation, PathLike, Result, Rules, Side, folder_or_usual
+from canju._types import Metric, Notation, PathLike, Result, Rules, Side, usual_folders
 from canju.errors import InvalidInputError, TooLargeError
 
 # NumPy is imported only when it is needed, so that the command starts quickly.
@@ -94,7 +94,8 @@ class Tablebase:
     """
 
     def __init__(self, paths: PathLike | Iterable[PathLike] | None = None, *, rules: Rules = "axf-1") -> None:
-        every = [folder_or_usual(paths)] if paths is None or isinstance(paths, str | os.PathLike) else list(paths)
+        given = usual_folders() if paths is None else paths
+        every = [given] if isinstance(given, str | os.PathLike) else list(given)
         self._open: _native.Tables | None = _native.Tables(every, rules)
 
     def close(self) -> None:

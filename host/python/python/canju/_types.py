@@ -15,10 +15,19 @@ Rules: TypeAlias = Literal["axf-1", "no-fouls"]
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
-def folder_or_usual(folder: PathLike | None) -> PathLike:
-    """The folder that is given, or else the one that the command uses."""
+def usual_folders() -> list[PathLike]:
+    """The folders and packs that the command uses: those in `CANJU_DIR`, or else the platform's."""
+    listed = os.environ.get("CANJU_DIR", "")
+    # A name may have the separator in it.
+    named: list[PathLike] = [listed] if os.path.exists(listed) else [it for it in listed.split(os.pathsep) if it]
     usual: Path | None = _native.usual_dir()
-    chosen = folder if folder is not None else os.environ.get("CANJU_DIR") or usual
-    if chosen is None:
+    if named:
+        return named
+    if usual is None:
         raise FileError("this system has no data folder: name one")
-    return chosen
+    return [usual]
+
+
+def folder_or_usual(folder: PathLike | None) -> PathLike:
+    """The folder that is given, or else the first that the command uses."""
+    return folder if folder is not None else usual_folders()[0]

@@ -53,6 +53,7 @@ impl<'a> Generator<'a> {
     pub fn new(dir: impl AsRef<Path>) -> Self {
         let settings = Settings {
             dir: dir.as_ref().to_owned(),
+            others: Vec::new(),
             metric: Some(Metric::Dtm),
             only: false,
             rules: Rules::Axf1,
@@ -64,6 +65,13 @@ impl<'a> Generator<'a> {
             cancelled: None,
         };
         Self { settings, observer: Box::new(|_| {}) }
+    }
+
+    /// Adds folders or packs to look in. A table that one of them has is not built again, and nothing
+    /// is written there.
+    pub fn and(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        self.settings.others.extend(paths.into_iter().map(|path| path.as_ref().to_owned()));
+        self
     }
 
     /// Sets what the distances count.

@@ -11,6 +11,8 @@ use crate::{Error, Material, Metric, Rules, Tablebase};
 
 pub(super) struct Settings<'a> {
     pub dir: PathBuf,
+    /// Folders and packs that are only read.
+    pub others: Vec<PathBuf>,
     /// `None` for results alone.
     pub metric: Option<Metric>,
     /// Whether the tables that are not named get distances only if the named ones need them.
@@ -37,6 +39,6 @@ impl Settings<'_> {
     }
 
     pub fn tables(&self) -> Result<Tablebase, Error> {
-        Tablebase::open_under(&self.dir, self.rules)
+        Ok(Tablebase::open(&self.dir)?.and(&self.others)?.under(self.rules))
     }
 }

@@ -19,7 +19,7 @@ use super::budget::Budget;
 use crate::store::{CheckedFile, Content, DistanceTable, OpenTable, ResultsTable, Vault};
 use crate::{Answer, Error, Material, Metric, Move, Outcome, Position, Rules, Wdl};
 
-/// The xiangqi tables in one folder, or in one file made by `canju pack`.
+/// The xiangqi tables in some folders, or in files made by `canju pack`.
 ///
 /// Any number of threads can share it. Files are opened when they are first needed, and every page
 /// is checked against its checksum as it is read and then kept in a
@@ -61,11 +61,27 @@ impl fmt::Debug for Tablebase {
 impl Tablebase {
     /// The `axf-1` tables in a pack, or in a folder, which need not exist yet. No table is read.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::open_under(dir, Rules::Axf1)
+        Ok(Self::of(Source::open(dir.as_ref())?, Rules::Axf1))
     }
 
-    /// As [`open`](Self::open), for the tables of any rule set. A folder can hold several, and a
-    /// pack only one.
+    /// Adds the tables of more folders or packs. Each file is taken from the first that has it.
+    ///
+    /// ```
+    /// # let (dir, other) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    /// let material = "KNK".parse()?;
+    /// canju::Generator::new(&other).run(&[material])?;
+    /// assert!(canju::Tablebase::open(&dir)?.and([&other])?.has(material, canju::Metric::Dtm));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn and(self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, Error> {
+        let mut sources = self.source.parts().to_vec();
+        for path in paths {
+            sources.push(Source::open(path.as_ref())?);
+        }
+        Ok(Self { budget: self.budget, ..Self::of(Source::Several(sources), self.rules) })
+    }
+
+    /// Chooses the tables of another rule set. A folder can hold several, and a pack only one.
     ///
     /// ```
     /// # let dir = tempfile::tempdir()?;
@@ -73,23 +89,13 @@ impl Tablebase {
     ///
     /// let material = "KNK".parse()?;
     /// Generator::new(&dir).rules(Rules::NoFouls).run(&[material])?;
-    /// assert!(Tablebase::open_under(&dir, Rules::NoFouls)?.has(material, Metric::Dtm));
+    /// assert!(Tablebase::open(&dir)?.under(Rules::NoFouls).has(material, Metric::Dtm));
     /// assert!(!Tablebase::open(&dir)?.has(material, Metric::Dtm));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn open_under(dir: impl AsRef<Path>, rules: Rules) -> Result<Self, Error> {
-        Ok(Self::of(Source::open(dir.as_ref())?, rules))
-    }
-
-    /// The tables of several folders or packs. Each file is taken from the first that has it, and
-    /// the first is also the [`path`](Self::path).
-    pub fn open_all(
-        paths: impl IntoIterator<Item: AsRef<Path>>,
-        rules: Rules,
-    ) -> Result<Self, Error> {
-        let sources: Result<Vec<_>, _> =
-            paths.into_iter().map(|it| Source::open(it.as_ref())).collect();
-        Ok(Self::of(Source::Several(sources?), rules))
+    #[must_use]
+    pub fn under(self, rules: Rules) -> Self {
+        Self { budget: self.budget, ..Self::of(self.source, rules) }
     }
 
     /// The `axf-1` tables in a vault.
@@ -162,9 +168,14 @@ impl Tablebase {
         &self.budget
     }
 
-    /// The path that was opened.
+    /// The path that was opened first.
     pub fn path(&self) -> &Path {
         self.source.path()
+    }
+
+    /// The paths that were [added](Self::and) to that.
+    pub fn other_paths(&self) -> impl Iterator<Item = &Path> {
+        self.source.parts().iter().skip(1).map(Source::path)
     }
 
     /// The result for the side to move. It needs only the results of the position's own material.

@@ -39,11 +39,27 @@ impl Source {
         }
     }
 
-    /// Refuses a pack of other rules.
+    /// The folders, packs and vaults that it is made of.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Several(sources) => sources,
+            one => std::slice::from_ref(one),
+        }
+    }
+
+    /// Those that can have tables of a rule set.
+    fn parts_under(&self, rules: Rules) -> impl Iterator<Item = &Self> {
+        self.parts().iter().filter(move |part| part.check(rules).is_ok())
+    }
+
+    /// Refuses a pack of other rules, unless there is somewhere else to look.
     fn check(&self, wanted: Rules) -> Result<(), Error> {
         match self {
             Self::Pack(pack) if pack.rules() != wanted => {
                 Err(Error::OtherRules { path: pack.path().to_owned(), held: pack.rules(), wanted })
+            }
+            Self::Several(sources) if self.parts_under(wanted).next().is_none() => {
+                sources.iter().try_for_each(|source| source.check(wanted))
             }
             _ => Ok(()),
         }
@@ -68,8 +84,8 @@ impl Source {
                 let name = store::name(material, content, rules);
                 Ok(vault.length(&name).map(|_| Place::in_vault(vault.clone(), &name)))
             }
-            Self::Several(sources) => sources
-                .iter()
+            Self::Several(_) => self
+                .parts_under(rules)
                 .find_map(|it| it.find(material, content, rules).transpose())
                 .transpose(),
         }
@@ -95,9 +111,9 @@ impl Source {
             Self::Vault(vault) => {
                 Ok(vault.names().into_iter().filter_map(|name| material(name.into())).collect())
             }
-            Self::Several(sources) => {
+            Self::Several(_) => {
                 let lists: Result<Vec<_>, _> =
-                    sources.iter().map(|it| it.materials(rules)).collect();
+                    self.parts_under(rules).map(|it| it.materials(rules)).collect();
                 Ok(lists?.concat())
             }
         }
