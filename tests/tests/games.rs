@@ -322,3 +322,54 @@ fn a_table_is_looked_up_in_every_folder_and_pack() {
     assert!(larger.path().join("KNKA.dtm").exists() && !larger.path().join("KNK.dtm").exists());
     run(&listed, &["verify"]).ok();
 }
+
+#[test]
+fn the_engine_captures_into_a_win_from_outside_its_tables() {
+    let dir = private(&["KNK"], Metric::Dtm);
+    let mut gui = Gui::new(dir.path(), "uci");
+    let lines = gui.search("position fen 3k5/9/9/9/2b6/9/3N5/9/4K4/9 w\ngo");
+    assert!(
+        lines.concat().contains("score mate") && lines.last().unwrap() == "bestmove d3c5",
+        "{lines:?}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_fallback_gets_no_capture_that_loses_and_no_clock_above_119() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let dir = private(&["KRKN"], Metric::Dtm);
+    let echo = dir.path().join("echo");
+    let script = "#!/bin/sh\nwhile read -r line; do case $line in uci) echo uciok;; quit) exit;;\n\
+        go*) echo \"info string $line\"; echo bestmove d9d8;; *) heard=$line;; esac\n\
+        case $line in position*) echo \"info string $heard\";; esac; done\n";
+    std::fs::write(&echo, script).unwrap();
+    std::fs::set_permissions(&echo, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let mut gui = Gui::new(dir.path(), "uci");
+    gui.send(&format!(
+        "setoption name FallbackEngine value {}\nsetoption name MoveLimit value 0",
+        arg(&echo)
+    ));
+    // Taking the pawn leaves a horse against a rook.
+    let said =
+        gui.search("position fen 3k5/9/9/2n6/9/3P5/9/9/R8/4K4 b - - 150 1\ngo depth 1").join("\n");
+    assert!(
+        said.contains("- - 119 1") && said.contains("searchmoves") && !said.contains("c6d4"),
+        "{said}"
+    );
+}
+
+#[test]
+fn from_results_alone_the_engine_finds_a_short_mate() {
+    let dir = TempDir::new().unwrap();
+    run(&dir, &["generate", "KNK", "--metric", "wdl"]).ok();
+    let full = Tablebase::open(shared(&["KNK"], Metric::Dtm)).unwrap();
+    let (mut gui, rng) = (Gui::new(dir.path(), "uci"), &mut Rng::with_seed(9));
+    let positions = std::iter::repeat_with(|| random_position("KNK".parse().unwrap(), rng));
+    let outcome = |position: &Position| full.outcome(position, Metric::Dtm).unwrap();
+    for position in positions.filter(|it| outcome(it) == canju::Outcome::Win(5)).take(10) {
+        let best = gui.best(&format!("position fen {position}\ngo"));
+        assert_eq!(outcome(&position.after(best)), canju::Outcome::Loss(4), "{position}");
+    }
+}

@@ -10,7 +10,10 @@ use crate::{Advice, Choice, Error, Game, Metric, Move, Outcome, Query, Tablebase
 /// With distances to conversion a win has no known mate, and scores this less its plies.
 const CONVERSION: i64 = 20_000;
 /// From results alone a win scores this, which is less than any with a distance.
-const BARE_WIN: i64 = 15_000;
+pub const BARE_WIN: i64 = 15_000;
+
+/// The positions that are searched for a way forward, where results alone show none.
+const SHORT_SEARCH: u32 = 300_000;
 
 /// A position that one of the folders holds.
 pub struct Found<'a> {
@@ -81,6 +84,11 @@ impl Found<'_> {
         let mut choices = self.advice.moves().to_vec();
         let nodes = choices.len();
         choices.retain(|choice| allowed.contains(&choice.mv));
+        if let Some(mv) =
+            self.advice.forcing_move(&self.equals(allowed).unwrap_or_default(), SHORT_SEARCH)
+        {
+            choices.sort_by_key(|choice| choice.mv != mv);
+        }
         for (number, choice) in (1..=count).zip(&choices) {
             let line = self.variation(choice);
             let depth = line.len();

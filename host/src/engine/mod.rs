@@ -4,6 +4,7 @@ mod answer;
 mod dialect;
 mod fallback;
 mod request;
+mod steer;
 
 use std::ffi::OsStr;
 use std::io;
@@ -14,6 +15,7 @@ use canju_core::xiangqi::probe::MOVE_LIMIT;
 use dialect::{Dialect, Protocol, Score, gui_has_gone, say};
 use fallback::Fallback;
 use request::{Request, read_moves};
+use steer::Captures;
 
 use crate::xiangqi::notation::{Lines, Ranks, parse_game_with};
 use crate::{Error, Game, Move, Position, Rules, Tablebase};
@@ -278,7 +280,8 @@ impl Engine {
                         best = found.report(&request.allowed, self.multi_pv, &self.gui);
                     }
                     Err(error) => {
-                        if self.play_outside(&game, &request, error) {
+                        best = self.steer(&game, &mut request);
+                        if best.is_none() && self.play_outside(&game, &request, error) {
                             return;
                         }
                     }
@@ -290,6 +293,23 @@ impl Engine {
         } else {
             say(self.gui.best_move(best));
         }
+    }
+
+    /// Gives a capture into the tables that is proved to win. Failing that it bars those that are
+    /// proved to lose, as long as some move is left.
+    fn steer(&self, game: &Game, request: &mut Request) -> Option<Move> {
+        let captures =
+            Captures::of(self.tables.as_deref()?, game, &request.allowed, self.move_limit);
+        if let Some((mv, plies)) = captures.win {
+            let score =
+                plies.map_or(Score::Points(answer::BARE_WIN), |plies| Score::Mate(plies.into()));
+            say(format!("info depth 1 {} pv {}", self.gui.score(score), self.gui.write_move(mv)));
+            return Some(mv);
+        }
+        if captures.losses.len() < request.allowed.len() {
+            request.allowed.retain(|mv| !captures.losses.contains(mv));
+        }
+        None
     }
 
     /// Gives a search that the tables cannot answer to the other engine, or says why there will be

@@ -21,6 +21,9 @@ pub struct Request {
     increment: [Option<u64>; 2],
 }
 
+/// Pikafish exits on a FEN with a higher one.
+const HIGHEST_CLOCK: u32 = 119;
+
 const KEYWORDS: [&str; 18] = [
     "searchmoves",
     "infinite",
@@ -103,7 +106,8 @@ impl Request {
 
     /// The commands that ask another engine for this search.
     pub fn commands(&self, game: &Game, engine: &Dialect) -> Vec<String> {
-        let mut position = format!("position fen {} - - {} 1", game.start(), game.first_clock());
+        let clock = game.first_clock().min(HIGHEST_CLOCK);
+        let mut position = format!("position fen {} - - {clock} 1", game.start());
         if !game.moves().is_empty() {
             position += &format!(" moves {}", engine.write_moves(game.moves()));
         }

@@ -7,7 +7,7 @@ use canju_core::xiangqi::advice::{self, History, Referee, Terms};
 use canju_core::xiangqi::{Status, limit::Limit};
 
 use crate::{
-    Choice, Ending, Error, Game, Line, Metric, Position, Query, Ranking, Step, Tablebase, Wdl,
+    Choice, Ending, Error, Game, Line, Metric, Move, Position, Query, Ranking, Step, Tablebase, Wdl,
 };
 
 /// What [`Tablebase::ask`] answers: a [`Ranking`], and the line that follows from it.
@@ -86,6 +86,14 @@ impl Advice<'_> {
             Some(metric) => advice::can_delay(&mut self.tables.tables(), position, metric),
             None => Ok(false),
         }
+    }
+
+    /// Of some moves that keep a win, the one that a search of so many positions finds to force mate
+    /// or a capture soonest. A table that cannot be read only ends the search.
+    pub(crate) fn forcing_move(&self, moves: &[Move], effort: u32) -> Option<Move> {
+        let found =
+            advice::forcing_move(&mut self.tables.tables(), self.game.position(), moves, effort);
+        found.ok().flatten()
     }
 
     /// The plies without a capture that draw this game.
