@@ -4,10 +4,10 @@ use core::fmt::{self, Display};
 
 use canju_core::bearoff::{self, Chances, ProbeError};
 use canju_core::pack::{Catalogue, PackError};
-use canju_core::xiangqi::follow::Reading;
+use canju_core::xiangqi::follow::{Best, Reading};
 use canju_core::xiangqi::table::Content;
 use canju_core::xiangqi::{
-    Color, FenError, Move, Moves, Position, Rules, Square, Squares, Status, Value, Wdl,
+    Color, FenError, Move, Moves, Position, Rules, Square, Squares, Status, Wdl,
 };
 
 use crate::fault::Fault;
@@ -44,7 +44,7 @@ pub fn moves_from(position: &Position, from: Option<Square>) -> impl Iterator<It
 
 /// It lies on the stack under the deepest search, so it leaves out the game's position.
 pub enum Reply {
-    Answer(Value, Option<Move>),
+    Answer(Best),
     Bearoff(Chances),
     Fen,
     Wdl(Wdl),
@@ -123,8 +123,9 @@ impl Display for Said<'_> {
 impl Reply {
     fn write(&self, f: &mut fmt::Formatter<'_>, position: &Position) -> fmt::Result {
         match self {
-            Self::Answer(outcome, best) => {
-                write!(f, "{} {} {}", outcome.wdl(), OrDash(outcome.plies()), OrDash(*best))
+            Self::Answer(Best { value, mv, is_proved, .. }) => {
+                let doubt = if *is_proved { "" } else { " unproved" };
+                write!(f, "{} {} {}{doubt}", value.wdl(), OrDash(value.plies()), OrDash(*mv))
             }
             Self::Bearoff(chances) => {
                 let [win, gammon, loss] =

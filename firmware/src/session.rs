@@ -1,7 +1,7 @@
 //! The game and the pack, which all ports and the board share, and what each request does to them.
 
 use canju_core::bearoff::Board;
-use canju_core::xiangqi::follow::{Game, Reading, Sensors};
+use canju_core::xiangqi::follow::{Game, Reading, Sensors, Terms};
 use canju_core::xiangqi::probe::{self, MOVE_LIMIT, Tables};
 use canju_core::xiangqi::{Move, Position, Square, Squares, Status, Wdl};
 
@@ -152,14 +152,11 @@ impl Session<'_> {
     #[inline(never)]
     fn best(&mut self) -> Result<Reply, Refusal> {
         self.require_game()?;
-        let position = self.game.position();
-        let (outcome, best) = self.library.ask(|pack| {
-            // A game without attackers needs no pack, and has no distances.
-            let drawn = position.material().is_dead_draw();
-            let metric = if drawn { None } else { pack.catalogue()?.distances() };
-            probe::best_by(pack, position, metric)
-        })?;
-        Ok(Reply::Answer(outcome, best))
+        let (game, limit) = (&self.game, self.limit);
+        Ok(Reply::Answer(self.library.ask(|pack| {
+            let terms = Terms::of_pack(pack, game.position(), limit)?;
+            game.best(pack, terms)
+        })?))
     }
 
     #[inline(never)]

@@ -41,6 +41,26 @@ fn losses(count: usize) -> Vec<Position> {
     losses
 }
 
+/// Asks for the best move where the clock or the history takes a search, and gives the most microseconds.
+fn search_games(pico: &mut Pico) -> u64 {
+    let checks =
+        "3k5/9/8R/9/9/9/9/9/9/3r1K3 w|f0f1|d0d1|f1f0|d1d0|f0f1|d0d1|f1f0".replace('|', "|move ");
+    let games = [
+        (checks, "draw - "),
+        ("2ba5/5k3/3a4b/9/9/8R/9/9/9/3K5 w - - 116 90".to_owned(), "win 29 "),
+        (format!("{CANNON} - - 100 90"), " unproved"),
+        // A study is under no limit.
+        (format!("{CANNON}|limit 10|move f2f4"), "loss 22 "),
+    ];
+    let times = games.map(|(game, expected)| {
+        pico.control(&format!("burst fen {game}"));
+        let reply = pico.ask("best");
+        assert!(reply.contains(expected), "{game}: {reply}");
+        pico.measures().microseconds
+    });
+    times.into_iter().max().unwrap()
+}
+
 /// Every kind of request comes once with a card that has yet to be found, where the stack is deepest.
 fn check_budgets(board: &str, ram: u64, sample: usize, hard: usize) {
     let mut pico = Pico::start(board, None, &[]);
@@ -65,7 +85,9 @@ fn check_budgets(board: &str, ram: u64, sample: usize, hard: usize) {
         let replies = pico.control(&format!("burst fen {CANNON}|{request}"));
         assert!(!replies.iter().any(|reply| reply.starts_with("error")), "{replies:?}");
     }
+    let searched = search_games(&mut pico);
     let measures = pico.measures();
+    println!("{board}: the longest search of a game took {searched} microseconds");
     println!(
         "{board}: {measures:?}\n  microseconds (median, 99th percentile, most): {sample} answers {usual:?}, {hard} losses {hardest:?}"
     );

@@ -210,8 +210,17 @@ int canju_device_result(struct CanjuDevice *device);
 // Returns the result that the side to move would have after a move, or an error. It plays nothing.
 int canju_device_result_of(struct CanjuDevice *device, uint8_t from, uint8_t to);
 
-// Fills in `best` and returns the result for the side to move, or returns an error.
+// Sets the plies without a capture that `canju_device_best` takes to draw the game: at first 120,
+// and 0 for no limit.
+int canju_device_set_limit(struct CanjuDevice *device, uint32_t plies);
+
+// Fills in `best` and returns the result for the side to move, or returns an error. The game's
+// earlier moves and its clock count.
 int canju_device_best(struct CanjuDevice *device, struct CanjuBest *best);
+
+// Returns 0 if the last result of `canju_device_best` was only the table's, and the limit or a
+// repetition may yet draw the game; and otherwise 1.
+int canju_device_best_is_proved(struct CanjuDevice *device);
 
 // Fills in the chances of the backgammon race with this Position ID, from the pack's bearoff tables.
 int canju_device_race(struct CanjuDevice *device,

@@ -7,6 +7,7 @@ use core::mem::MaybeUninit;
 use canju_core::file::{Page, ReadError, Sector, Storage};
 use canju_core::pack::{Bay, Pack};
 use canju_core::xiangqi::follow::{Game, Sensors};
+use canju_core::xiangqi::probe::MOVE_LIMIT;
 use canju_core::xiangqi::{Position, Square};
 
 use crate::failure::{
@@ -57,6 +58,10 @@ pub struct CanjuDevice {
     pub(crate) pack: Pack<'static, Reader>,
     pub(crate) game: Game,
     pub(crate) sensors: Sensors,
+    /// The move limit, or 0 for none.
+    pub(crate) limit: u32,
+    /// Whether the last best move's result was certain.
+    pub(crate) is_proved: bool,
     last_failure: Option<Failure>,
 }
 
@@ -111,6 +116,8 @@ fn lay_out(
         pack: Pack::new(reader, sectors, bays),
         game,
         sensors,
+        limit: MOVE_LIMIT,
+        is_proved: true,
         last_failure: None,
     }))
 }

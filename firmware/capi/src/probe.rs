@@ -3,6 +3,7 @@
 use core::ffi::{c_char, c_int};
 
 use canju_core::bearoff::{Board, Chance};
+use canju_core::xiangqi::follow::{Best, Terms};
 use canju_core::xiangqi::{Move, Wdl, probe};
 
 use crate::device::{CanjuDevice, square, text, with};
@@ -68,23 +69,40 @@ pub extern "C" fn canju_device_result_of(
     })
 }
 
-/// Fills in `best` and returns the result for the side to move, or returns an error.
+/// Sets the plies without a capture that `canju_device_best` takes to draw the game: at first 120,
+/// and 0 for no limit.
+#[unsafe(no_mangle)]
+pub extern "C" fn canju_device_set_limit(device: Option<&mut CanjuDevice>, plies: u32) -> c_int {
+    with(device, |device| {
+        device.limit = plies;
+        Ok(CANJU_OK)
+    })
+}
+
+/// Fills in `best` and returns the result for the side to move, or returns an error. The game's
+/// earlier moves and its clock count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn canju_device_best(
     device: Option<&mut CanjuDevice>,
     best: *mut CanjuBest,
 ) -> c_int {
-    with(device, |CanjuDevice { pack, game, .. }| {
+    with(device, |CanjuDevice { pack, game, limit, is_proved, .. }| {
         let best = core::ptr::NonNull::new(best).ok_or(Failure::NULL)?;
-        // A game without attackers needs no pack, and has no distances.
-        let is_drawn = game.position().material().is_dead_draw();
-        let metric = if is_drawn { None } else { pack.catalogue()?.distances() };
-        let (outcome, mv) = probe::best_by(pack, game.position(), metric)?;
+        let terms = Terms::of_pack(pack, game.position(), (*limit > 0).then_some(*limit))?;
+        let Best { value, mv, is_proved: is_certain, .. } = game.best(pack, terms)?;
+        *is_proved = is_certain;
         let [from, to] = ends(mv);
         // SAFETY: it points to a `CanjuBest`, by the device's contract.
-        unsafe { best.write(CanjuBest { plies: outcome.plies().unwrap_or(0), from, to }) };
-        Ok(code(outcome.wdl()))
+        unsafe { best.write(CanjuBest { plies: value.plies().unwrap_or(0), from, to }) };
+        Ok(code(value.wdl()))
     })
+}
+
+/// Returns 0 if the last result of `canju_device_best` was only the table's, and the limit or a
+/// repetition may yet draw the game; and otherwise 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn canju_device_best_is_proved(device: Option<&mut CanjuDevice>) -> c_int {
+    with(device, |device| Ok(device.is_proved.into()))
 }
 
 /// A move's two squares.

@@ -119,14 +119,32 @@ static void answer(const char *fen) {
         return;
     }
     CHECK(canju_device_result_of(device, best.from, best.to) == result);
+    CHECK(canju_device_best_is_proved(device) == 1);
     print((char[]){' ', (char)('a' + best.from % 9), (char)('0' + best.from / 9), (char)('a' + best.to % 9),
                    (char)('0' + best.to / 9), '\n', 0});
+}
+
+/* A game that has reached the limit is drawn, unless there is none. */
+static void check_the_limit(char *fen) {
+    CanjuBest best = {0, 0, 0};
+    char *end = fen;
+    while (*end) end++;
+    for (const char *late = " - - 130 90"; (*end++ = *late++);) {}
+    CHECK(canju_device_set_fen(device, fen) == CANJU_OK);
+    int result = canju_device_best(device, &best);
+    CHECK(result == CANJU_DRAW || best.from == CANJU_NO_SQUARE);
+    CHECK(canju_device_set_limit(device, 0) == CANJU_OK);
+    CHECK(canju_device_best(device, &best) == canju_device_result(device));
+    CHECK(canju_device_set_limit(device, 120) == CANJU_OK);
 }
 
 int example(void) {
     check_opening();
     check_errors();
     check_a_game();
-    while (read_line(text, sizeof text)) answer(text);
+    while (read_line(text, sizeof text)) {
+        answer(text);
+        check_the_limit(text);
+    }
     return failures != 0;
 }

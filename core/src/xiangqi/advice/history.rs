@@ -114,7 +114,7 @@ impl<'a> History<'a> {
 }
 
 /// Whether a move could be part of a perpetual check or chase.
-pub(super) fn is_foul(position: &Position, mv: Move) -> bool {
+pub(crate) fn is_foul(position: &Position, mv: Move) -> bool {
     !position.is_capture(mv) && (position.after(mv).in_check() || !position.chased(mv).is_empty())
 }
 

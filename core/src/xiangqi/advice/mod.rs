@@ -16,6 +16,7 @@ mod ranking;
 mod referee;
 
 pub use history::History;
+pub(crate) use history::is_foul;
 pub use judge::Judge;
 pub use progress::{can_delay, forcing_move};
 pub use proof::{Evidence, Facts, Known};

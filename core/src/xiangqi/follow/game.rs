@@ -115,13 +115,52 @@ impl Game {
         earlier.saturating_add(quiet as u32)
     }
 
+    /// The moves after the last capture. No position before those can come back.
+    fn since_capture(&self) -> impl DoubleEndedIterator<Item = Move> + Clone {
+        self.history[self.history.len() - self.quiet_moves()..].iter().map(|played| played.mv())
+    }
+
     /// How the game stands, if `limit` plies without a capture draw it.
     pub fn status(&self, limit: Option<u32>) -> Status {
-        // No position before a capture can come back.
-        let before_quiet = self.history.len() - self.quiet_moves();
-        let quiet = self.history[before_quiet..].iter().map(|played| played.mv());
+        self.status_after(&[], limit)
+    }
+
+    /// How it would stand after some further moves, which capture nothing.
+    pub(super) fn status_after(&self, further: &[Move], limit: Option<u32>) -> Status {
+        let quiet = self.since_capture();
         let start = quiet.clone().rfold(self.position, |position, mv| position.before(mv, None));
-        Status::of(&start, quiet, limit.map(|plies| Limit { plies, clock: self.clock() }))
+        let clock = self.clock().saturating_add(further.len() as u32);
+        let limit = limit.map(|plies| Limit { plies, clock });
+        Status::of(&start, quiet.chain(further.iter().copied()), limit)
+    }
+
+    /// Whether some position has occurred twice, so that once more would end the game.
+    #[inline(never)]
+    pub(super) fn has_repeated(&self) -> bool {
+        let (mut latest, mut earlier) = (self.position, self.since_capture().rev());
+        loop {
+            let mut position = latest;
+            for mv in earlier.clone() {
+                position = position.before(mv, None);
+                if position == latest {
+                    return true;
+                }
+            }
+            let Some(mv) = earlier.next() else { return false };
+            latest = latest.before(mv, None);
+        }
+    }
+
+    /// Whether it is a position alone: at clock 0, with no moves.
+    pub(super) fn is_bare(&self) -> bool {
+        self.first_clock == 0 && self.history.is_empty()
+    }
+
+    /// The position before all the moves that are remembered, if its clock was 0.
+    #[inline(never)]
+    pub(super) fn start_at_clock_0(&self) -> Option<Position> {
+        let undo = |position: Position, it: &Played| position.before(it.mv(), it.captured());
+        (self.first_clock == 0).then(|| self.history.iter().rfold(self.position, undo))
     }
 }
 

@@ -13,8 +13,10 @@
 //! assert_eq!(game.last_move(), Some(capture));
 //! ```
 
+mod best;
 mod game;
 mod sensors;
 
+pub use best::{Best, Terms};
 pub use game::Game;
 pub use sensors::{Reading, Sensors};
