@@ -14,6 +14,11 @@ use crate::xiangqi::{Color, Metric, Move, Moves, Outcome, Position, Value, Wdl};
 /// The share of the effort that goes to the other moves, once the best one is known.
 const SHARE_OF_THE_REST: u32 = 8;
 
+/// Where the loser can check or chase, hardly any search proves a win that is longer than this. Such
+/// a one gets only a share of the effort, so that the answer is not held up for nothing.
+const LONGEST_PROVABLE: u32 = 12;
+const SHARE_OF_THE_UNPROVABLE: u32 = 20;
+
 /// What a game is weighed under.
 #[derive(Clone, Copy, Debug)]
 pub struct Terms {
@@ -76,6 +81,9 @@ impl<'a, E: Evidence> Referee<'a, E> {
         let mut preferred = None;
         if (is_limited || !twice.is_empty()) && !self.position.material().is_dead_draw() {
             self.judge.bar(&twice)?;
+            if self.is_hardly_provable(ranking)? {
+                self.terms.effort /= SHARE_OF_THE_UNPROVABLE;
+            }
             let by_table = ranking.clone();
             if is_limited {
                 self.order_by_delay(ranking)?;
@@ -96,6 +104,16 @@ impl<'a, E: Evidence> Referee<'a, E> {
             ranking.moves.iter_mut().for_each(|choice| choice.verdict = None);
         }
         self.finish(ranking, reason)
+    }
+
+    fn is_hardly_provable(&mut self, ranking: &Ranking) -> Result<bool, E::Error> {
+        let tables = self.judge.tables();
+        let facts = tables.facts(self.position.material())?;
+        let plies = match facts.has_dtc {
+            true => probe::outcome(tables, &self.position, Metric::Dtc)?.plies(),
+            false => ranking.table.plies(),
+        };
+        Ok(facts.may_trap && plies.unwrap_or(0).min(self.limit.left()) > LONGEST_PROVABLE)
     }
 
     /// Puts the wins that mate in time first, and then those that capture soonest. Losses go the
