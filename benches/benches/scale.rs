@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
-use canju::generate::Job;
+use canju::Job;
 use canju::{Generator, Material};
 use canju_benches::{Usage, canju, materials_or};
 

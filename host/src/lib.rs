@@ -1,4 +1,4 @@
-//! Exact endgame databases: [xiangqi] tablebases and backgammon [bearoff] databases.
+//! Exact endgame databases: xiangqi [tablebases](Tablebase) and backgammon [bearoff] databases.
 //!
 //! # Features
 //!
@@ -19,6 +19,7 @@ pub mod cli;
 mod engine;
 mod error;
 mod json;
+mod language;
 mod machine;
 #[cfg(feature = "cli")]
 mod pack;
@@ -31,7 +32,7 @@ mod shell;
 #[doc(hidden)]
 pub mod store;
 mod units;
-pub mod xiangqi;
+mod xiangqi;
 
 pub use error::Error;
 pub use xiangqi::{
@@ -41,4 +42,9 @@ pub use xiangqi::{
     Tablebase, Value, Verified, Wdl, Wins, limit, notation, records, study,
 };
 #[doc(hidden)]
-pub use xiangqi::{generate, report, work};
+pub mod inner {
+    //! What canju's own bindings and tests need beside the API. It may change at any time.
+
+    pub use crate::xiangqi::report::{ProbeJson, bindings};
+    pub use crate::xiangqi::work::{Budget, Workshop};
+}

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::language::{Translate, Words, words};
 use crate::shell::quoted_path;
 use crate::store::{self, Content};
 use crate::units::at_least;
@@ -35,16 +36,26 @@ pub(crate) fn table_options(metric: Option<Metric>, rules: Rules) -> String {
 /// How to get the tables that some files of games need.
 pub(crate) fn tables_for_files(
     paths: &[PathBuf],
-    metric: impl Into<Option<Metric>>,
+    metric: Option<Metric>,
     tables: &Tablebase,
-) -> String {
+) -> Words {
     let paths: Vec<_> = paths.iter().map(|path| quoted_path(path)).collect();
-    format!(
+    words!(
         "build those that take under a minute each with `canju generate --for {} --needed-only{}{}`",
+        "用 `canju generate --for {} --needed-only{}{}` 可以生成其中一分钟以内的",
         paths.join(" "),
-        table_options(metric.into(), tables.rules()),
+        table_options(metric, tables.rules()),
         dir_option(tables.path())
     )
+}
+
+/// Adds what a job would take, if anyone would notice the wait.
+fn with_cost(advice: Words, cost: &Cost) -> Words {
+    if cost.is_notable() {
+        words!("{advice}; {}", "{advice:#}；{:#}", cost.words())
+    } else {
+        advice
+    }
 }
 
 impl Build<'_> {
@@ -68,32 +79,35 @@ impl Build<'_> {
     }
 
     /// How to get a table that is missing.
-    pub fn advice(&self) -> String {
+    pub fn advice(&self) -> Words {
         let Self { material, tables, .. } = self;
         let Some(cost) = self.cost() else {
-            return format!(
+            return words!(
                 "{material}, of {} pieces, is far too large to build; canju answers endgames of a \
                  few attackers",
+                "{material} 有 {} 个棋子，太大，无法生成；canju 只解进攻子很少的残局",
                 material.men()
             );
         };
         let command = self.command();
         let advice = if tables.is_some_and(Path::is_file) {
-            format!(
+            words!(
                 "a pack cannot be added to, so build it in a folder with `{command}`, and then use \
-                 that folder or pack it"
+                 that folder or pack it",
+                "库包不能添加内容，请用 `{command}` 在文件夹里生成，再使用那个文件夹或把它打包"
             )
         } else {
-            format!("build it with `{command}`")
+            words!("build it with `{command}`", "可用 `{command}` 生成")
         };
-        if cost.is_notable() { format!("{advice}; {cost}") } else { advice }
+        with_cost(advice, &cost)
     }
 
     /// How to replace a table that is there.
-    fn advice_to_rebuild(&self) -> Option<String> {
+    fn advice_to_rebuild(&self) -> Option<Words> {
         let cost = self.cost()?;
-        let advice = format!("rebuild it with `{}`", self.command_with(" --rebuild"));
-        Some(if cost.is_notable() { format!("{advice}; {cost}") } else { advice })
+        let advice =
+            words!("rebuild it with `{}`", "可用 `{}` 重新生成", self.command_with(" --rebuild"));
+        Some(with_cost(advice, &cost))
     }
 }
 
@@ -106,11 +120,16 @@ pub(crate) fn first_table(tables: &Tablebase, metric: impl Into<Option<Metric>>)
     format!("build some, as with `{command}`")
 }
 
-const REPACK: &str = "copy the pack again, or make it again from sound tables";
+fn repack() -> Words {
+    words!(
+        "copy the pack again, or make it again from sound tables",
+        "请重新复制库包，或用完好的残局库重新打包"
+    )
+}
 
-fn rebuild(dir: &Path, material: Material, metric: Option<Metric>, rules: Rules) -> Option<String> {
+fn rebuild(dir: &Path, material: Material, metric: Option<Metric>, rules: Rules) -> Option<Words> {
     if dir.is_file() {
-        return Some(REPACK.to_owned());
+        return Some(repack());
     }
     // Distances that lie beside wrong results are as suspect as those.
     let has = |metric| store::path(dir, material, Content::Distances(metric), rules).exists();
@@ -118,14 +137,18 @@ fn rebuild(dir: &Path, material: Material, metric: Option<Metric>, rules: Rules)
     Build { material, metric, rules, tables: Some(dir) }.advice_to_rebuild()
 }
 
-fn replace(path: &Path) -> Option<String> {
+fn replace(path: &Path) -> Option<Words> {
     if let Some((material, content, rules)) = store::table_named(path) {
         rebuild(store::folder_of(path), material, content.metric(), rules)
     } else if store::is_pack(path) {
-        Some(REPACK.to_owned())
+        Some(repack())
     } else {
         let command = bearoff::generate_command(bearoff::shape_named(path)?);
-        Some(format!("rebuild it with `{command} --force --out {}`", quoted_path(path)))
+        Some(words!(
+            "rebuild it with `{command} --force --out {}`",
+            "可用 `{command} --force --out {}` 重新生成",
+            quoted_path(path)
+        ))
     }
 }
 
@@ -142,25 +165,39 @@ impl Error {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn remedy(&self) -> Option<String> {
+        self.advice().map(|advice| advice.to_string())
+    }
+
+    fn advice(&self) -> Option<Words> {
         match self {
             Self::MissingTable { .. } => self.missing_build().map(|build| build.advice()),
             Self::Damaged { path, .. } => replace(path),
             Self::Wrong { material, metric, dir, rules, .. } => {
                 rebuild(dir, *material, *metric, *rules)
             }
-            Self::OtherRules { held, .. } => Some(format!("give --rules {held}")),
-            Self::TooLarge { needed, asked: true, .. } => {
-                Some(format!("give a --memory of {} or more", at_least(*needed)))
+            Self::OtherRules { held, .. } => {
+                Some(words!("give --rules {held}", "请加 --rules {held}"))
             }
+            Self::TooLarge { needed, asked: true, .. } => Some(words!(
+                "give a --memory of {} or more",
+                "请把 --memory 设为 {} 或更大",
+                at_least(*needed)
+            )),
             _ => None,
         }
     }
 
     /// The error and its [remedy](Self::remedy), in one sentence.
     pub fn with_remedy(&self) -> String {
-        match self.remedy() {
-            Some(remedy) => format!("{self}: {remedy}"),
-            None => self.to_string(),
+        self.explained().to_string()
+    }
+
+    /// The same, in each language.
+    pub(crate) fn explained(&self) -> Words {
+        let error = self.words();
+        match self.advice() {
+            Some(remedy) => words!("{error}: {remedy}", "{error:#}：{remedy:#}"),
+            None => error,
         }
     }
 

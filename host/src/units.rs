@@ -4,17 +4,29 @@
 //! bring bindings to JavaScript with it.
 
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use indicatif::{BinaryBytes, HumanBytes, HumanCount, HumanDuration};
+pub(crate) use indicatif::{BinaryBytes, HumanBytes, HumanCount};
 #[cfg(target_family = "wasm")]
 pub(crate) use {
     std::convert::identity as BinaryBytes, std::convert::identity as HumanBytes,
     std::convert::identity as HumanCount,
 };
 
-#[cfg(target_family = "wasm")]
-#[allow(non_snake_case, reason = "it stands for indicatif's type")]
-pub(crate) fn HumanDuration(time: std::time::Duration) -> String {
-    format!("{} s", time.as_secs())
+use crate::language::Words;
+
+/// A rough time, in the largest unit that it has two of.
+pub(crate) fn duration(time: std::time::Duration) -> Words {
+    const UNITS: [(u64, &str, &str); 5] = [
+        (365 * 86_400, "years", "年"),
+        (86_400, "days", "天"),
+        (3600, "hours", "小时"),
+        (60, "minutes", "分钟"),
+        (1, "seconds", "秒"),
+    ];
+    let seconds = time.as_secs().max(2);
+    let (unit, english, chinese) =
+        *UNITS.iter().find(|it| seconds >= 2 * it.0).unwrap_or(&UNITS[4]);
+    let count = seconds.saturating_add(unit / 2) / unit;
+    Words::new(format!("{count} {english}"), format!("{count} {chinese}"))
 }
 
 /// A size to ask for. It is rounded up, so that what is printed is enough.

@@ -83,6 +83,18 @@ describe("in the browser", () => {
     assert.equal("KRKN.dtm" in (await stored(page)), false);
   });
 
+  test("tables and settings that are stored as the release stored them are used", async (t) => {
+    const page = await visit(t, await startFileServer(), WON);
+    await headline(page, "Not in the tables");
+    const released = (name) => [...readFileSync(new URL(`../release-0.1.0/files/${name}`, import.meta.url))];
+    const names = ["KNK.wdl", "KNK.dtm", "KNKB.wdl", "KNKB.dtm"];
+    await stored(page, Object.fromEntries(names.map((name) => [name, released(name)])));
+    await page.evaluate(() => localStorage.setItem("canju", JSON.stringify({ notation: "wxf" })));
+    await page.reload();
+    await headline(page, "Red wins in 9 plies");
+    await shows(page, "#moves", /H4-6/);
+  });
+
   test("after one visit it solves with no server", async (t) => {
     const site = await startFileServer();
     const page = await visit(t, site, ROOK_AND_HORSE);
@@ -121,7 +133,7 @@ describe("in the browser", () => {
       await stored(page, { "KNKB.dtm": bad });
       await page.reload();
       await shows(page, "#notes", "A stored table was damaged");
-      await headline(page, "Not in the tables");
+      await shows(page, "#notes", "This table has results alone");
       await solve(page, "Red wins in 9 plies");
     }
   });

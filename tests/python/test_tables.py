@@ -53,7 +53,7 @@ def test_the_commands_fail_and_play_as_the_programs_do(folder):
 def test_the_clock_comes_from_a_text_or_a_board(tables):
     late = f"{WON} - - 98 60"
     assert [tables.probe(it, limit=100).limit for it in (WON, late, canju.Board(late))] == ["holds", "drawn", "drawn"]
-    assert tables.probe(late).limit is None
+    assert tables.probe(late, limit=0).limit is None
 
 
 def test_many_positions_get_the_answers_of_each(tables):

@@ -53,7 +53,7 @@ impl Forgery {
 
     /// The same for the table of some rules.
     pub fn read_under(dir: &Path, material: &str, metric: Metric, rules: Rules) -> Self {
-        let tables = Tablebase::open_under(dir, rules).unwrap();
+        let tables = Tablebase::open(dir).unwrap().under(rules);
         let material = material.parse().unwrap();
         let mut table = Self::new(material, metric);
         let layout = table.layout.clone();
@@ -176,7 +176,7 @@ impl Forgery {
 
     /// Writes the results alone, as those of some rules, over whatever is there.
     pub fn write_results(&self, dir: &Path, rules: Rules) {
-        let tables = Tablebase::open_under(dir, rules).unwrap();
+        let tables = Tablebase::open(dir).unwrap().under(rules);
         let mut whole = Whole::new(&tables, &self.layout);
         whole.encode_results(|row, turn| self.results[turn as usize][row as usize]);
         let path = |content| store::path(dir, self.layout.material(), content, rules);

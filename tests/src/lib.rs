@@ -22,8 +22,8 @@ pub mod whole;
 
 use std::path::{Path, PathBuf};
 
+use canju::inner::ProbeJson;
 use canju::notation::Notation;
-use canju::report::ProbeJson;
 use canju::{Move, Position, Ranking};
 use serde_json::Value;
 

@@ -24,7 +24,7 @@ pub fn program() -> PathBuf {
 /// The command under test, with `dir` as its tables' folder.
 pub fn command(dir: &Path) -> Command {
     let mut command = Command::new(program());
-    command.env("CANJU_DIR", dir);
+    command.env("CANJU_DIR", dir).env("CANJU_LANGUAGE", "en");
     command
 }
 

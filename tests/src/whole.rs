@@ -4,8 +4,8 @@
 use std::fs;
 use std::path::Path;
 
+use canju::inner::{Budget, Workshop};
 use canju::store::{self, Content, Summary};
-use canju::work::{Budget, Workshop};
 use canju::{Color, Metric, Rules, Tablebase};
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::codec::{self, Copies, GuideRecord, ResultPlanes};

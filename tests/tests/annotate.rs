@@ -88,7 +88,11 @@ fn the_pgn_keeps_the_authors_work_and_a_second_run_changes_nothing() {
         for (old, new) in before.nodes().iter().zip(after.nodes()) {
             assert!(old.arrival() == new.arrival() && new.comments().starts_with(old.comments()));
         }
-        assert!(pgn.contains("$4") && pgn.contains("a win in 9 plies becomes a draw"), "{pgn}");
+        let reason = match notation {
+            "chinese" => "胜棋（9 个半回合）变成和棋",
+            _ => "a win in 9 plies becomes a draw",
+        };
+        assert!(pgn.contains("$4") && pgn.contains(reason), "{pgn}");
         fs::write(&path, &pgn).unwrap();
         assert_eq!(annotate().ok().out, pgn);
     }

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use canju::inner::{Budget, Workshop};
 use canju::store::{self, Content};
-use canju::work::{Budget, Workshop};
 use canju::{Color, Material, Metric, Rules, Tablebase, Wdl};
 use canju_core::file::PAGE_SIZE;
 use canju_core::xiangqi::codec::{self, Copies};

@@ -6,9 +6,10 @@ use canju::notation::parse_game;
 use canju::records::Record;
 use canju::study::Mark;
 use canju::{Game, Metric, Move, Position, Query, Repetition, Tablebase, Wdl};
+use canju_tests::device::{self, Device};
 use canju_tests::gui::Gui;
 use canju_tests::plain::random_position;
-use canju_tests::run::{arg, run};
+use canju_tests::run::{Ran, arg, run};
 use canju_tests::server::Server;
 use canju_tests::tables::{private, shared};
 use fastrand::Rng;
@@ -210,6 +211,60 @@ fn every_front_end_gives_the_librarys_answer() {
 }
 
 #[test]
+#[ignore = "needs the Python package, and the C library in $CANJU_C_LIBRARY"]
+fn external_python_and_c_give_the_librarys_answer() {
+    let (dir, games) = (small_tables(), random_games(400));
+    let tables = Tablebase::open(&dir).unwrap();
+    let list = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&list, Vec::from_iter(games.iter().map(text_of)).join("\n")).unwrap();
+    let mut python = std::process::Command::new("python");
+    python.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("python/ask.py")).arg(&dir);
+    python.arg(std::env::var_os("CANJU_C_LIBRARY").unwrap()).stdin(list.reopen().unwrap());
+    let replies = Ran::of(&mut python).ok().out;
+    assert_eq!(replies.lines().count(), games.len());
+    for (game, reply) in games.iter().zip(replies.lines()) {
+        let answers = [Query::new(game), Query::new(game).hurry()].map(|query| {
+            let advice = tables.ask(&query).unwrap();
+            format!("{} {}", advice.value().wdl(), advice.best().unwrap().mv)
+        });
+        assert_eq!(reply, answers.join(" "), "{}", text_of(game));
+    }
+}
+
+/// What a device answers to `best` after a game.
+fn on_a_device(card: &[u8], game: &Game) -> String {
+    let clock = game.clock() - game.moves().len() as u32;
+    let moves: String = game.moves().iter().map(|mv| format!("move {mv}\n")).collect();
+    let requests = format!("fen {} - - {clock} 1\n{moves}best\n", game.start());
+    Device::Host.talk(Some(card), requests).pop().unwrap()
+}
+
+#[test]
+fn a_device_gives_the_librarys_answer_or_says_that_it_is_unproved() {
+    let (dir, games) = (small_tables(), random_games(400));
+    let tables = Tablebase::open(&dir).unwrap();
+    let pack = device::pack(&dir, &["KNKB", "KNKA", "KRKN", "KRKR", "KNKP"]);
+    let card = canju_tests::card::Format::FRESH.card(Some(&pack));
+    let mut unproved = 0;
+    for game in &games {
+        let (advice, reply) = (tables.ask(&Query::new(game)).unwrap(), on_a_device(&card, game));
+        let [result, _, best] = Vec::from_iter(reply.split(' '))[..] else {
+            assert!(reply.ends_with(" unproved"), "{reply}");
+            unproved += 1;
+            continue;
+        };
+        let played = advice.moves().iter().find(|it| it.mv.to_string() == best).unwrap();
+        let expected = advice.value().wdl();
+        assert!(
+            !advice.is_proved() || result == expected.to_string() && played.value.wdl() == expected,
+            "{}: {reply}, not {expected}",
+            text_of(game)
+        );
+    }
+    assert!(unproved <= games.len() / 20, "{unproved}");
+}
+
+#[test]
 fn the_best_move_makes_no_third_occurrence_that_costs_the_result() {
     let dir = shared(&["KRKR", "KRKAABB"], Metric::Dtm);
     for (game, result, slip, cost) in [
@@ -300,7 +355,7 @@ fn the_headline_is_borne_out_by_the_line() {
 
 #[test]
 fn a_table_is_looked_up_in_every_folder_and_pack() {
-    let fen = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w";
+    let fen = "3k5/9/9/9/2b6/9/3N5/9/4K4/9 w";
     let (larger, files) = (private(&["KNKB"], Metric::Dtm), TempDir::new().unwrap());
     let whole = probe(&larger, &["--line", fen]);
     let pack = files.path().join("smaller.pak");
@@ -316,11 +371,28 @@ fn a_table_is_looked_up_in_every_folder_and_pack() {
     assert_eq!(probe(&listed, &["--line", fen]), whole);
     let option = format!("setoption name TablePath value {};{}", both[1], both[3]);
     let best = Gui::new(files.path(), "uci").best(&format!("{option}\nposition fen {fen}\ngo"));
-    assert_eq!(best.to_string(), "f7d6");
+    assert_eq!(best.to_string(), "d3c5");
 
     run(&listed, &["generate", "KNKA"]).ok();
     assert!(larger.path().join("KNKA.dtm").exists() && !larger.path().join("KNK.dtm").exists());
     run(&listed, &["verify"]).ok();
+}
+
+#[test]
+fn the_engine_finds_results_and_distances_in_different_folders() {
+    let (distances, results) = (private(&["KRKN"], Metric::Dtm), TempDir::new().unwrap());
+    for name in ["KRKN.wdl", "KRK.wdl", "KNK.wdl"] {
+        std::fs::rename(distances.path().join(name), results.path().join(name)).unwrap();
+    }
+    let search = |folders: String| {
+        let go = "position fen 3k5/9/9/9/9/9/5n3/5K2R/9/9 w\ngo";
+        let option = format!("setoption name TablePath value {folders}");
+        Gui::new(results.path(), "uci").search(&format!("{option}\n{go}")).join("\n")
+    };
+    let said = search(format!("{};{}", arg(results.path()), arg(distances.path())));
+    assert!(said.contains("score mate 5") && said.ends_with("bestmove i2i3"), "{said}");
+    let said = search(arg(results.path()).to_owned());
+    assert!(said.contains("score cp 15000") && !said.contains("(none)"), "{said}");
 }
 
 #[test]
@@ -353,9 +425,9 @@ fn the_fallback_gets_no_capture_that_loses_and_no_clock_above_119() {
     ));
     // Taking the pawn leaves a horse against a rook.
     let said =
-        gui.search("position fen 3k5/9/9/2n6/9/3P5/9/9/R8/4K4 b - - 150 1\ngo depth 1").join("\n");
+        gui.search("position fen 3k5/9/9/1n7/9/2P6/9/9/R8/4K4 b - - 150 1\ngo depth 1").join("\n");
     assert!(
-        said.contains("- - 119 1") && said.contains("searchmoves") && !said.contains("c6d4"),
+        said.contains("- - 119 1") && said.contains("searchmoves") && !said.contains("b6c4"),
         "{said}"
     );
 }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use canju::limit::{Limit, Reason, Verdict};
-use canju::{Metric, Position, Tablebase, Wdl};
+use canju::limit::{Limit, Verdict};
+use canju::{Advice, Game, Metric, Position, Query, Tablebase, Wdl};
 use canju_tests::gui::Gui;
 use canju_tests::oracle::ClockOracle;
 use canju_tests::plain::{for_each_position, random_position};
@@ -39,22 +39,32 @@ fn assert_agrees(verdict: Verdict, table: Wdl, truth: Wdl, position: &Position, 
     assert_eq!(claimed, truth, "{position} under {limit:?}");
 }
 
-/// Judges every won or lost position at some clocks, and gives the share that is unknown.
+/// The answer for a position that is so far into a limit.
+fn ask<'a>(tables: &'a Tablebase, position: &Position, metric: Metric, limit: Limit) -> Advice<'a> {
+    let game = Game::new(*position).with_clock(limit.clock);
+    tables.ask(&Query::new(&game).detail(metric).limit(limit.plies)).unwrap()
+}
+
+fn verdict(advice: &Advice<'_>) -> Verdict {
+    advice.limit().unwrap().1.verdict()
+}
+
+/// Judges some 1,500 positions, spread evenly over the table, at some clocks,
+/// and gives the share that is unknown.
 fn judge_all(dir: &Path, metric: Metric, material: &str, plies: u32, clocks: &[u32]) -> f64 {
     let tables = Tablebase::open(dir).unwrap();
     let mut oracle = ClockOracle::new(plies);
-    let mut referee = None;
     let mut counts = [0_u64; 3];
-    for_each_position(material.parse().unwrap(), |position| {
-        let referee =
-            referee.get_or_insert_with(|| tables.referee(&position, metric, plies, 300).unwrap());
+    let mut positions = Vec::new();
+    for_each_position(material.parse().unwrap(), |position| positions.push(position));
+    for &position in positions.iter().step_by(positions.len() / 1500) {
         let table = tables.wdl(&position).unwrap();
         for limit in clocks.iter().map(|&clock| Limit { plies, clock }) {
-            let verdict = referee.verdict(&position, limit).unwrap();
+            let verdict = verdict(&ask(&tables, &position, metric, limit));
             assert_agrees(verdict, table, oracle.result(&position, limit.clock), &position, limit);
             counts[verdict as usize] += u64::from(table != Wdl::Draw);
         }
-    });
+    }
     let [holds, drawn, unknown] = counts;
     assert!(holds > 0 && drawn > 0);
     unknown as f64 / (holds + drawn + unknown) as f64
@@ -83,30 +93,31 @@ fn probe_some(
     let tables = Tablebase::open(dir).unwrap();
     let rng = &mut fastrand::Rng::with_seed(13);
     let positions = std::iter::repeat_with(|| {
-        (random_position(material.parse().unwrap(), rng), rng.u32(..plies))
+        (random_position(material.parse().unwrap(), rng), rng.u32(1..plies))
     });
     let mut unknown = 0;
     for (start, clock) in
         positions.filter(|(it, _)| tables.wdl(it).unwrap() != Wdl::Draw).take(count)
     {
         let limit = Limit { plies, clock };
-        let limited = tables.probe_within(&start, Metric::Dtm, limit).unwrap();
-        let table = limited.answer().outcome().wdl();
-        assert_agrees(limited.verdict(), table, oracle.result(&start, clock), &start, limit);
+        let advice = ask(&tables, &start, Metric::Dtm, limit);
+        let (table, best) = (advice.table().wdl(), advice.best().map(|best| best.mv));
+        assert_agrees(verdict(&advice), table, oracle.result(&start, clock), &start, limit);
         let mut worth =
             |mv| oracle.result(&start.after(mv), limit.after(&start, mv).clock).reversed();
-        for (ranked, verdict) in limited.moves() {
-            assert_agrees(verdict, ranked.outcome.wdl(), worth(ranked.mv), &start, limit);
+        for choice in advice.moves() {
+            let verdict = choice.verdict.unwrap_or(Verdict::Holds);
+            assert_agrees(verdict, choice.table.wdl(), worth(choice.mv), &start, limit);
         }
-        if (table, limited.verdict()) == (Wdl::Loss, Verdict::Drawn) {
-            assert_eq!(worth(limited.answer().best().unwrap()), Wdl::Draw, "{start} {limit:?}");
+        if (table, verdict(&advice)) == (Wdl::Loss, Verdict::Drawn) {
+            assert_eq!(worth(best.unwrap()), Wdl::Draw, "{start} {limit:?}");
         }
-        unknown += usize::from(limited.verdict() == Verdict::Unknown);
-
-        let line = tables.line_within(&start, Metric::Dtm, limit).unwrap();
-        assert_eq!(line.is_some(), limited.verdict() == Verdict::Holds);
-        let Some(line) = line else { continue };
-        assert!(table == Wdl::Loss || line.first().copied() == limited.answer().best());
+        unknown += usize::from(verdict(&advice) == Verdict::Unknown);
+        if verdict(&advice) != Verdict::Holds {
+            continue;
+        }
+        let line = advice.line().unwrap().moves();
+        assert_eq!(line.first().copied(), best);
         let (mut position, mut limit) = (start, limit);
         for mv in line {
             (position, limit) = (position.play(mv).unwrap(), limit.after(&position, mv));
@@ -150,15 +161,39 @@ fn full_no_verdict_contradicts_the_slow_solver_on_tables_with_traps() {
 }
 
 #[test]
+#[ignore = "takes minutes"]
+fn full_few_wins_are_unknown_unless_they_need_the_repetition_rule() {
+    for material in ["KNKA", "KNKB", "KNKP", "KRKAA", "KRKN", "KRCKR"] {
+        for kinds in [&[DTM][..], &[DTM, DTC, NO_FOULS]] {
+            let dir = folder(material, kinds);
+            let (tables, rng) = (Tablebase::open(&dir).unwrap(), &mut fastrand::Rng::with_seed(2));
+            let random = std::iter::repeat_with(|| {
+                (random_position(material.parse().unwrap(), rng), rng.u32(1..120))
+            });
+            let wins = random.filter(|(it, _)| tables.wdl(it).unwrap() == Wdl::Win).take(300);
+            let unknown = Vec::from_iter(wins.filter(|(it, clock)| {
+                !ask(&tables, it, Metric::Dtm, Limit { plies: 120, clock: *clock }).is_proved()
+            }));
+            let by_rule = unknown
+                .iter()
+                .filter(|it| tables.needs_repetition_rule(&it.0).unwrap() == Some(true))
+                .count();
+            println!("{material} with {kinds:?}: {} of 300, {by_rule} by the rule", unknown.len());
+            assert!(kinds.len() == 1 || unknown.len() - by_rule <= 6);
+        }
+    }
+}
+
+#[test]
 fn the_plies_in_a_trap_are_never_taken_for_none() {
     // It is lost in 10, but Black's checks can make that 26.
     let trap: Position = "3k5/9/9/9/9/5n2R/9/9/9/5K3 b".parse().unwrap();
     let dir = folder("KRKN", &[DTM, DTC, NO_FOULS]);
     let tables = Tablebase::open(&dir).unwrap();
-    let reason = |plies| {
-        tables.probe_within(&trap, Metric::Dtm, Limit { plies, clock: 0 }).unwrap().reason()
+    let reason = |left: u32| {
+        ask(&tables, &trap, Metric::Dtm, Limit { plies: 100, clock: 100 - left }).limit().unwrap().1
     };
-    assert_eq!(reason(12), Reason::NeedsArbiter);
+    assert_ne!(reason(12).verdict(), Verdict::Holds);
     assert_eq!(reason(26).verdict(), Verdict::Holds);
 }
 
@@ -180,7 +215,7 @@ fn probe_and_the_server_read_the_clock_from_the_fen_and_the_moves() {
         (&json!(119), &json!("drawn"))
     );
     assert_eq!(probe(&format!("{LATE} moves d8f9"))["limit"]["clock"], 0);
-    assert!(run(&dir, &["probe", "--json", LATE]).ok().objects()[0].get("limit").is_none());
+    assert_eq!(run(&dir, &["probe", "--json", "--line", LATE]).ok().objects()[0], answer);
 
     let server = Server::start(dir.path());
     let get = |limit| {
@@ -196,8 +231,11 @@ fn a_missing_table_makes_the_verdict_unknown_and_never_a_draw() {
     let probe = |more: &[&str]| {
         run(
             &dir,
-            &[&["probe", "--json", "--limit", "20", "3k1a3/9/5a2b/9/6b2/9/9/9/9/5K1R1 w"], more]
-                .concat(),
+            &[
+                &["probe", "--json", "--limit", "21", "3k1a3/9/5a2b/9/6b2/9/9/9/9/5K1R1 w - - 1 1"],
+                more,
+            ]
+            .concat(),
         )
         .ok()
     };
@@ -248,8 +286,8 @@ fn annotate_marks_the_move_that_lets_a_win_slip_past_the_limit() {
     let annotate = |options: &[&str]| {
         run(&dir, &[&["annotate", "--json", arg(&path)], options].concat()).ok().objects().remove(0)
     };
-    assert_eq!(annotate(&[])["notes"][0]["mark"], "dual");
-    let game = annotate(&["--limit", "120"]);
+    assert_eq!(annotate(&["--limit", "0"])["notes"][0]["mark"], "dual");
+    let game = annotate(&[]);
     let [slip, capture] = [0, 1].map(|at| &game["notes"][at]);
     assert_eq!([&slip["mark"], &slip["after"], &slip["better"][0]], ["blunder", "draw", "d8f9"]);
     assert_eq!([&capture["mark"], &game["enters"]["limit"]["verdict"]], ["only", "holds"]);

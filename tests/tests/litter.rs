@@ -52,7 +52,7 @@ fn old_leavings_go_and_the_users_files_stay() {
         put(kept);
     }
     let expected = files(dir.path());
-    for litter in [".canju-Ab12Cd.partial", ".KNKB.dtm.lock", "KNKB.dtm.checkpoint"] {
+    for litter in [".KNKB.dtm.lock", "KNKB.dtm.checkpoint"] {
         put(litter);
     }
     run(&dir, &["generate", "KNKB"]).ok();

@@ -1,5 +1,4 @@
-//! What cargo-semver-checks cannot see of release 0.1.0's Rust API: the items that `canju` takes
-//! from `canju-core`, and the types of arguments and results. The test is that this compiles.
+//! The types of the arguments and results in release 0.1.0's Rust API. The test is that this compiles.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -86,6 +85,22 @@ fn games_and_notation_keep_their_signatures() {
     let _: fn(&str) -> Parsed<Game> = notation::parse_game;
     let _: fn(&str, Option<Ranks>) -> Parsed<Game> = notation::parse_game_with;
     let _: fn(&Position, &str) -> Parsed<Move> = notation::parse_move;
+}
+
+#[test]
+fn records_and_studies_keep_their_signatures() {
+    use canju::records::{Reader, Record};
+    use canju::study::{Annotation, Fortress, Search};
+    let _: fn(&Path, Option<Ranks>) -> Reader<'static> = |path, ranks| Reader::open(path, ranks);
+    let _: fn(&Record) -> Game = Record::main_line;
+    let _: fn(&Record, Notation) -> String = Record::to_pgn;
+    let _: fn(&Tablebase, &Record, Metric) -> Result<Annotation> = Tablebase::annotate;
+    let _: fn(&Annotation) -> Option<(usize, Outcome)> = |annotation| annotation.enters;
+    let _: fn(&Tablebase, &Search) -> Result<()> =
+        |it, search| it.find(search, |_: &[Position]| Ok(()));
+    let _: fn(&Tablebase, &Search) -> Result<()> =
+        |it, search| it.fortresses(search, |_: &[Fortress]| Ok(()));
+    let _: fn(&Tablebase, &Position) -> Result<Option<bool>> = Tablebase::needs_repetition_rule;
 }
 
 #[test]

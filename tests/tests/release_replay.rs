@@ -6,11 +6,10 @@
 //! |---|---|
 //! | `$ REQUEST` | `canju ARGUMENTS`, `canju-engine`, `GET TARGET`, `POST TARGET` or `serial PACK` |
 //! | `< TEXT` | a line of input, or the form to post |
+//! | `+ WORD...` | the arguments that CHANGELOG.md's upgrade step adds. The release does not get them |
 //! | `= FILE` | a file that the command writes, and whose bytes are promised |
 //! | `~ WORD...` | a [`Step::option`], or JSON fields whose values may change but not their types |
 //! | `> TEXT` | a line of the release's reply. Only `tests/release-0.1.0/record` writes these |
-//!
-//! That script runs this file in the release's source, so it may use only what the release has.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -82,8 +81,9 @@ fn replay(name: &str) {
     let steps: Vec<Step> = transcript.trim_end().split("\n\n").map(Step).collect();
     let mut desk = Desk::new();
 
-    if std::env::var_os("CANJU_RECORD").is_some() {
-        assert_eq!(env!("CARGO_PKG_VERSION"), "0.1.0", "only the release may record");
+    if is_recording() {
+        let version = tables::command(Path::new(".")).arg("--version").output().unwrap().stdout;
+        assert_eq!(version, b"canju 0.1.0\n", "only the release may record");
         let recorded: Vec<_> = steps.iter().map(|step| step.with_reply(&desk.run(step))).collect();
         return fs::write(path, recorded.join("\n")).unwrap();
     }
@@ -96,6 +96,10 @@ fn replay(name: &str) {
         }
     }
     assert!(breaks.is_empty(), "{name} no longer replays:\n{breaks}");
+}
+
+fn is_recording() -> bool {
+    std::env::var_os("CANJU_RECORD").is_some()
 }
 
 fn in_tests(name: &str) -> PathBuf {
@@ -123,6 +127,8 @@ impl Step<'_> {
         for (number, piece) in self.request().split('"').enumerate() {
             if number % 2 == 0 { words.extend(piece.split_whitespace()) } else { words.push(piece) }
         }
+        let upgrade = self.marked('+').into_iter().filter(|_| !is_recording());
+        words.extend(upgrade.flat_map(str::split_whitespace));
         words
     }
 

@@ -25,9 +25,12 @@ fn exchanges(tablebase: &Tablebase) -> Vec<(String, String)> {
     let mut position = start;
     let mut exchanges = vec![];
     while exchanges.len() < 4000 {
-        let answer = tablebase.ask(&Query::new(&Game::new(position)).limit(0)).unwrap();
-        let json = probe_json(&position, &answer, None).to_string();
-        exchanges.push((format!("/api/probe?fen={position}"), json));
+        let answer = tablebase.ask(&Query::new(&Game::new(position))).unwrap();
+        let mut json = probe_json(&position, &answer, None);
+        let fields = json.as_object_mut().unwrap();
+        let place = fields.keys().position(|name| name == "table").unwrap() + 1;
+        fields.shift_insert(place, "can_delay".into(), answer.can_delay().unwrap().into());
+        exchanges.push((format!("/api/probe?fen={position}"), json.to_string()));
         if let (Some(best), Some(_)) = (answer.best(), answer.value().plies()) {
             let target = format!("/chessdb.php?action=querybest&board={position}");
             exchanges.push((target, format!("egtb:{}\0", best.mv)));

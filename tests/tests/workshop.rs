@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use canju::work::Workshop;
+use canju::inner::Workshop;
 use canju::{Error, Tablebase};
 use canju_core::xiangqi::work::{Host, Key, Needs, Shelf, Stop, Tally};
 use tempfile::tempdir;

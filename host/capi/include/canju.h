@@ -124,7 +124,7 @@ typedef struct CanjuPiece {
 extern "C" {
 #endif // __cplusplus
 
-// The library's version, such as "0.1.0".
+// The library's version, such as "0.2.0".
 const char *canju_version(void);
 
 // Opens the folder or the pack at `path`, which is UTF-8 on Windows. Each file is opened when first needed.

@@ -74,7 +74,7 @@ fn to_path(text: &CStr) -> Result<&Path, Failure> {
     Ok(Path::new(text))
 }
 
-/// The library's version, such as "0.1.0".
+/// The library's version, such as "0.2.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn canju_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

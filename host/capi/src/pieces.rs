@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use canju::{Color, Square, Wdl};
-use canju_core::xiangqi::table::list::{Listed, PieceList};
+use canju_core::xiangqi::table::list::Listed;
 
 use crate::{CanjuTables, Failure, color, guarded, read_list, read_turn, result_code, set_up};
 
@@ -33,10 +33,7 @@ fn probe_checked(tables: &CanjuTables, pieces: &[Listed], turn: Color) -> Result
     }
     // A search meets missing tables all the time, and must not ask the disk about each.
     tables.materials.binary_search(&material).or(Err(Failure::Absent(material)))?;
-    if let Some(list) = PieceList::new(pieces, turn) {
-        tables.tablebase.unpack(&list)?;
-    }
-    Ok(tables.tablebase.wdl(&position)?)
+    Ok(tables.tablebase.wdl_and_cache(&position)?)
 }
 
 #[cold]
@@ -68,10 +65,7 @@ pub unsafe extern "C" fn canju_probe_pieces(
     // SAFETY: the caller vouches for both pointers, and a piece is two bytes in this order.
     let (tables, pieces) = unsafe { (tables.as_ref(), read_list(pieces.cast::<Listed>(), count)) };
     // Errors take long to make and to drop, so this way has none.
-    let quickly = || {
-        let list = PieceList::new(pieces?, color(turn)?)?;
-        tables?.tablebase.unpacked_result(&list)
-    };
+    let quickly = || tables?.tablebase.cached_wdl(pieces?, color(turn)?);
     if let Ok(Some(result)) = catch_unwind(AssertUnwindSafe(quickly)) {
         return result_code(result);
     }

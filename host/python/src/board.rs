@@ -1,7 +1,7 @@
 //! A game so far, which `canju.Board` is built on.
 
+use canju::inner::bindings::verdict_json;
 use canju::limit::Limit;
-use canju::report::bindings::verdict_json;
 use canju_core::xiangqi::Status;
 use pyo3::prelude::*;
 

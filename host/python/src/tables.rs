@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use canju::inner::bindings::annotated;
 use canju::notation::parse_place;
-use canju::report::bindings::annotated;
 use canju::study::Search;
 use canju::{Detail, Ending, Query, Tablebase};
 use pyo3::prelude::*;

@@ -8,19 +8,22 @@ use serde::Serialize;
 use super::args::{BudgetArgs, LimitArg, MetricArg, NotationArg, RanksArg, RulesArg};
 use super::common::{Common, Failure, Status, describe, status};
 use super::inputs::{Inputs, Origin, RefusalJson};
-use super::output::{is_standard, print, print_if_read, remark};
+use super::language::{language, spoken};
+use super::output::{complain, is_standard, note, print, print_if_read};
 use super::selection::{USUAL_MAX_POSITIONS, parse_count};
 use super::side_job::rounded_up;
 use super::summary::Summary;
 use super::target::{Guard, Target};
+use super::worksheet::{SheetArgs, Worksheet, mixed_title};
 use crate::json::to_json;
+use crate::language::{Words, words};
 use crate::remedy::{Build, tables_for_files};
 use crate::xiangqi::generate::{Scope, Under};
 use crate::xiangqi::notation::text::printable;
 use crate::xiangqi::records::{Pace, Record};
 use crate::xiangqi::report::Annotated;
-use crate::xiangqi::study::Annotation;
-use crate::{Detail, Generator, Query, Tablebase, Value};
+use crate::xiangqi::study::{Annotation, Mark};
+use crate::{Detail, Generator, Position, Query, Tablebase, Value};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +33,8 @@ pub struct Args {
     /// Write the games with their marks as PGN (- for standard output, in place of the report)
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
+    #[command(flatten)]
+    sheet: SheetArgs,
     /// First solve the tables that are missing
     #[arg(long)]
     generate: bool,
@@ -41,7 +46,7 @@ pub struct Args {
     #[command(flatten)]
     metric: MetricArg,
     #[command(flatten)]
-    notation: NotationArg,
+    pub notation: NotationArg,
     #[command(flatten)]
     ranks: RanksArg,
     #[command(flatten)]
@@ -62,16 +67,20 @@ struct Annotator<'a> {
     args: &'a Args,
     tables: Tablebase,
     json: bool,
-    /// Whether standard output is taken by the PGN.
-    only_games: bool,
+    /// Whether standard output is taken by the PGN or the sheet.
+    only_files: bool,
+    sheet: Option<Worksheet>,
     summary: Summary,
     all_good: bool,
 }
 
 impl Annotator<'_> {
+    fn detail(&self) -> Detail {
+        Detail::of(self.args.metric.chosen())
+    }
+
     fn annotate(&self, record: &Record) -> Result<Annotation<Value>, Failure> {
-        let detail = Detail::of(self.args.metric.chosen());
-        let query = Query::new(record).detail(detail).limit_if_any(self.args.limit.get());
+        let query = Query::new(record).detail(self.detail()).limit_if_any(self.args.limit.get());
         let annotation = self.tables.review(&query)?;
         if !self.args.generate {
             return Ok(annotation);
@@ -91,19 +100,45 @@ impl Annotator<'_> {
         Ok(self.tables.review(&query)?)
     }
 
-    /// A file of games is finished even if nobody reads the report any more.
+    /// Sets as exercises the position in which a game enters the tables, and those in which its main
+    /// line blunders.
+    fn set_exercises(
+        &mut self,
+        record: &Record,
+        annotation: &Annotation<Value>,
+    ) -> Result<(), Failure> {
+        let (detail, nodes) = (self.detail(), record.nodes());
+        let Some(sheet) = &mut self.sheet else { return Ok(()) };
+        let blunders = annotation
+            .notes
+            .iter()
+            .filter(|it| it.mark == Mark::Blunder && nodes[it.node].is_on_main_line());
+        let first = annotation.enters.map(|(node, _)| nodes[node].position());
+        first
+            .into_iter()
+            .chain(blunders.map(|it| &it.position))
+            .try_for_each(|it| sheet.add(&self.tables, it, detail))
+    }
+
+    /// A file is finished even if nobody reads the report any more.
     fn say(&self, text: String) -> io::Result<()> {
-        match &self.args.pgn {
-            Some(_) if self.only_games => Ok(()),
-            Some(_) => print_if_read(text),
-            None => print(text),
+        match self.args.pgn.is_some() || self.sheet.is_some() {
+            true if self.only_files => Ok(()),
+            true => print_if_read(text),
+            false => print(text),
         }
     }
 
-    fn refuse(&mut self, origin: Origin<'_>, refusal: RefusalJson) -> io::Result<()> {
+    fn refuse(
+        &mut self,
+        origin: Origin<'_>,
+        error: &Words,
+        start: Option<&Position>,
+    ) -> io::Result<()> {
         self.all_good = false;
-        remark(format_args!("error: {origin}: {}", printable(&refusal.error)));
+        complain(origin.about(error));
         if self.json {
+            let refusal = RefusalJson::new(error, start);
             self.say(to_json(&origin.of(UnreadJson { refusal, notes: [] })) + "\n")
         } else {
             Ok(())
@@ -118,21 +153,23 @@ impl Annotator<'_> {
     ) -> io::Result<()> {
         origin.warn(record.problems().iter().filter(|problem| !problem.cuts_main_line));
         if let Some(cut) = record.cut() {
-            remark(format_args!("error: {}: {}", origin.at(cut), printable(&cut.reason)));
+            complain(origin.at(cut).about(&cut.words));
             self.summary.counts.unreadable += 1;
             self.all_good = false;
         }
         let notation = self.args.notation.get();
-        let annotation = match self.annotate(record) {
-            Ok(annotation) => annotation,
-            Err(failure) => {
-                games.write_all(record.to_pgn(notation).as_bytes())?;
-                let fen = Some(record.start().to_string());
-                return self.refuse(origin, RefusalJson { error: describe(&failure), fen });
-            }
-        };
-        self.summary.add(origin.file, &annotation);
-        let annotated = Annotated { record, annotation: &annotation, notation };
+        let annotation = self.annotate(record);
+        let annotation =
+            match annotation.and_then(|it| self.set_exercises(record, &it).map(|()| it)) {
+                Ok(annotation) => annotation,
+                Err(failure) => {
+                    games.write_all(record.to_pgn(notation).as_bytes())?;
+                    return self.refuse(origin, &describe(&failure), Some(record.start()));
+                }
+            };
+        self.summary.add(origin.file, record, &annotation);
+        let annotated =
+            Annotated { record, annotation: &annotation, notation, language: language() };
         if self.args.pgn.is_some() {
             games.write_all(annotated.pgn().as_bytes())?;
         }
@@ -141,7 +178,7 @@ impl Annotator<'_> {
         } else {
             let title =
                 record.title().map_or(String::new(), |title| format!(": {}", printable(title)));
-            format!("{origin}{title}\n{}", annotated.text())
+            format!("{}{title}\n{}", spoken(origin.words()), annotated.text())
         })
     }
 
@@ -153,7 +190,7 @@ impl Annotator<'_> {
                 Ok(record) => self.game(origin, &record, games),
                 Err(error) => {
                     self.summary.counts.unreadable += 1;
-                    self.refuse(origin, RefusalJson { error: error.to_string(), fen: None })
+                    self.refuse(origin, &error.words(), None)
                 }
             }?)
         })?;
@@ -170,7 +207,7 @@ impl Annotator<'_> {
     }
 
     /// How to get the tables that were missing.
-    fn advice(&self) -> String {
+    fn advice(&self) -> Words {
         let paths = &self.args.paths;
         let most = self.args.max_positions.unwrap_or(USUAL_MAX_POSITIONS);
         if let Some((positions, material)) =
@@ -178,15 +215,16 @@ impl Annotator<'_> {
         {
             let (metric, rules) = (self.args.metric.or_dtm(), self.tables.rules());
             let build = Build { material, metric, rules, tables: Some(self.tables.path()) };
-            format!(
+            words!(
                 "each has over {} positions. The smallest is {material}: give --generate \
                  --max-positions {}, or {}",
+                "每个都超过 {} 个局面。最小的是 {material}：请加 --generate --max-positions {}，或者{:#}",
                 indicatif::HumanCount(most),
                 rounded_up(positions),
                 build.advice()
             )
         } else if paths.iter().any(|path| is_standard(path)) {
-            "add --generate to build them".to_owned()
+            words!("add --generate to build them", "加 --generate 即可生成")
         } else {
             tables_for_files(paths, self.args.metric.or_dtm(), &self.tables)
         }
@@ -198,13 +236,16 @@ pub fn run(common: &Common, args: &Args) -> Status {
     let inputs = Inputs::gather(&args.paths)?;
     let mut guard = Guard::new(common).reading(&inputs.files).tables(tables.path());
     let target = guard.optional(args.pgn.as_deref())?;
-    let only_games = target.as_ref().is_some_and(Target::is_standard);
+    let sheet = args.sheet.start(&mut guard, args.notation.get())?;
+    let only_files =
+        target.iter().any(Target::is_standard) || sheet.iter().any(Worksheet::is_standard);
     let summary = Summary::default();
     let mut annotator = Annotator {
         args,
         tables,
         json: common.json,
-        only_games,
+        only_files,
+        sheet,
         summary,
         all_good: inputs.is_whole,
     };
@@ -212,11 +253,13 @@ pub fn run(common: &Common, args: &Args) -> Status {
         Some(target) => target.write(|games| annotator.all(&inputs, games))?,
         None => annotator.all(&inputs, &mut io::sink())?,
     }
+    annotator.sheet.take().map_or(Ok(()), |sheet| sheet.finish(mixed_title()))?;
     // Most of any game lies outside the tables, so their lack is a failure only if it is total.
     let is_fruitless = annotator.summary.lacks_tables() && annotator.summary.counts.covered == 0;
     if annotator.summary.lacks_tables() {
-        let kind = if is_fruitless { "error" } else { "note" };
-        remark(format_args!("{kind}: some tables are missing: {}", annotator.advice()));
+        let lack =
+            words!("some tables are missing: {}", "缺少一些残局库：{:#}", annotator.advice());
+        if is_fruitless { complain(lack) } else { note(lack) }
     }
     status(annotator.all_good && !is_fruitless)
 }

@@ -130,7 +130,7 @@ enum NotationName {
 /// The `--notation` option.
 #[derive(Args)]
 pub struct NotationArg {
-    /// How to write moves
+    /// How to write moves; with chinese, the words are Chinese too
     #[arg(long, value_enum, ignore_case = true, default_value = "iccs")]
     notation: NotationName,
 }

@@ -4,11 +4,13 @@ use std::io::{self, IsTerminal, Write};
 
 use super::common::{Failure, describe};
 use super::inputs::{Inputs, Origin, RefusalJson};
-use super::output::{print, print_if_read, remark};
+use super::language::{language, spoken};
+use super::output::{complain, error_line, print, print_if_read};
 use super::prober::Prober;
+use super::worksheet::Worksheet;
 use crate::json::to_json;
+use crate::language::Words;
 use crate::xiangqi::notation::Ranks;
-use crate::xiangqi::notation::text::printable;
 use crate::xiangqi::records::{Pace, Record};
 use crate::xiangqi::report::pgn;
 use crate::{Game, Position};
@@ -28,17 +30,18 @@ pub struct Batch<'a> {
     prober: &'a Prober<'a>,
     at: At,
     json: bool,
-    /// Whether standard output is taken by the PGN.
-    only_games: bool,
+    /// Whether standard output is taken by the PGN or the sheet.
+    only_files: bool,
+    pub sheet: Option<Worksheet>,
     /// Whether rows for people name their file, since there are several.
     names_files: bool,
     pub all_good: bool,
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(prober: &'a Prober<'a>, at: At, json: bool, only_games: bool) -> Self {
+    pub fn new(prober: &'a Prober<'a>, at: At, json: bool, only_files: bool) -> Self {
         let json = json || !io::stdout().is_terminal();
-        Self { prober, at, json, only_games, names_files: false, all_good: true }
+        Self { prober, at, json, only_files, sheet: None, names_files: false, all_good: true }
     }
 
     pub fn run(
@@ -51,7 +54,7 @@ impl<'a> Batch<'a> {
         let pace = if self.at == At::Start { Pace::Prompt } else { Pace::PromptWithMoves };
         inputs.for_each(ranks, pace, |origin, record| match record {
             Ok(record) => self.answer_record(origin, &record, games),
-            Err(error) => self.refuse(origin, error.to_string(), None),
+            Err(error) => self.refuse(origin, &error.words(), None),
         })
     }
 
@@ -65,7 +68,7 @@ impl<'a> Batch<'a> {
         let cut = record.cut().filter(|_| self.at != At::Start || record.subject().ply() > 0);
         origin.warn(record.problems().iter().filter(|&problem| Some(problem) != cut));
         if let Some(cut) = cut {
-            return self.refuse(origin.at(cut), cut.reason.clone(), Some(record.start()));
+            return self.refuse(origin.at(cut), &cut.words, Some(record.start()));
         }
         let nodes = match self.at {
             At::Start => vec![record.subject()],
@@ -83,45 +86,49 @@ impl<'a> Batch<'a> {
     ) -> Result<(), Failure> {
         let probed = match self.prober.probe(game) {
             Ok(probed) => probed,
-            Err(failure) => return self.refuse(origin, describe(&failure), Some(game.position())),
+            Err(failure) => return self.refuse(origin, &describe(&failure), Some(game.position())),
         };
-        let notation = self.prober.notation();
-        if self.prober.writes_pgn {
-            games.write_all(pgn(&probed, notation).as_bytes())?;
+        let (notation, language) = (self.prober.notation(), language());
+        if let Some(sheet) = &mut self.sheet
+            && let Err(failure) =
+                sheet.add(&self.prober.tablebase, game.position(), self.prober.detail())
+        {
+            return self.refuse(origin, &describe(&failure), Some(game.position()));
         }
-        if self.only_games {
+        if self.prober.writes_pgn {
+            games.write_all(pgn(&probed, notation, language).as_bytes())?;
+        }
+        if self.only_files {
             Ok(games.flush()?)
         } else if self.json {
             self.say(to_json(&origin.of(self.prober.json(&probed))))
         } else if self.names_files {
-            self.say(format!("{}  {origin}", probed.row(notation)))
+            self.say(format!("{}  {}", probed.row(notation, language), spoken(origin.words())))
         } else {
-            self.say(probed.row(notation))
+            self.say(probed.row(notation, language))
         }
     }
 
     fn refuse(
         &mut self,
         origin: Origin<'_>,
-        error: String,
+        error: &Words,
         position: Option<&Position>,
     ) -> Result<(), Failure> {
         self.all_good = false;
-        let sentence = format!("error: {origin}: {}", printable(&error));
-        if self.only_games {
-            remark(sentence);
+        if self.only_files {
+            complain(origin.about(error));
             Ok(())
         } else if self.json {
-            self.say(to_json(
-                &origin.of(RefusalJson { error, fen: position.map(ToString::to_string) }),
-            ))
+            self.say(to_json(&origin.of(RefusalJson::new(error, position))))
         } else {
-            self.say(sentence)
+            self.say(error_line(origin.about(error)))
         }
     }
 
-    /// A file of games is finished even if nobody reads the answers any more.
+    /// A file is finished even if nobody reads the answers any more.
     fn say(&self, line: String) -> Result<(), Failure> {
-        Ok(if self.prober.writes_pgn { print_if_read(line + "\n") } else { print(line + "\n") }?)
+        let writes_file = self.prober.writes_pgn || self.sheet.is_some();
+        Ok(if writes_file { print_if_read(line + "\n") } else { print(line + "\n") }?)
     }
 }

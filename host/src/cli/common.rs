@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::args::RulesArg;
-use crate::{Error, Tablebase};
+use crate::Tablebase;
+use crate::language::Words;
 
 /// Why a subcommand cannot go on.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -72,6 +73,6 @@ pub fn status(all_good: bool) -> Status {
 }
 
 /// A failure in words, with what to do about it.
-pub fn describe(failure: &Failure) -> String {
-    failure.downcast_ref().map_or_else(|| failure.to_string(), Error::with_remedy)
+pub fn describe(failure: &Failure) -> Words {
+    Words::of_error(&**failure)
 }

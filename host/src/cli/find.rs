@@ -11,20 +11,22 @@ use serde::Serialize;
 
 use super::args::{BudgetArgs, MetricArg, NotationArg, RulesArg};
 use super::common::{Common, Failure, Status};
-use super::output::{print, print_if_read, remark};
+use super::language::language;
+use super::output::{note, print, print_if_read};
 use super::side_job::{GenerateArgs, SideJob};
 use super::target::{Guard, Target};
+use super::worksheet::{SheetArgs, Worksheet};
 use crate::json::to_json;
+use crate::language::{material_name, words};
 use crate::remedy::Build;
 use crate::store::Content;
 use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::{parse_material, parse_place};
-use crate::xiangqi::report::{Depth, Probed, Sheet, pgn};
+use crate::xiangqi::report::{Depth, Probed, pgn};
 use crate::xiangqi::study::{Fortress, Place, Search};
 use crate::{Color, Error, Game, Material, Metric, Move, Position, Query, Tablebase, Wdl};
 
 const USUAL_COUNT: u32 = 20;
-const MOST_DIAGRAMS: usize = 1000;
 const LINES_AT_ONCE: usize = 2048;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -82,12 +84,8 @@ pub struct Args {
     /// Write each position with its best line as PGN (- for standard output, in place of the list)
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
-    /// Write a web page of diagrams to print, with the solutions apart
-    #[arg(long, value_name = "FILE")]
-    sheet: Option<PathBuf>,
-    /// The heading of the sheet [default: the material]
-    #[arg(long, value_name = "TEXT", requires = "sheet")]
-    title: Option<String>,
+    #[command(flatten)]
+    sheet: SheetArgs,
     #[command(flatten)]
     building: GenerateArgs,
     #[command(flatten)]
@@ -95,7 +93,7 @@ pub struct Args {
     #[command(flatten)]
     metric: MetricArg,
     #[command(flatten)]
-    notation: NotationArg,
+    pub notation: NotationArg,
     #[command(flatten)]
     rules: RulesArg,
 }
@@ -130,7 +128,11 @@ impl Args {
             ..Search::new(parse_material(&self.material)?)
         };
         if search.plies.is_some() && search.result == Some(Wdl::Draw) {
-            return Err("a draw has no distance: leave out --plies".into());
+            return Err(words!(
+                "a draw has no distance: leave out --plies",
+                "和棋没有距离：请去掉 --plies"
+            )
+            .into());
         }
         Ok(search)
     }
@@ -140,7 +142,7 @@ impl Args {
         let options = [
             (self.plies.is_some(), "--plies"),
             (self.pgn.is_some(), "--pgn"),
-            (self.sheet.is_some() && !self.fortress, "--sheet"),
+            (self.sheet.is_given() && !self.fortress, "--sheet"),
         ];
         options.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
     }
@@ -149,9 +151,11 @@ impl Args {
     fn metric(&self, tables: &Tablebase, material: Material) -> Result<Option<Metric>, Failure> {
         let metric = self.metric.or_most(tables, material);
         match (self.metric.chosen(), self.needs_distances()) {
-            (Some(Content::Results), Some(option)) => {
-                Err(format!("{option} needs distances: give --metric dtm or dtc, not wdl").into())
-            }
+            (Some(Content::Results), Some(option)) => Err(words!(
+                "{option} needs distances: give --metric dtm or dtc, not wdl",
+                "{option} 需要距离：请用 --metric dtm 或 dtc，不要用 wdl"
+            )
+            .into()),
             (Some(_), _) => Ok(metric),
             (None, None) if metric.is_none() => Ok(None),
             (None, _) if self.building.generate => Ok(Some(Metric::Dtm)),
@@ -164,12 +168,18 @@ impl Args {
                     tables: Some(tables.path()),
                 };
                 let advice = build.advice();
-                Err(format!("{option} needs distances, and {material} has results alone: {advice}")
-                    .into())
+                Err(words!(
+                    "{option} needs distances, and {material} has results alone: {advice}",
+                    "{option} 需要距离，而 {material} 只有胜负和：{advice:#}"
+                )
+                .into())
             }
             (None, _) => {
                 if metric == Some(Metric::Dtc) {
-                    remark("note: the table has no DTM, so distances count to the next capture");
+                    note(words!(
+                        "the table has no DTM, so distances count to the next capture",
+                        "此残局库没有 DTM，距离算到下一次吃子为止"
+                    ));
                 }
                 Ok(metric)
             }
@@ -197,7 +207,7 @@ struct Output<'a> {
     json: bool,
     /// Whether standard output is free for the list.
     lists: bool,
-    sheet: Option<Sheet>,
+    sheet: Option<Worksheet>,
     count: u64,
 }
 
@@ -241,26 +251,24 @@ impl Output<'_> {
         }
     }
 
-    fn sheet_with_room(&mut self) -> Result<Option<&mut Sheet>, Failure> {
-        match &mut self.sheet {
-            Some(sheet) if sheet.diagrams() == MOST_DIAGRAMS => {
-                Err(format!("a sheet holds at most {MOST_DIAGRAMS} diagrams: give a --count")
-                    .into())
-            }
-            sheet => Ok(sheet.as_mut()),
-        }
+    fn sheet_with_room(&mut self) -> Result<Option<&mut Worksheet>, Failure> {
+        self.sheet.iter().try_for_each(Worksheet::require_room)?;
+        Ok(self.sheet.as_mut())
     }
 
     fn positions(&mut self, positions: &[Position], games: &mut dyn Write) -> Result<(), Failure> {
         self.count += positions.len() as u64;
-        let needs_lines = self.args.pgn.is_some() || self.sheet.is_some();
-        let metric = self.metric.unwrap_or_default();
-        for position in positions.iter().filter(|_| needs_lines) {
-            let game = Game::new(*position);
-            let query = Query::new(&game).detail(metric).limit(0);
-            let probed = Probed::look_up(self.tables, &query, Depth::Line)?;
-            self.sheet_with_room()?.into_iter().for_each(|sheet| sheet.add(&probed));
-            games.write_all(pgn(&probed, self.args.notation.get()).as_bytes())?;
+        let (tables, metric) = (self.tables, self.metric.unwrap_or_default());
+        for position in positions {
+            if let Some(sheet) = self.sheet_with_room()? {
+                sheet.add(tables, position, metric.into())?;
+            }
+            if self.args.pgn.is_some() {
+                let game = Game::new(*position);
+                let query = Query::new(&game).detail(metric).limit(0);
+                let probed = Probed::look_up(tables, &query, Depth::Line)?;
+                games.write_all(pgn(&probed, self.args.notation.get(), language()).as_bytes())?;
+            }
         }
         for some in positions.chunks(LINES_AT_ONCE).filter(|_| self.lists) {
             self.say(
@@ -301,20 +309,19 @@ pub fn run(common: &Common, args: &Args) -> Status {
     search.metric = metric.unwrap_or_default();
     let mut guard = Guard::new(common).tables(tables.path());
     let pgn_target = guard.optional(args.pgn.as_deref())?;
-    let sheet_target = guard.optional(args.sheet.as_deref())?;
+    let sheet = args.sheet.start(&mut guard, args.notation.get())?;
     if args.building.generate {
         let job = SideJob {
-            dir: tables.path(),
+            tables,
             metric,
-            rules: tables.rules(),
             needed_only: true,
             budget: args.budget.get(),
             max_positions: args.building.max_positions,
         };
         job.run(&[search.material])?;
     }
-    let lists = !pgn_target.iter().chain(&sheet_target).any(Target::is_standard);
-    let sheet = sheet_target.as_ref().map(|_| Sheet::new(args.notation.get()));
+    let lists =
+        !pgn_target.iter().any(Target::is_standard) && !sheet.iter().any(Worksheet::is_standard);
     let mut output = Output { args, tables, metric, json: common.json, lists, sheet, count: 0 };
     let mut find = |games: &mut dyn Write| {
         let found = match args.fortress {
@@ -330,13 +337,18 @@ pub fn run(common: &Common, args: &Args) -> Status {
         Some(target) => target.write(find)?,
         None => find(&mut io::sink())?,
     }
-    if let Some((target, sheet)) = sheet_target.zip(output.sheet) {
-        target.write_text(&sheet.html(args.title.as_ref().unwrap_or(&args.material)))?;
-    }
+    output.sheet.map_or(Ok(()), |sheet| sheet.finish(material_name(search.material)))?;
     if output.count == 0 {
-        remark("note: nothing in the table meets these conditions");
+        note(words!(
+            "nothing in the table meets these conditions",
+            "残局库里没有符合这些条件的局面"
+        ));
     } else if search.count.is_some_and(|wanted| output.count < wanted as u64) {
-        remark(format_args!("note: there are only {}, apart from mirror images", output.count));
+        note(words!(
+            "there are only {}, apart from mirror images",
+            "不计左右对称的，只有 {} 个",
+            output.count
+        ));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -9,8 +9,10 @@ use serde::Serialize;
 
 use super::args::{BudgetArgs, ProductArgs, RulesArg};
 use super::common::{Common, Status};
+use super::language::spoken;
 use super::output::{print, print_json};
 use super::selection::{Narrowing, Selection};
+use crate::language::words;
 use crate::xiangqi::generate::product;
 use crate::{Color, Error, Generator, Material, Metric, Progress};
 
@@ -63,9 +65,10 @@ impl Display {
     const STEPS: f64 = 10_000.0;
 
     fn new(verbose: bool) -> Self {
-        let style = ProgressStyle::with_template(
-            "{msg:18} {bar:30} {percent:>3}% of all, about {eta} left",
-        );
+        let style = ProgressStyle::with_template(&spoken(words!(
+            "{{msg:18}} {{bar:30}} {{percent:>3}}% of all, about {{eta}} left",
+            "{{msg:18}} {{bar:30}} 共 {{percent:>3}}%，还需约 {{eta}}"
+        )));
         let bar = ProgressBar::new(Self::STEPS as u64)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         Self { bar, verbose }
@@ -110,7 +113,8 @@ impl Display {
             Progress::Finished { material, done, total }
                 if self.verbose || !std::io::stderr().is_terminal() =>
             {
-                self.note(format_args!("{material}: built ({done} of {total})"));
+                let built = words!("built ({done} of {total})", "已生成（{done}/{total}）");
+                self.note(format_args!("{material}: {}", spoken(built)));
             }
             Progress::Solved { .. } | Progress::Finished { .. } => {}
         }

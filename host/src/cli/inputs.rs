@@ -1,6 +1,5 @@
 //! The files and folders of games that a command is given.
 
-use std::fmt;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,11 +8,12 @@ use same_file::Handle;
 use serde::Serialize;
 
 use super::common::Failure;
-use super::output::{is_standard, remark};
-use crate::Error;
+use super::output::{complain, is_standard, note, warn};
+use crate::language::{Translate, Words, words};
 use crate::xiangqi::notation::text::printable;
 use crate::xiangqi::notation::{ParseError, Ranks};
 use crate::xiangqi::records::{Content, Pace, Problem, Reader, Record, list_files};
+use crate::{Error, Position};
 
 /// The most files that a note names of those that were passed over.
 const MOST_NAMED: usize = 5;
@@ -27,14 +27,27 @@ pub struct Origin<'a> {
     pub input_line: Option<usize>,
 }
 
-impl fmt::Display for Origin<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let file =
-            if self.file == "-" { "standard input".to_owned() } else { printable(self.file) };
+impl Origin<'_> {
+    pub fn words(&self) -> Words {
+        let file = file_name(self.file);
         match self.input_line {
-            Some(line) => write!(f, "{file}, line {line}"),
-            None => write!(f, "{file}, game {}", self.game),
+            Some(line) => words!("{file}, line {line}", "{file:#} 第 {line} 行"),
+            None => words!("{file}, game {}", "{file:#} 第 {} 局", self.game),
         }
+    }
+
+    /// Something that is to be said of the game here, which may quote the file.
+    pub fn about(&self, said: &Words) -> Words {
+        let said = Words::new(printable(&said.to_string()), printable(&format!("{said:#}")));
+        words!("{}: {said}", "{:#}：{said:#}", self.words())
+    }
+}
+
+fn file_name(file: &str) -> Words {
+    if file == "-" {
+        words!("standard input", "标准输入")
+    } else {
+        Words::same(printable(file))
     }
 }
 
@@ -56,6 +69,12 @@ pub struct RefusalJson {
     pub fen: Option<String>,
 }
 
+impl RefusalJson {
+    pub fn new(error: &Words, position: Option<&Position>) -> Self {
+        Self { error: error.to_string(), fen: position.map(ToString::to_string) }
+    }
+}
+
 impl<'a> Origin<'a> {
     pub fn of<T>(self, object: T) -> Located<'a, T> {
         Located { origin: self, object }
@@ -68,7 +87,7 @@ impl<'a> Origin<'a> {
 
     pub fn warn<'p>(self, problems: impl IntoIterator<Item = &'p Problem>) {
         for problem in problems {
-            remark(format_args!("warning: {}: {}", self.at(problem), printable(&problem.reason)));
+            warn(self.at(problem).about(&problem.words));
         }
     }
 }
@@ -106,7 +125,7 @@ impl Inputs {
 
     fn add_folder(&mut self, folder: &Path) {
         let listing = list_files(folder);
-        listing.failures.iter().for_each(|error| remark(format_args!("error: {error}")));
+        listing.failures.iter().for_each(|error| complain(error.words()));
         let count = listing.others.len();
         if count > 0 {
             let names = listing
@@ -114,18 +133,20 @@ impl Inputs {
                 .iter()
                 .take(MOST_NAMED)
                 .map(|path| printable(&path.to_string_lossy()));
+            let names = names.collect::<Vec<_>>().join(", ");
             let more = if count > MOST_NAMED {
-                format!(" and {} more", count - MOST_NAMED)
+                words!(" and {} more", "，另有 {} 个", count - MOST_NAMED)
             } else {
-                String::new()
+                Words::default()
             };
-            remark(format_args!(
-                "note: not files of games, and passed over: {}{more}",
-                names.collect::<Vec<_>>().join(", ")
+            note(words!(
+                "not files of games, and passed over: {}{more}",
+                "不是棋谱文件，已略过：{}{more:#}",
+                names
             ));
         }
         if listing.files.is_empty() {
-            remark(format_args!("warning: {} has no files of games", folder.display()));
+            warn(words!("{} has no files of games", "{} 里没有棋谱文件", folder.display()));
         }
         self.has_folder = true;
         self.is_whole &= listing.failures.is_empty();
@@ -168,12 +189,11 @@ pub fn for_each_in(
         match entry.content {
             Content::Record(record) => visit(origin, Ok(record))?,
             Content::Unreadable(error) => visit(origin, Err(error))?,
-            Content::Note(note) => remark(format_args!("note: {origin}: {note}")),
+            Content::Note(_) => note(origin.about(&entry.words)),
         }
     }
     if is_empty {
-        let name = if file == "-" { "standard input" } else { file };
-        remark(format_args!("warning: {} has no positions", printable(name)));
+        warn(words!("{} has no positions", "{:#} 里没有局面", file_name(file)));
     }
     Ok(())
 }

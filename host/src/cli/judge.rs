@@ -3,16 +3,18 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::args::RanksArg;
+use super::args::{NotationArg, RanksArg};
 use super::common::{Common, Failure, Status, status};
 use super::inputs::{Inputs, Origin, RefusalJson, for_each_in};
-use super::output::{is_standard, print, print_json, remark};
+use super::language::spoken;
+use super::output::{complain, is_standard, print, print_json};
+use crate::language::{Words, words};
 use crate::xiangqi::notation::position::resembles_position;
-use crate::xiangqi::notation::text::{fold, printable};
+use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::{ParseError, parse_game_with};
 use crate::xiangqi::records::{Content, Pace, Reader, Record};
 use crate::xiangqi::report::{VerdictJson, verdict_text};
-use crate::{Game, Rulebook};
+use crate::{Game, Position, Rulebook};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum BookName {
@@ -34,6 +36,8 @@ pub struct Args {
     rules: BookName,
     #[command(flatten)]
     ranks: RanksArg,
+    #[command(flatten)]
+    pub notation: NotationArg,
 }
 
 /// Whether the arguments name files. A FEN has a `-` among its words too, but not as its first.
@@ -59,7 +63,7 @@ impl Judge {
     fn typed(&self, game: &Game) -> Status {
         match self.json {
             true => print_json(&VerdictJson::new(game, self.book))?,
-            false => print(verdict_text(game, self.book))?,
+            false => print(spoken(verdict_text(game, self.book)))?,
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -72,25 +76,34 @@ impl Judge {
         let record = match record {
             Ok(record) => record,
             Err(error) => {
-                return self.refuse(origin, RefusalJson { error: error.to_string(), fen: None });
+                return self.refuse(origin, &error.words(), None);
             }
         };
         origin.warn(record.problems().iter().filter(|problem| !problem.cuts_main_line));
         if let Some(cut) = record.cut() {
-            let refusal =
-                RefusalJson { error: cut.reason.clone(), fen: Some(record.start().to_string()) };
-            return self.refuse(origin.at(cut), refusal);
+            return self.refuse(origin.at(cut), &cut.words, Some(record.start()));
         }
         let game = record.main_line();
         Ok(match self.json {
             true => print_json(&origin.of(VerdictJson::new(&game, self.book))),
-            false => print(format_args!("{origin}: {}", verdict_text(&game, self.book))),
+            false => print(spoken(words!(
+                "{}: {}",
+                "{:#}：{:#}",
+                origin.words(),
+                verdict_text(&game, self.book)
+            ))),
         }?)
     }
 
-    fn refuse(&mut self, origin: Origin<'_>, refusal: RefusalJson) -> Result<(), Failure> {
+    fn refuse(
+        &mut self,
+        origin: Origin<'_>,
+        error: &Words,
+        position: Option<&Position>,
+    ) -> Result<(), Failure> {
         self.all_good = false;
-        remark(format_args!("error: {origin}: {}", printable(&refusal.error)));
+        complain(origin.about(error));
+        let refusal = RefusalJson::new(error, position);
         Ok(if self.json { print_json(&origin.of(refusal)) } else { Ok(()) }?)
     }
 }

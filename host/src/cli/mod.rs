@@ -14,6 +14,7 @@ mod find;
 mod generate;
 mod inputs;
 mod judge;
+mod language;
 mod output;
 mod pack;
 mod plan;
@@ -29,6 +30,7 @@ mod stats;
 mod summary;
 mod target;
 mod verify;
+mod worksheet;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -39,6 +41,8 @@ pub use bearoff::{
 use clap::{CommandFactory, Parser, Subcommand};
 pub use common::usual_dir;
 use common::{Common, Status, describe};
+
+use crate::notation::Notation;
 
 /// Exact endgame databases: xiangqi tablebases and backgammon bearoff databases.
 #[derive(Parser)]
@@ -86,8 +90,22 @@ enum Command {
     Bearoff(bearoff::Command),
 }
 
+impl Command {
+    /// How it is to write moves, if it writes any.
+    fn notation(&self) -> Option<Notation> {
+        match self {
+            Self::Probe(args) => Some(args.question.notation.get()),
+            Self::Annotate(args) => Some(args.notation.get()),
+            Self::Find(args) => Some(args.notation.get()),
+            Self::Judge(args) => Some(args.notation.get()),
+            _ => None,
+        }
+    }
+}
+
 fn run(cli: Cli) -> Status {
     let common = &cli.common;
+    language::choose(cli.command.notation());
     match cli.command {
         Command::Generate(args) => generate::run(common, &args),
         Command::Plan(args) => plan::run(common, &args),
@@ -130,7 +148,7 @@ pub fn main_with(mut arguments: Vec<OsString>) -> ExitCode {
         Ok(status) => status,
         Err(failure) if output::reader_has_gone(&failure) => ExitCode::SUCCESS,
         Err(failure) => {
-            output::remark(format_args!("error: {}", describe(&failure)));
+            output::complain(describe(&failure));
             ExitCode::FAILURE
         }
     }

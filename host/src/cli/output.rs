@@ -1,13 +1,15 @@
 //! Writing to standard output and standard error.
 
-use super::common::Failure;
 use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
 
+use super::common::Failure;
+use super::language::spoken;
 use crate::Error;
 use crate::json::to_json;
+use crate::language::{Words, words};
 
 /// Whether a path is `-`, which stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
@@ -53,4 +55,24 @@ pub fn reader_has_gone(failure: &Failure) -> bool {
 /// Writes a line to standard error. The work goes on whether or not anyone reads it.
 pub fn remark(text: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Something that has gone wrong, as a line for people.
+pub fn error_line(words: Words) -> String {
+    spoken(words!("error: {words}", "错误：{words:#}"))
+}
+
+/// Says on standard error that something has gone wrong.
+pub fn complain(words: Words) {
+    remark(error_line(words));
+}
+
+/// Says that something may not be as the user meant.
+pub fn warn(words: Words) {
+    remark(spoken(words!("warning: {words}", "警告：{words:#}")));
+}
+
+/// Says something that is only worth knowing.
+pub fn note(words: Words) {
+    remark(spoken(words!("note: {words}", "提示：{words:#}")));
 }

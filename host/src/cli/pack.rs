@@ -97,7 +97,6 @@ pub fn run(common: &Common, args: &Args) -> Status {
 
     let mut lines = add_bearoff(&mut packer, &bearoff)?;
     if has_xiangqi {
-        let dir = common.dir()?;
         let tables = args.budget.limit(common.tables(&args.rules)?);
         if whole_folder {
             named = usable(&tables, metric)?;
@@ -105,9 +104,8 @@ pub fn run(common: &Common, args: &Args) -> Status {
         named = args.narrowing.keep(&named);
         if args.generate && !whole_folder {
             let job = SideJob {
-                dir: &dir,
+                tables: &tables,
                 metric,
-                rules: tables.rules(),
                 needed_only: args.narrowing.needed_only,
                 budget: args.budget.get(),
                 max_positions: args.narrowing.max_positions,

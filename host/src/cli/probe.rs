@@ -8,10 +8,13 @@ use super::args::RanksArg;
 use super::batch::{At, Batch};
 use super::common::{Common, Status, status};
 use super::inputs::Inputs;
-use super::output::{is_standard, print, remark};
+use super::language::language;
+use super::output::{is_standard, note, print, warn};
 use super::prober::{Prober, Question};
 use super::target::{Guard, Target};
+use super::worksheet::{SheetArgs, Worksheet, mixed_title};
 use crate::json::to_json;
+use crate::language::material_name;
 use crate::xiangqi::notation::parse_game_with;
 use crate::xiangqi::report::{pgn, svg};
 
@@ -24,13 +27,15 @@ pub struct Args {
     #[arg(long, value_name = "PATH", num_args = 1..)]
     batch: Vec<PathBuf>,
     #[command(flatten)]
-    question: Question,
+    pub question: Question,
     /// Write the best line as PGN (- for standard output, in place of the answer)
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     /// Draw the position and its best move as SVG (- for standard output, in place of the answer)
     #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    sheet: SheetArgs,
     /// Which positions of a batch's games to answer
     #[arg(long, value_enum, default_value = "start", conflicts_with = "position")]
     at: At,
@@ -43,6 +48,7 @@ fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
     let pgn_target = guard.optional(args.pgn.as_deref())?;
     let svg_target = guard.optional(args.svg.as_deref())?;
     let notation = prober.notation();
+    let sheet = args.sheet.start(&mut guard, notation)?;
     let game = parse_game_with(&args.position.join(" "), args.ranks.get())?;
     let position = *game.position();
     let probed = prober.probe(&game);
@@ -53,20 +59,26 @@ fn single(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
     }
     let probed = probed?;
     if let Some(target) = &pgn_target {
-        target.write_text(&pgn(&probed, notation))?;
+        target.write_text(&pgn(&probed, notation, language()))?;
     }
-    if !pgn_target.iter().chain(&svg_target).any(Target::is_standard) {
+    let only_files = pgn_target.iter().chain(&svg_target).any(Target::is_standard)
+        || sheet.as_ref().is_some_and(Worksheet::is_standard);
+    if let Some(mut sheet) = sheet {
+        sheet.add(&prober.tablebase, &position, prober.detail())?;
+        sheet.finish(material_name(position.material()))?;
+    }
+    if !only_files {
         print(if common.json {
             to_json(&prober.json(&probed)) + "\n"
         } else {
-            probed.page(notation)
+            probed.page(notation, language())
         })?;
     }
     if let Some(warning) = prober.warning(&probed) {
-        remark(format_args!("warning: {warning}"));
+        warn(warning);
     }
     if let Some(advice) = prober.advice(&probed) {
-        remark(format_args!("note: {advice}"));
+        note(advice);
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -78,12 +90,16 @@ fn batch(common: &Common, args: &Args, prober: &Prober<'_>) -> Status {
     }
     let mut guard = Guard::new(common).reading(&inputs.files).tables(prober.tablebase.path());
     let target = guard.optional(args.pgn.as_deref())?;
-    let only_games = target.as_ref().is_some_and(Target::is_standard);
-    let mut batch = Batch::new(prober, args.at, common.json, only_games);
+    let sheet = args.sheet.start(&mut guard, prober.notation())?;
+    let only_files =
+        target.iter().any(Target::is_standard) || sheet.iter().any(Worksheet::is_standard);
+    let mut batch = Batch::new(prober, args.at, common.json, only_files);
+    batch.sheet = sheet;
     match target {
         Some(target) => target.write(|games| batch.run(&inputs, args.ranks.get(), games))?,
         None => batch.run(&inputs, args.ranks.get(), &mut io::sink())?,
     }
+    batch.sheet.map_or(Ok(()), |sheet| sheet.finish(mixed_title()))?;
     status(batch.all_good && inputs.is_whole)
 }
 

@@ -5,6 +5,7 @@ use canju_core::xiangqi::probe::MOVE_LIMIT;
 use super::args::{BudgetArgs, LimitArg, MetricArg, NotationArg, RulesArg, cache_within};
 use super::common::{Common, Failure};
 use super::side_job::{GenerateArgs, SideJob};
+use crate::language::{Words, words};
 use crate::remedy::Build;
 use crate::xiangqi::limit::Reason;
 use crate::xiangqi::notation::Notation;
@@ -24,7 +25,7 @@ pub struct Question {
     #[command(flatten)]
     metric: MetricArg,
     #[command(flatten)]
-    notation: NotationArg,
+    pub notation: NotationArg,
     #[command(flatten)]
     rules: RulesArg,
     #[command(flatten)]
@@ -64,9 +65,8 @@ impl<'a> Prober<'a> {
             budget.memory = budget.memory.map(|memory| memory - cache_within(memory));
         }
         let job = SideJob {
-            dir: self.tablebase.path(),
+            tables: &self.tablebase,
             metric,
-            rules: self.tablebase.rules(),
             needed_only: true,
             budget,
             max_positions: self.args.building.max_positions,
@@ -77,7 +77,7 @@ impl<'a> Prober<'a> {
         })
     }
 
-    fn detail(&self) -> Detail {
+    pub fn detail(&self) -> Detail {
         Detail::of(self.args.metric.chosen())
     }
 
@@ -122,7 +122,8 @@ impl<'a> Prober<'a> {
             self.build(game.position(), metric)?;
             Ok(self.look_up(game)?)
         } else {
-            Err(format!("{} (or add --generate)", error.with_remedy()).into())
+            Err(words!("{} (or add --generate)", "{:#}（或者加 --generate）", error.explained())
+                .into())
         }
     }
 
@@ -131,17 +132,21 @@ impl<'a> Prober<'a> {
     }
 
     /// A long win is warned of even when its line was not asked for, if the line can be had.
-    pub fn warning(&self, probed: &Probed) -> Option<String> {
+    pub fn warning(&self, probed: &Probed) -> Option<Words> {
         probed.ranking.limit().is_none().then_some(())?;
         let line = probed.line().or_else(|| {
             probed.ranking.table().plies().filter(|&plies| plies >= MOVE_LIMIT)?;
             self.tablebase.line(&probed.position, probed.ranking.metric()?).ok()
         })?;
-        Some(probed.warning(&line)? + "; --limit says whether it is")
+        let warning = probed.warning(&line)?;
+        Some(words!(
+            "{warning}; leave out --limit 0 to see whether it is",
+            "{warning:#}；去掉 --limit 0 即可确定"
+        ))
     }
 
     /// How to get the tables that would settle an unknown verdict.
-    pub fn advice(&self, probed: &Probed) -> Option<String> {
+    pub fn advice(&self, probed: &Probed) -> Option<Words> {
         let rules = match probed.ranking.limit()?.1 {
             _ if probed.is_bare && !probed.is_limit_named || probed.ranking.is_study() => {
                 return None;
@@ -153,6 +158,10 @@ impl<'a> Prober<'a> {
         let tables = Some(self.tablebase.path()).filter(|path| !path.is_file());
         let material = probed.position.material().canonical();
         let build = Build { material, metric: Some(Metric::Dtc), rules, tables: Some(tables?) };
-        Some(format!("one more table would tell more: {}", build.advice()))
+        Some(words!(
+            "one more table would tell more: {}",
+            "再有一个残局库就能知道得更多：{:#}",
+            build.advice()
+        ))
     }
 }

@@ -8,10 +8,9 @@ use indicatif::HumanCount;
 
 use super::common::Failure;
 use super::inputs::Inputs;
-use super::output::remark;
+use super::output::{remark, warn};
 use crate::xiangqi::generate::{Cost, Scope, Under};
 use crate::xiangqi::notation;
-use crate::xiangqi::notation::text::printable;
 use crate::xiangqi::records::Pace;
 use crate::{Generator, Material};
 
@@ -47,9 +46,7 @@ pub fn materials_in(inputs: &Inputs, narrowing: &Narrowing) -> Result<Vec<Materi
                     record.nodes().iter().map(|node| node.position().material().canonical()),
                 );
             }
-            Err(error) => {
-                remark(format_args!("warning: {origin}: {}", printable(&error.to_string())))
-            }
+            Err(error) => warn(origin.about(&error.words())),
         }
         Ok(())
     })?;

@@ -1,17 +1,18 @@
 //! Tables that a command builds on the way to something else. A large job never starts unasked.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::HumanCount;
 
 use super::common::Failure;
+use super::language::spoken;
 use super::selection::{USUAL_MAX_POSITIONS, parse_count};
+use crate::language::{Words, words};
 use crate::remedy::Build;
 use crate::xiangqi::generate::{Cost, PlanCost};
 use crate::xiangqi::work::Budget;
-use crate::{Generator, Material, Metric, Rules};
+use crate::{Generator, Material, Metric, Tablebase};
 
 /// The `--generate` and `--max-positions` options.
 #[derive(clap::Args)]
@@ -33,13 +34,13 @@ pub fn never_ask() {
 }
 
 /// Whether the user is at a terminal, and says yes.
-fn is_agreed(question: &str) -> bool {
+fn is_agreed(question: Words) -> bool {
     let is_there = io::stdin().is_terminal() && io::stderr().is_terminal();
     if !is_there || !MAY_ASK.load(Ordering::Relaxed) {
         return false;
     }
     let mut answer = String::new();
-    let _ = write!(io::stderr(), "{question} [y/N] ");
+    let _ = write!(io::stderr(), "{} [y/N] ", spoken(question));
     let _ = io::stdin().read_line(&mut answer);
     let is_yes = ["y", "yes", "是"].contains(&answer.trim().to_lowercase().as_str());
     MAY_ASK.store(is_yes, Ordering::Relaxed);
@@ -48,10 +49,10 @@ fn is_agreed(question: &str) -> bool {
 
 /// How the missing tables are to be built.
 pub struct SideJob<'a> {
-    pub dir: &'a Path,
+    /// New tables go into its first folder.
+    pub tables: &'a Tablebase,
     /// `None` for results alone.
     pub metric: Option<Metric>,
-    pub rules: Rules,
     pub needed_only: bool,
     pub budget: Budget,
     /// The user's own limit, which is not questioned.
@@ -61,18 +62,15 @@ pub struct SideJob<'a> {
 impl SideJob<'_> {
     /// Builds what is missing of these materials, unless one of the tables is over the limit.
     pub fn run(&self, materials: &[Material]) -> Result<(), Failure> {
-        let build = |material| Build {
-            material,
-            metric: self.metric,
-            rules: self.rules,
-            tables: Some(self.dir),
-        };
+        let (dir, rules) = (self.tables.path(), self.tables.rules());
+        let build = |material| Build { material, metric: self.metric, rules, tables: Some(dir) };
         // Such a material can have a million smaller ones, too many to plan.
         let is_hopeless = |it: &&Material| !it.is_dead_draw() && Cost::positions_of(**it).is_none();
         if let Some(&material) = materials.iter().find(is_hopeless) {
             return Err(build(material).advice().into());
         }
-        let generator = Generator::new(self.dir).rules(self.rules).distances(self.metric);
+        let generator =
+            Generator::new(dir).and(self.tables.other_paths()).rules(rules).distances(self.metric);
         let generator = generator.needed_only(self.needed_only).budget(self.budget.clone());
         let mut jobs = generator.plan(materials)?;
         jobs.retain(|job| !job.is_built());
@@ -80,20 +78,31 @@ impl SideJob<'_> {
         let largest = jobs.iter().max_by_key(|job| job.positions());
         if let Some(largest) = largest.filter(|job| job.positions() > most) {
             let positions = largest.positions();
-            let estimate = format!(
+            let estimate = words!(
                 "{} has {} positions, which is over {}: {}",
+                "{} 有 {} 个局面，超过了 {}：{:#}",
                 largest.material(),
                 HumanCount(positions),
                 HumanCount(most),
-                PlanCost(&jobs)
+                PlanCost(&jobs).words()
             );
-            if self.max_positions.is_some() || !is_agreed(&format!("{estimate}. Go ahead?")) {
+            if self.max_positions.is_some()
+                || !is_agreed(words!("{estimate}. Go ahead?", "{estimate:#}。继续吗？"))
+            {
                 let option = format!("--max-positions {}", rounded_up(positions));
                 let advice = match materials {
-                    &[material] => format!("run `{}`, or give {option}", build(material).command()),
-                    _ => format!("give {option}"),
+                    &[material] => words!(
+                        "run `{}`, or give {option}",
+                        "运行 `{}`，或者加 {option}",
+                        build(material).command()
+                    ),
+                    _ => words!("give {option}", "加 {option}"),
                 };
-                return Err(format!("{estimate}. To go ahead, {advice}").into());
+                return Err(words!(
+                    "{estimate}. To go ahead, {advice}",
+                    "{estimate:#}。如要继续，请{advice:#}"
+                )
+                .into());
             }
         }
         Ok(super::generate::build(generator, materials)?)

@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use indicatif::HumanCount;
 use serde::Serialize;
 
+use super::language::spoken;
+use crate::language::words;
+use crate::records::Record;
 use crate::xiangqi::generate::Cost;
 use crate::xiangqi::study::{Annotation, Mark};
 use crate::{Material, Value};
@@ -20,8 +23,13 @@ pub struct Counts {
     pub unreadable: usize,
     /// Those whose main line enters the tables.
     pub covered: usize,
+    /// These two count those of main lines and of variations together.
     blunders: usize,
     games_with_blunders: usize,
+    main_line_blunders: usize,
+    games_with_main_line_blunders: usize,
+    /// A book shows most of these on purpose.
+    variation_blunders: usize,
     wrong_results: usize,
 }
 
@@ -55,11 +63,17 @@ pub struct SummaryJson {
 }
 
 impl Summary {
-    pub fn add(&mut self, file: &str, annotation: &Annotation<Value>) {
-        let blunders = annotation.notes.iter().filter(|note| note.mark == Mark::Blunder).count();
+    pub fn add(&mut self, file: &str, record: &Record, annotation: &Annotation<Value>) {
+        let blunders = || annotation.notes.iter().filter(|note| note.mark == Mark::Blunder);
+        let all = blunders().count();
+        let on_main_line =
+            blunders().filter(|it| record.nodes()[it.node].is_on_main_line()).count();
         self.counts.covered += usize::from(annotation.enters.is_some());
-        self.counts.blunders += blunders;
-        self.counts.games_with_blunders += usize::from(blunders > 0);
+        self.counts.blunders += all;
+        self.counts.games_with_blunders += usize::from(all > 0);
+        self.counts.main_line_blunders += on_main_line;
+        self.counts.games_with_main_line_blunders += usize::from(on_main_line > 0);
+        self.counts.variation_blunders += all - on_main_line;
         self.counts.wrong_results += usize::from(annotation.wrong_result.is_some());
         if self.file != file {
             file.clone_into(&mut self.file);
@@ -99,40 +113,47 @@ impl Summary {
     }
 
     pub fn text(&self) -> String {
-        let Counts {
-            files,
-            games,
-            unreadable,
-            covered,
-            blunders,
-            games_with_blunders,
-            wrong_results,
-        } = self.counts;
+        let counts = &self.counts;
         let rows = [
-            ("files", files),
-            ("games", games),
-            ("not read to their end", unreadable),
-            ("that enter the tables", covered),
-            ("with a wrong stated result", wrong_results),
-            ("with blunders", games_with_blunders),
-            ("blunders in all", blunders),
+            (counts.files, words!("files", "个文件")),
+            (counts.games, words!("games", "局棋")),
+            (counts.unreadable, words!("not read to their end", "局没有读完")),
+            (counts.covered, words!("that enter the tables", "局进入残局库")),
+            (counts.wrong_results, words!("with a wrong stated result", "局所注的结果有误")),
+            (
+                counts.games_with_main_line_blunders,
+                words!("with blunders in the main line", "局的主线有败着"),
+            ),
+            (counts.main_line_blunders, words!("blunders in main lines", "步败着在主线里")),
+            (
+                counts.variation_blunders,
+                words!(
+                    "blunders in variations, which may show them on purpose",
+                    "步败着在变着里，可能是有意示错"
+                ),
+            ),
         ];
-        let mut text = "\nSummary\n".to_owned();
-        text.extend(
-            rows.map(|(name, count)| {
-                format!("{:>9}  {name}\n", HumanCount(count as u64).to_string())
-            }),
-        );
+        let mut text = spoken(words!("\nSummary\n", "\n汇总\n"));
+        text.extend(rows.map(|(count, name)| {
+            format!("{:>9}  {}\n", HumanCount(count as u64).to_string(), spoken(name))
+        }));
         let ranked = self.ranked();
         if !ranked.is_empty() {
-            text += &format!("\n{:<20}{:>7}{:>22}\n", "missing table", "files", "positions");
+            text += &spoken(words!(
+                "\nmissing table         files             positions\n",
+                "\n缺少的残局库         文件数                局面数\n"
+            ));
         }
         for MissingJson { material, files, positions } in ranked.iter().take(MOST_LISTED) {
             text +=
                 &format!("{material:<20}{files:>7}{:>22}\n", HumanCount(*positions).to_string());
         }
         if ranked.len() > MOST_LISTED {
-            text += &format!("and {} more, which --json lists\n", ranked.len() - MOST_LISTED);
+            text += &spoken(words!(
+                "and {} more, which --json lists\n",
+                "另有 {} 个，--json 会全部列出\n",
+                ranked.len() - MOST_LISTED
+            ));
         }
         text
     }

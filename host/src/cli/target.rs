@@ -10,6 +10,7 @@ use same_file::Handle;
 use super::common::{Common, Failure};
 use super::output::is_standard;
 use crate::Error;
+use crate::language::{Words, words};
 use crate::store::{self, destination, folder_of, write_atomically};
 
 /// What a command reads, and the targets that it has been given so far.
@@ -35,7 +36,12 @@ pub enum Target {
     New(PathBuf),
 }
 
-const EXISTS: &str = "it exists already; name another file, or add --force to replace it";
+fn exists_already() -> Words {
+    words!(
+        "it exists already; name another file, or add --force to replace it",
+        "文件已存在；请换一个文件名，或者加 --force 覆盖它"
+    )
+}
 
 /// A plain file's identity. Anything else has none, since opening a pipe would wait for ever.
 fn identity(path: &Path) -> Option<Handle> {
@@ -93,8 +99,13 @@ impl Guard {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Ok(Target::Stream(path.to_owned()));
         }
-        let refuse = |reason: String| {
-            Err(format!("cannot write {}: {reason}; name another file", path.display()).into())
+        let refuse = |reason: Words| {
+            Err(words!(
+                "cannot write {}: {reason}; name another file",
+                "无法写入 {}：{reason:#}；请换一个文件名",
+                path.display()
+            )
+            .into())
         };
         let place = resolved(path);
         let file = identity(&place);
@@ -105,15 +116,22 @@ impl Guard {
         };
         if let Some(input) = self.inputs.iter().filter(|_| place.exists()).find(is_same) {
             let name = if is_standard(input) { Path::new("standard input") } else { input };
-            return refuse(format!("it would overwrite {}, which is being read", name.display()));
+            return refuse(words!(
+                "it would overwrite {}, which is being read",
+                "这会覆盖正在读取的 {}",
+                name.display()
+            ));
         }
         if self.table_folders.iter().any(|dir| dir == folder_of(&place))
             && store::table_named(&place).is_some()
         {
-            return refuse("that name is for a table of its folder".to_owned());
+            return refuse(words!(
+                "that name is for a table of its folder",
+                "这是该文件夹里残局库的文件名"
+            ));
         }
         if self.outputs.iter().any(|output| is_same(&output)) {
-            return refuse("another option writes the same file".to_owned());
+            return refuse(words!("another option writes the same file", "另一个选项也写这个文件"));
         }
         // Such as /dev/stdout, when that has been sent to a file.
         if file.is_some() && Handle::stdout().ok() == file {
@@ -121,7 +139,13 @@ impl Guard {
         }
         let may_replace = self.force || (self.is_renewable)(&place);
         if place.exists() && !may_replace {
-            return Err(format!("cannot write {}: {EXISTS}", path.display()).into());
+            return Err(words!(
+                "cannot write {}: {}",
+                "无法写入 {}：{:#}",
+                path.display(),
+                exists_already()
+            )
+            .into());
         }
         self.outputs.push(place);
         Ok(if may_replace { Target::File(path.to_owned()) } else { Target::New(path.to_owned()) })
@@ -160,7 +184,7 @@ impl Target {
             // Somebody may have saved a file there while this one was being made.
             Self::New(_) => write_atomically(path, |file| {
                 fill(file)?;
-                if path.exists() { Err(io::Error::other(EXISTS)) } else { Ok(()) }
+                if path.exists() { Err(io::Error::other(exists_already())) } else { Ok(()) }
             }),
             _ => (File::create(path).and_then(|mut file| fill(&mut file)))
                 .map_err(Error::io("write", path)),

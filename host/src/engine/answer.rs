@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::dialect::{Dialect, Protocol, Score, say};
 use crate::xiangqi::limit::Verdict;
-use crate::xiangqi::report::{RESULTS_ALONE, limit_clause};
+use crate::xiangqi::report::{limit_clause, results_alone};
 use crate::{Advice, Choice, Error, Game, Metric, Move, Outcome, Query, Tablebase, Wdl};
 
 /// With distances to conversion a win has no known mate, and scores this less its plies.
@@ -71,7 +71,7 @@ impl Found<'_> {
     /// Tells the GUI of the best `count` among the allowed moves, and returns the first.
     pub fn report(self, allowed: &[Move], count: u32, gui: &Dialect) -> Option<Move> {
         if self.advice.lacks_distances() {
-            say(gui.message(RESULTS_ALONE));
+            say(gui.message(results_alone()));
         }
         if let Some((limit, reason)) =
             self.advice.limit().filter(|it| it.1.verdict() != Verdict::Holds)

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::moves::{fen, named};
 use super::{Failure, Question};
 use crate::json::{strings, to_json};
+use crate::language::Language;
 use crate::xiangqi::generate::Cost;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::{Content, OWN_REMARK, Reader, Record};
@@ -158,7 +159,8 @@ pub fn pgn(question: &Question<'_>) -> Result<String, Failure> {
     for record in question.records() {
         count(&mut positions, &record)?;
         let annotation = &question.annotate(&record)?;
-        text += &Annotated { record: &record, annotation, notation: question.notation() }.pgn();
+        let (notation, language) = (question.notation(), Language::of(question.notation()));
+        text += &Annotated { record: &record, annotation, notation, language }.pgn();
     }
     Ok(Value::from_iter([("pgn", text)]).to_string())
 }

@@ -130,6 +130,9 @@ impl Question<'_> {
         let mut has_trap = advice.moves().iter().any(|choice| choice.repeats);
         set_outcome(view, advice.value());
         view["metric"] = metric_name(advice.metric()).into();
+        if advice.lacks_distances() {
+            view["distances"] = self.missing(position.material().canonical(), self.metric());
+        }
 
         if let Some(&best) = advice.moves().first() {
             view["reply"] = best.mv.to_string().into();

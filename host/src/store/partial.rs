@@ -17,8 +17,6 @@ use super::lock::{self, Attempt, Lock};
 use crate::Error;
 
 const PREFIX: &str = ".canju.";
-/// Release 0.1.0 had no leases, and locked the unfinished file itself.
-const RELEASE_PREFIX: &str = ".canju-";
 const PARTIAL: &str = "partial";
 const LEASE: &str = "lease";
 
@@ -113,13 +111,6 @@ pub(crate) fn sweep(dir: &Path) {
             Some(PARTIAL) if is_leased_name(&name) => {
                 let is_orphan = path.with_extension(LEASE).try_exists().is_ok_and(|exists| !exists);
                 if is_orphan {
-                    remove(&path);
-                }
-            }
-            Some(PARTIAL) if is_plain_file && name.starts_with(RELEASE_PREFIX) => {
-                // Its writer took the lock before it wrote anything.
-                let has_begun = entry.metadata().is_ok_and(|found| found.len() > 0);
-                if let Some(_held) = take_from_the_dead(&path, has_begun) {
                     remove(&path);
                 }
             }

@@ -153,7 +153,17 @@ impl Tablebase {
         query: &Query<'_, G>,
     ) -> Result<bool, Error> {
         let Some(plies) = query.limit.filter(|_| clock == 0) else { return Ok(false) };
-        match self.judge(start, false).and_then(|mut it| it.is_study(start, plies, query.effort)) {
+        let is_study = || {
+            if self.judge(start, false)?.is_study(start, plies, query.effort)? {
+                return Ok(true);
+            } else if !self.rules().has_fouls(start.material()) {
+                return Ok(false);
+            }
+            // The loser's checks can make a win longer than its distance.
+            let ranking = self.rank(&query.about(&Game::new(*start)), Some(false), false)?;
+            Ok(ranking.value().wdl() != ranking.table().wdl())
+        };
+        match is_study() {
             Err(Error::MissingTable { .. } | Error::NoSuchTable(_)) => Ok(false),
             is_study => is_study,
         }

@@ -1,12 +1,9 @@
 //! Xiangqi tablebases: generating, probing and proving them.
-//!
-//! Everything here is at the crate's root too.
 
 mod advice;
 mod analysis;
 mod budget;
 mod game;
-#[doc(hidden)]
 pub mod generate;
 pub mod limit;
 mod line;
@@ -14,12 +11,10 @@ pub mod notation;
 mod notebook;
 mod query;
 pub mod records;
-#[doc(hidden)]
 pub mod report;
 pub mod study;
 mod tablebase;
 mod verify;
-#[doc(hidden)]
 pub mod work;
 
 pub use advice::Advice;

@@ -29,9 +29,9 @@ fn refused(
     change: impl FnOnce(&mut Forgery, &Tablebase),
 ) -> (Position, String) {
     let mut forgery = Forgery::read_under(dir, material, Metric::Dtm, rules);
-    change(&mut forgery, &Tablebase::open_under(dir, rules).unwrap());
+    change(&mut forgery, &Tablebase::open(dir).unwrap().under(rules));
     forgery.write_results(dir, rules);
-    match Tablebase::open_under(dir, rules).unwrap().verify(material.parse().unwrap()) {
+    match Tablebase::open(dir).unwrap().under(rules).verify(material.parse().unwrap()) {
         Err(Error::Wrong { position: Some(position), reason, metric: None, .. }) => {
             (*position, reason)
         }
@@ -48,7 +48,7 @@ fn caught(
 ) -> String {
     let truth = Forgery::read_under(dir, material, Metric::Dtm, rules);
     let (position, reason) = refused(dir, material, rules, change);
-    let stored = Tablebase::open_under(dir, rules).unwrap().wdl(&position).unwrap();
+    let stored = Tablebase::open(dir).unwrap().under(rules).wdl(&position).unwrap();
     assert_ne!(stored, truth.wdl(&position), "{position} {reason}");
     reason
 }

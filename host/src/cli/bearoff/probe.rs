@@ -165,9 +165,10 @@ impl Probe {
                 match report {
                     Ok(report) if as_json => to_json(&ProbeJson::new(&report)),
                     Ok(report) => text::line(&report),
-                    Err(error) if as_json => {
-                        to_json(&ErrorJson { error: describe(&error), input_line: number })
-                    }
+                    Err(error) if as_json => to_json(&ErrorJson {
+                        error: describe(&error).to_string(),
+                        input_line: number,
+                    }),
                     Err(error) => format!("error: line {number}: {}", describe(&error)),
                 } + "\n",
             )?;

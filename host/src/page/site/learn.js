@@ -78,7 +78,8 @@ export const chosenDrill = () => ({
 function endingRow({ name, book, claim, fen, material, positions, result, plies }) {
   const text = words();
   const winner = result === "win" ? turnOf(fen) : opponent(turnOf(fen));
-  const value = result === "draw" ? text.drawn : result ? text.wins(winner, plies ?? 0) : text.unsolved(positions);
+  const win = typeof plies === "number" ? text.wins(winner, plies) : text.winsBare(winner);
+  const value = result === "draw" ? text.drawn : result ? win : text.unsolved(positions);
   const differs = result && claim.startsWith("win") === (result === "draw");
   const about = [text.describe(material), text.books[book], differs ? text.bookDiffers : ""];
   const row = button(

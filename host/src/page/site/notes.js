@@ -66,5 +66,9 @@ export function notes() {
   // A file's own note offers the table that marks most of its moves.
   const isSaidElsewhere = solving || failure?.refusal.trouble || (mode === "file" && state.study);
   if (view.trouble && !view.end && !isSaidElsewhere) all.push(troubleNote(view.trouble, refresh));
-  return [...all, ...ruleNotes(view)];
+  all.push(...ruleNotes(view));
+  if (view.distances?.kind === "missing" && !view.end && !isSaidElsewhere) {
+    all.push(troubleNote({ ...view.distances, hasResults: true }, refresh));
+  }
+  return all;
 }

@@ -73,12 +73,8 @@ export function troubleNote(trouble, retry, hasFailed = false) {
   }
   const sum = (/** @type {"positions" | "bytes"} */ field) =>
     trouble.jobs.reduce((total, job) => total + job[field], 0);
-  const cost = text.cost(
-    trouble.material,
-    trouble.jobs.length,
-    sum("bytes"),
-    sum("positions") * backend.secondsPerPosition,
-  );
+  const lack = trouble.hasResults ? text.noDistances(trouble.material) : text.noResults(trouble.material);
+  const cost = lack + text.cost(trouble.jobs.length, sum("bytes"), sum("positions") * backend.secondsPerPosition);
   const fits = trouble.jobs.every((job) => job.positions <= state.most);
   if (!fits || hasFailed) return note("bad", cost, " ", ...commands(trouble), row(action(text.retry, retry)));
   const label = backend.storage ? text.solveHere : text.solveOnServer;

@@ -225,11 +225,13 @@ export const en = {
   refusal: (/** @type {Refusal} */ { error }) => error.replace(/^./, (first) => first.toUpperCase()),
   refutation: (/** @type {string} */ moves) => `The refutation: ${moves}.`,
   better: (/** @type {string} */ move) => `Better was ${move}.`,
-  /** @param {string} material @param {number} tables @param {number} bytes @param {number} seconds */
-  cost(material, tables, bytes, seconds) {
+  noResults: (/** @type {string} */ material) => `${material} has not been solved yet. `,
+  noDistances: (/** @type {string} */ material) => `The distances of ${material} can be added. `,
+  /** @param {number} tables @param {number} bytes @param {number} seconds */
+  cost(tables, bytes, seconds) {
     const [number, unit] = roughly(seconds);
     const time = count(number, ["second", "minute", "hour", "day"][unit]);
-    return `${material} has not been solved yet. It takes ${count(tables, "table")}, about ${size(bytes)} and about ${time}.`;
+    return `It takes ${count(tables, "table")}, about ${size(bytes)} and about ${time}.`;
   },
   solving: (/** @type {string} */ material) => `Solving ${material}…`,
   winIt: (/** @type {Side} */ side) => `${SIDES[side]} to play and win.`,

@@ -205,9 +205,11 @@ export const zh = {
   refusal: ({ error, illegal }) => (illegal ? ILLEGAL[illegal.kind](illegal) : `无法读取：${error}`),
   refutation: (moves) => `对方可走：${moves}。`,
   better: (move) => `应走${move}。`,
-  cost(name, tables, bytes, seconds) {
+  noResults: (name) => `${material(name)}尚未计算。`,
+  noDistances: (name) => `${material(name)}的步数可以补算。`,
+  cost(tables, bytes, seconds) {
     const [number, unit] = roughly(seconds);
-    return `${material(name)}尚未计算。需要 ${tables} 个残局库，约 ${size(bytes)}，用时约 ${number} ${["秒", "分钟", "小时", "天"][unit]}。`;
+    return `需要 ${tables} 个残局库，约 ${size(bytes)}，用时约 ${number} ${["秒", "分钟", "小时", "天"][unit]}。`;
   },
   solving: (name) => `正在计算${material(name)}…`,
   winIt: (side) => `${FANG[side]}先走，取胜。`,

@@ -27,6 +27,8 @@ export interface Missing {
   material: string;
   metric: Metric;
   command: string;
+  /** Whether only its distances are missing. */
+  hasResults?: boolean;
   jobs: { material: string; positions: number; bytes: number }[];
 }
 
@@ -96,6 +98,8 @@ export interface View {
   needsRule?: boolean | null;
   limit?: { verdict: "holds" | "drawn" | "unknown"; left: number; matters: boolean; leftOut: boolean };
   grade?: Grade | null;
+  /** For a win or a loss from results alone: what its distances would take. */
+  distances?: Trouble;
   trouble?: Trouble;
 }
 

@@ -1,12 +1,12 @@
 //! What a table would take to build, for telling someone before they start.
 
-use std::fmt;
 use std::time::Duration;
 
 use canju_core::xiangqi::index::Layout;
 
 use super::{product, scope};
-use crate::units::{BinaryBytes, HumanCount, HumanDuration};
+use crate::language::{Words, words};
+use crate::units::{BinaryBytes, HumanCount, duration};
 use crate::xiangqi::work::Estimate;
 use crate::{Material, Metric};
 
@@ -15,7 +15,7 @@ const OUT_OF_REACH: u64 = 1 << 44;
 /// With the tables under it, one of this size takes some seconds.
 const NOTABLE: u64 = 100_000_000;
 
-/// A rough size of the work on one table. It prints as a clause about "it".
+/// A rough size of the work on one table.
 pub(crate) struct Cost {
     positions: u64,
     metric: Option<Metric>,
@@ -30,7 +30,7 @@ pub(crate) fn disk(positions: u64, metric: Option<Metric>) -> u64 {
 
 /// A rough processor time for building a table, by middling figures from docs/performance.md.
 pub(super) fn cpu_time(positions: u64, metric: Option<Metric>) -> Duration {
-    Duration::from_nanos(if metric.is_some() { 50 } else { 8 }).mul_f64(positions as f64)
+    Duration::from_nanos(if metric.is_some() { 40 } else { 15 }).mul_f64(positions as f64)
 }
 
 fn layout_in_reach(material: Material) -> Option<Layout> {
@@ -54,17 +54,16 @@ impl Cost {
     pub fn is_notable(&self) -> bool {
         self.positions >= NOTABLE
     }
-}
 
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// A clause about "it".
+    pub fn words(&self) -> Words {
         let memory = self.estimate.least_memory();
-        write!(
-            f,
+        words!(
             "it has {} positions and takes about {} of processor time, at least {} of memory and \
              {} of disk, and more for the tables under it",
+            "它有 {} 个局面，大约需要 {:#}的处理器时间、至少 {} 内存和 {} 磁盘空间，下级残局库另计",
             HumanCount(self.positions),
-            HumanDuration(cpu_time(self.positions, self.metric)),
+            duration(cpu_time(self.positions, self.metric)),
             BinaryBytes(memory),
             BinaryBytes(disk(self.positions, self.metric) + self.estimate.scratch(Some(memory))),
         )

@@ -1,15 +1,14 @@
 //! What must be built, in what order, and what it takes.
 
-use std::fmt;
-
 use canju_core::xiangqi::index::Layout;
 
 use super::folder::{self, State};
 use super::scope::{self, Under};
 use super::settings::Settings;
 use super::{cost, product};
+use crate::language::{Words, words};
 use crate::store::Content;
-use crate::units::{BinaryBytes, HumanDuration};
+use crate::units::{BinaryBytes, duration};
 use crate::xiangqi::work::{Estimate, Limits};
 use crate::{Error, Material, Metric};
 
@@ -156,20 +155,20 @@ impl Job {
 /// What some jobs would take together. It prints as a clause.
 pub(crate) struct PlanCost<'a>(pub &'a [Job]);
 
-impl fmt::Display for PlanCost<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl PlanCost<'_> {
+    pub fn words(&self) -> Words {
         let jobs = || self.0.iter();
         let memory =
             |job: &Job| job.memory().min(job.limit.unwrap_or(u64::MAX)).max(job.least_memory());
         let scratch = jobs().map(Job::scratch).max().unwrap_or(0);
-        write!(
-            f,
+        words!(
             "building the {} would take about {} of processor time, {} of memory and {} of disk",
+            "生成{:#}大约需要 {:#}的处理器时间、{} 内存和 {} 磁盘空间",
             match self.0.len() {
-                1 => "table".to_owned(),
-                count => format!("{count} missing tables"),
+                1 => words!("table", "这个残局库"),
+                count => words!("{count} missing tables", "所缺的 {count} 个残局库"),
             },
-            HumanDuration(jobs().map(|job| cost::cpu_time(job.positions, job.metric)).sum()),
+            duration(jobs().map(|job| cost::cpu_time(job.positions, job.metric)).sum()),
             BinaryBytes(jobs().map(memory).max().unwrap_or(0)),
             BinaryBytes(jobs().map(Job::disk).fold(scratch, u64::saturating_add)),
         )

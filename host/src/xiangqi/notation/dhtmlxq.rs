@@ -1,6 +1,7 @@
 //! DhtmlXQ, the format of Chinese forums and game collections.
 
 use super::ParseError;
+use crate::language::{Translate, words};
 use crate::{Color, Kind, Piece, Position, Square};
 
 /// What stands between `[DhtmlXQ_name]` and the next tag.
@@ -28,18 +29,30 @@ pub fn start(binit: &str, movelist: &str, turn: Option<Color>) -> Result<Positio
         return set_up(&Vec::from_iter(Position::opening().pieces()), first, turn);
     }
     if !is_binit(binit) {
-        return Err(ParseError::new("a DhtmlXQ binit is 64 digits, two for each piece"));
+        return Err(ParseError::new(words!(
+            "a DhtmlXQ binit is 64 digits, two for each piece",
+            "DhtmlXQ 的 binit 应有 64 位数字，每个棋子两位"
+        )));
     }
     let mut pieces = Vec::new();
     for (piece, digits) in both_armies().zip(binit.as_bytes().chunks(2)) {
         match square(digits) {
             Some(square) => pieces.push((square, piece)),
             None if digits == b"99" => {}
-            None => return Err(ParseError(format!("the binit puts a {piece} off the board"))),
+            None => {
+                return Err(ParseError(words!(
+                    "the binit puts a {} off the board",
+                    "binit 把{:#}放到了棋盘之外",
+                    piece.words()
+                )));
+            }
         }
     }
     if !movelist.is_empty() && pieces.iter().all(|&(square, _)| Some(square) != first) {
-        return Err(ParseError::new("the DhtmlXQ movelist does not start on a piece's square"));
+        return Err(ParseError::new(words!(
+            "the DhtmlXQ movelist does not start on a piece's square",
+            "DhtmlXQ 的 movelist 起点上没有棋子"
+        )));
     }
     set_up(&pieces, first, turn)
 }
@@ -64,5 +77,5 @@ pub fn set_up(
         Some((_, mover)) => position(mover.color),
         None => position(likely).or_else(|error| position(!likely).map_err(|_| error)),
     }
-    .map_err(|error| ParseError(format!("illegal position: {error}")))
+    .map_err(|error| ParseError(words!("illegal position: {}", "局面不合法：{:#}", error.words())))
 }

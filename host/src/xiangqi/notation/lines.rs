@@ -7,6 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{LONGEST, ParseError};
 use crate::Kind;
+use crate::language::words;
 
 /// Splits at LF, CRLF or CR, and never holds more than its limit. It reads no further
 /// than the line that it returns, so it can converse over a pipe.
@@ -71,9 +72,11 @@ impl<'a> Lines<'a> {
         start.truncate(filled);
         let refusal = match start[..] {
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
-                Some("it is UTF-32: save it as UTF-8")
+                Some(words!("it is UTF-32: save it as UTF-8", "它是 UTF-32 编码：请另存为 UTF-8"))
             }
-            [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => Some("it is compressed: unpack it first"),
+            [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => {
+                Some(words!("it is compressed: unpack it first", "它是压缩文件：请先解压"))
+            }
             _ => None,
         };
         if let Some(refusal) = refusal {

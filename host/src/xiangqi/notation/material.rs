@@ -2,6 +2,7 @@
 
 use super::ParseError;
 use super::text::{fold, quote};
+use crate::language::{Translate, Words, words};
 use crate::{Kind, Material};
 
 /// One side of a name.
@@ -37,23 +38,29 @@ impl Army {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn parse_materials(text: &str) -> Result<Vec<Material>, ParseError> {
-    let refuse =
-        |reason: String| ParseError(format!("{} is not a material: {reason}", quote(text)));
+    let refuse = |reason: Words| {
+        ParseError(words!(
+            "{} is not a material: {reason}",
+            "{} 不是子力组合：{reason:#}",
+            quote(text)
+        ))
+    };
     let name = fold(text).to_ascii_uppercase();
     let name = name.trim();
     let is_chinese = name.chars().any(|glyph| Kind::from_glyph(glyph).is_some());
     let [red, black] = if is_chinese { chinese(name) } else { letters(name) }.map_err(refuse)?;
     let pairs = |red| black.expand().into_iter().map(move |black| [red, black]);
     let materials = red.expand().into_iter().flat_map(pairs).map(Material::from_counts);
-    materials.collect::<Result<_, _>>().map_err(|error| refuse(error.to_string()))
+    materials.collect::<Result<_, _>>().map_err(|error| refuse(error.words()))
 }
 
 /// Reads one material, with the colours as written.
 pub fn parse_material(text: &str) -> Result<Material, ParseError> {
     match parse_materials(text)?[..] {
         [material] => Ok(material),
-        ref many => Err(ParseError(format!(
+        ref many => Err(ParseError(words!(
             "{} stands for {} materials, and only one can be taken here",
+            "{} 代表 {} 种子力组合，而这里只能用一种",
             quote(text),
             many.len()
         ))),
@@ -69,9 +76,12 @@ fn split_sides(name: &str) -> Option<(&str, &str)> {
     Some((red.trim_end_matches(['例', '巧', '难', '難', '必', '可', '不', '能']), black))
 }
 
-fn letters(name: &str) -> Result<[Army; 2], String> {
+fn letters(name: &str) -> Result<[Army; 2], Words> {
     if name.contains('/') {
-        return Err("it looks like a position, which `canju probe` takes".to_owned());
+        return Err(words!(
+            "it looks like a position, which `canju probe` takes",
+            "它像是局面，局面请交给 `canju probe`"
+        ));
     }
     let second_king = || name.match_indices('K').nth(1).map(|(at, _)| name.split_at(at));
     let (red, black) = split_sides(name).or_else(second_king).unwrap_or((name, ""));
@@ -82,7 +92,12 @@ fn letters(name: &str) -> Result<[Army; 2], String> {
             match Kind::from_letter(letter) {
                 Some(kind) => army.add(kind, 1),
                 None if letter == '*' => army.any_defenders = true,
-                None => return Err(format!("{letter:?} is not a piece (K A B R N C P)")),
+                None => {
+                    return Err(words!(
+                        "{letter:?} is not a piece (K A B R N C P)",
+                        "{letter:?} 不是棋子（K A B R N C P）"
+                    ));
+                }
             }
         }
         Ok(army)
@@ -90,18 +105,25 @@ fn letters(name: &str) -> Result<[Army; 2], String> {
     let armies = [army(red)?, army(black)?];
     let starts_with_king = |side: &str| side.trim_start_matches([' ', '_', '-']).starts_with('K');
     if !name.is_empty() && !name.contains('K') {
-        Err("a name without kings is ambiguous, since some authors write c for the rook and g \
-             for the cannon; start each side with K, as in KRCKR"
-            .to_owned())
+        Err(words!(
+            "a name without kings is ambiguous, since some authors write c for the rook and g \
+             for the cannon; start each side with K, as in KRCKR",
+            "没有 K 的名称有歧义，因为有人用 c 表示车、g 表示炮；请让双方都以 K 开头，如 KRCKR"
+        ))
     } else if starts_with_king(red) && starts_with_king(black) {
         Ok(armies)
     } else {
-        Err("each of the two sides starts with its king, as in KRCKR".to_owned())
+        Err(words!(
+            "each of the two sides starts with its king, as in KRCKR",
+            "双方都要以 K 开头，如 KRCKR"
+        ))
     }
 }
 
-fn chinese(name: &str) -> Result<[Army; 2], String> {
-    let (red, black) = split_sides(name).ok_or("put 对 or vs between the sides, as in 车炮对车")?;
+fn chinese(name: &str) -> Result<[Army; 2], Words> {
+    let (red, black) = split_sides(name).ok_or_else(|| {
+        words!("put 对 or vs between the sides, as in 车炮对车", "请在双方之间写“对”，如 车炮对车")
+    })?;
     Ok([chinese_army(red)?, chinese_army(black)?])
 }
 
@@ -128,7 +150,7 @@ fn defenders_phrase(text: &[char]) -> Option<([u8; 2], usize)> {
     }
 }
 
-fn chinese_army(side: &str) -> Result<Army, String> {
+fn chinese_army(side: &str) -> Result<Army, Words> {
     let side = side.replace("过河", "").replace("過河", "");
     let glyphs: Vec<char> = side.chars().filter(|glyph| !" \t+,老".contains(*glyph)).collect();
     let mut army = Army::KING;
@@ -148,7 +170,10 @@ fn chinese_army(side: &str) -> Result<Army, String> {
             (Some(Kind::Advisor), _)
                 if count == Some(2) && matches!(after.first(), Some('象' | '相')) =>
             {
-                return Err("双士象 is ambiguous: write 士象全 or 单缺象".to_owned());
+                return Err(words!(
+                    "双士象 is ambiguous: write 士象全 or 单缺象",
+                    "“双士象”有歧义：请写“士象全”或“单缺象”"
+                ));
             }
             (Some(Kind::King), _) if count.is_none_or(|count| count == 1) => count = None,
             (Some(kind), _) if described == 0 || kind == Kind::Pawn => {
@@ -160,12 +185,20 @@ fn chinese_army(side: &str) -> Result<Army, String> {
                 described = described.saturating_add(count.take().unwrap_or(1));
             }
             _ if glyph == '*' => army.any_defenders = true,
-            _ => return Err(format!("{glyph:?} is not a piece or a count that fits there")),
+            _ => {
+                return Err(words!(
+                    "{glyph:?} is not a piece or a count that fits there",
+                    "{glyph:?} 不是此处可用的棋子或数目"
+                ));
+            }
         }
         rest = after;
     }
     if count.is_some() || described > 0 {
-        return Err("a side ends without naming the piece that it counts".to_owned());
+        return Err(words!(
+            "a side ends without naming the piece that it counts",
+            "有一方写了数目，却没有写棋子"
+        ));
     }
     Ok(army)
 }

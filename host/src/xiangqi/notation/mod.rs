@@ -28,17 +28,23 @@ pub(crate) use moves::parse_move_with;
 pub use place::parse_place;
 pub use position::{parse_game, parse_game_with, parse_position};
 
+use crate::language::{Words, words};
+
 /// The longest text that is read as one position, in bytes.
 pub(crate) const LONGEST: usize = 64 << 10;
 
 /// Why a text could not be read. It prints as a sentence for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ParseError(String);
+pub struct ParseError(Words);
 
 impl ParseError {
-    pub(crate) fn new(reason: impl ToString) -> Self {
-        Self(reason.to_string())
+    pub(crate) fn new(reason: Words) -> Self {
+        Self(reason)
+    }
+
+    pub(crate) fn words(&self) -> Words {
+        self.0.clone()
     }
 
     fn too_long(limit: usize) -> Self {
@@ -47,6 +53,9 @@ impl ParseError {
         } else {
             format!("{} MiB", limit >> 20)
         };
-        Self(format!("the line is too long, over {size}: give one position a line"))
+        Self(words!(
+            "the line is too long, over {size}: give one position a line",
+            "这一行太长，超过 {size}：请每行写一个局面"
+        ))
     }
 }

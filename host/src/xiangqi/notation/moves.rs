@@ -5,6 +5,7 @@ use canju_core::xiangqi::WrittenMove;
 use super::text::quote;
 use super::tokens::{Token, Tokens, read_word};
 use super::{ParseError, Ranks};
+use crate::language::{Translate, Words, words};
 use crate::{Color, Game, Move, Position};
 
 /// Reads one legal move in any notation.
@@ -26,12 +27,12 @@ pub(crate) fn parse_move_with(
 ) -> Result<Move, ParseError> {
     match *play(Game::new(*position), text, ranks)?.moves() {
         [mv] => Ok(mv),
-        _ => Err(ParseError(format!("{} is not one move", quote(text)))),
+        _ => Err(ParseError(words!("{} is not one move", "{} 不是一步棋", quote(text)))),
     }
 }
 
-pub(crate) fn refusal(ply: usize, text: &str, reason: impl std::fmt::Display) -> ParseError {
-    ParseError(format!("move {}, {}, {reason}", ply + 1, quote(text)))
+pub(crate) fn refusal(ply: usize, text: &str, reason: Words) -> ParseError {
+    ParseError(words!("move {}, {}, {reason}", "第 {} 着 {} {reason:#}", ply + 1, quote(text)))
 }
 
 /// The one legal move that a text names. `ply` counts the moves before it.
@@ -42,7 +43,16 @@ pub(crate) fn resolve(
     ranks: Ranks,
 ) -> Result<Move, ParseError> {
     written.resolve(position, ranks).map_err(|error| {
-        refusal(ply, text, format!("{error} for {} in {position}", position.turn()))
+        refusal(
+            ply,
+            text,
+            words!(
+                "{} for {} in {position}",
+                "{:#}（{:#}走，局面 {position}）",
+                error.words(),
+                position.turn().words()
+            ),
+        )
     })
 }
 
@@ -79,8 +89,12 @@ fn play_written(start: Position, moves: &[(&str, WrittenMove)], ranks: Option<Ra
     let proof = |ranks| moves.iter().find(|(_, mv)| mv.ranks() == Some(ranks)).map(|mv| mv.0);
     let ranks = match (proof(Ranks::FromZero), proof(Ranks::FromOne)) {
         (Some(zero), Some(ten)) => {
-            let reason =
-                format!("{} counts ranks 0-9, but {} counts 1-10", quote(zero), quote(ten));
+            let reason = words!(
+                "{} counts ranks 0-9, but {} counts 1-10",
+                "{} 的横线按 0-9 计，{} 却按 1-10 计",
+                quote(zero),
+                quote(ten)
+            );
             return replay(start, &[], Ranks::FromZero).fail_at(0, ParseError(reason));
         }
         (Some(_), None) => ranks.or(Some(Ranks::FromZero)),
@@ -92,22 +106,33 @@ fn play_written(start: Position, moves: &[(&str, WrittenMove)], ranks: Option<Ra
     if ranks.is_some() || zero.failure.is_none() && !san {
         return zero;
     }
-    const ADVICE: &str = "say which with --ranks 0-9 or --ranks 1-10, or write ICCS";
+    let advice = || {
+        words!(
+            "say which with --ranks 0-9 or --ranks 1-10, or write ICCS",
+            "请用 --ranks 0-9 或 --ranks 1-10 指明，或者改用 ICCS 记法"
+        )
+    };
     let one = replay(start, moves, Ranks::FromOne);
     match (&zero.failure, &one.failure) {
         (None, None) => {
             let mut pairs = zero.moves.iter().zip(&one.moves).enumerate();
             let Some((ply, (a, b))) = pairs.find(|(_, (a, b))| a != b) else { return zero };
-            let reason = format!("is ambiguous: {a} with ranks 0-9, {b} with 1-10; {ADVICE}");
+            let reason = words!(
+                "is ambiguous: {a} with ranks 0-9, {b} with 1-10; {}",
+                "有歧义：横线按 0-9 是 {a}，按 1-10 是 {b}；{:#}",
+                advice()
+            );
             zero.fail_at(ply, refusal(ply, moves[ply].0, reason))
         }
         (Some(_), None) if san => one,
         // A slip in ICCS can be legal one rank down, so this is no proof of the other numbering.
         (Some(_), None) => {
             let ply = zero.moves.len();
-            let reason = format!(
-                "is ambiguous: it is illegal with ranks 0-9, and with ranks 1-10 it is {}; {ADVICE}",
-                one.moves[ply]
+            let reason = words!(
+                "is ambiguous: it is illegal with ranks 0-9, and with ranks 1-10 it is {}; {}",
+                "有歧义：横线按 0-9 不合法，按 1-10 是 {}；{:#}",
+                one.moves[ply],
+                advice()
             );
             zero.fail_at(ply, refusal(ply, moves[ply].0, reason))
         }
@@ -139,9 +164,12 @@ pub(crate) fn play_main_line(start: Position, tokens: &Tokens, ranks: Option<Ran
         let found = match read_word(word) {
             // Chinese and WXF moves do not say whose they are, and may be legal for either side.
             Ok(_) if says_black && moves.is_empty() && start.turn() == Color::Red => {
-                Err(ParseError::new("the moves start with Black's, but it is Red's turn"))
+                Err(ParseError::new(words!(
+                    "the moves start with Black's, but it is Red's turn",
+                    "着法从黑方开始，但现在轮到红方走"
+                )))
             }
-            found => found.map_err(|error| refusal(moves.len(), word, error)),
+            found => found.map_err(|error| refusal(moves.len(), word, error.words())),
         };
         match found {
             Ok(found) => moves.extend(found),
@@ -163,16 +191,24 @@ pub(super) fn play(mut game: Game, text: &str, ranks: Option<Ranks>) -> Result<G
     if let Some(error) = played.failure {
         return Err(error);
     } else if tokens.is_nested() {
-        return Err(ParseError::new("a comment or a variation is not closed"));
+        return Err(ParseError::new(words!(
+            "a comment or a variation is not closed",
+            "注释或变着的括号没有闭合"
+        )));
     }
     for token in main_tokens(&tokens) {
         if let Token::Doubt(moves) = token {
-            return Err(ParseError(format!(
+            return Err(ParseError(words!(
                 "{} is ambiguous: drop the mark before it to play it, or put # to make it a comment",
+                "{} 有歧义：要走这步棋，请去掉前面的符号；要当作注释，请加 #",
                 quote(moves.trim())
             )));
         }
     }
-    played.moves.into_iter().try_for_each(|mv| game.play(mv)).map_err(ParseError::new)?;
+    played
+        .moves
+        .into_iter()
+        .try_for_each(|mv| game.play(mv))
+        .map_err(|it| ParseError(it.words()))?;
     Ok(game)
 }

@@ -5,6 +5,7 @@ use canju_core::xiangqi::study::Place;
 
 use super::ParseError;
 use super::text::{fold, quote};
+use crate::language::words;
 use crate::{Color, Kind, Piece};
 
 /// A file, a rank or both.
@@ -51,9 +52,10 @@ pub fn parse_place(text: &str) -> Result<Place, ParseError> {
         Some(Place { piece: Piece::new(color, Kind::from_letter(letter)?), squares })
     };
     read(&fold(text)).ok_or_else(|| {
-        ParseError(format!(
+        ParseError(words!(
             "{} is not a place: write P@5-7 for ranks, R@a-c for files or k@e9,d8 for squares, \
              with capitals for Red",
+            "{} 不是位置条件：横线写作 P@5-7，直线写作 R@a-c，点位写作 k@e9,d8，红方用大写",
             quote(text)
         ))
     })

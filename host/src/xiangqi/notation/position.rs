@@ -2,6 +2,7 @@
 //!
 //! Words around the position are let pass, unless they could change what it is.
 
+use canju_core::xiangqi::FenError;
 use percent_encoding::percent_decode_str;
 
 use super::glyphs::with_letters;
@@ -9,6 +10,7 @@ use super::moves::play;
 use super::text::{fold, quote, strip_word};
 use super::tokens::is_move;
 use super::{LONGEST, ParseError, Ranks, dhtmlxq};
+use crate::language::{Translate, words};
 use crate::{Color, Game, Position};
 
 /// Reads a position. If `moves ...` follow it, the result is the position after them.
@@ -46,9 +48,11 @@ pub(crate) fn read_game(
     let game = read_folded(text.trim(), ranks, turn)?;
     match turn.filter(|&turn| turn != game.start().turn()) {
         None => Ok(game),
-        Some(turn) => Err(ParseError(format!(
-            "the side to move is ambiguous: the position says {}, and the field beside it {turn}",
-            !turn
+        Some(turn) => Err(ParseError(words!(
+            "the side to move is ambiguous: the position says {}, and the field beside it {}",
+            "走子方有歧义：局面里是{:#}，旁边的字段却是{:#}",
+            (!turn).words(),
+            turn.words()
         ))),
     }
 }
@@ -68,7 +72,8 @@ fn read_folded(text: &str, ranks: Option<Ranks>, turn: Option<Color>) -> Result<
     let (head, board, tail) = split_board(&text)?;
     let (turn, tail) = side_to_move(head, tail, turn)?;
     let fen = format!("{board} {}", if turn == Color::Red { 'w' } else { 'b' });
-    let start = Game::new(fen.parse().map_err(ParseError::new)?).with_clock(clock(tail));
+    let start = fen.parse().map_err(|error: FenError| ParseError(error.words()))?;
+    let start = Game::new(start).with_clock(clock(tail));
     play(start, move_list(tail)?, ranks)
 }
 
@@ -160,9 +165,16 @@ fn split_board(text: &str) -> Result<(&str, &str, &str), ParseError> {
     let mut board = run.trim_matches(|letter: char| !letter.is_ascii_alphanumeric());
     if !board.contains('/') {
         return Err(ParseError(if text.is_empty() {
-            "the position is empty: give a FEN such as \"3k5/9/5N3/9/2b6/9/9/9/4K4/9 w\"".to_owned()
+            words!(
+                "the position is empty: give a FEN such as \"3k5/9/5N3/9/2b6/9/9/9/4K4/9 w\"",
+                "局面是空的：请给出 FEN，如 \"3k5/9/5N3/9/2b6/9/9/9/4K4/9 w\""
+            )
         } else {
-            format!("{} is not a position: a FEN has 10 ranks separated by '/'", quote(text))
+            words!(
+                "{} is not a position: a FEN has 10 ranks separated by '/'",
+                "{} 不是局面：FEN 应有 10 行，以 / 分隔",
+                quote(text)
+            )
         }));
     }
     // In a URL's path the host and the folders run into the board.
@@ -178,7 +190,10 @@ fn split_board(text: &str) -> Result<(&str, &str, &str), ParseError> {
     let tail = tail.trim_start_matches('/');
     let tail = tail.strip_prefix("[]").or(tail.strip_prefix("[-]")).unwrap_or(tail);
     if tail.starts_with('[') {
-        return Err(ParseError::new("xiangqi has no pieces in hand: only [] may follow the board"));
+        return Err(ParseError::new(words!(
+            "xiangqi has no pieces in hand: only [] may follow the board",
+            "象棋没有手中的棋子：棋盘之后只能跟 []"
+        )));
     }
     Ok((head, board, tail))
 }
@@ -229,14 +244,20 @@ fn side_to_move<'a>(
     let word = leading_word(next).0;
     if !word.is_empty() && !word.eq_ignore_ascii_case("moves") {
         let field = quote(next.split(' ').next().unwrap_or_default());
-        return Err(ParseError(format!("the side to move is w (Red) or b (Black), not {field}")));
+        return Err(ParseError(words!(
+            "the side to move is w (Red) or b (Black), not {field}",
+            "走子方应为 w（红方）或 b（黑方），不能是 {field}"
+        )));
     }
     let remarks = format!("{head} {tail}").to_ascii_lowercase();
     let hints_at_black = remarks.contains("black")
         || remarks.contains('黑')
         || remarks.split(is_delimiter).any(|word| word == "b");
     if hints_at_black && given.is_none() {
-        return Err(ParseError::new("the side to move is unclear: put w or b after the board"));
+        return Err(ParseError::new(words!(
+            "the side to move is unclear: put w or b after the board",
+            "不清楚哪一方走：请在棋盘之后写 w 或 b"
+        )));
     }
     Ok((given.unwrap_or(Color::Red), tail))
 }
@@ -250,7 +271,10 @@ fn move_list(tail: &str) -> Result<&str, ParseError> {
     }
     let remark = tail.split(['#', ';']).next().unwrap_or_default();
     if remark.split(is_delimiter).any(|run| run.matches('/').count() == 9) {
-        return Err(ParseError::new("there are two positions: give one a line"));
+        return Err(ParseError::new(words!(
+            "there are two positions: give one a line",
+            "这里有两个局面：请每行写一个"
+        )));
     }
     // Further columns, comments and EPD's operations may name moves without playing them.
     let prose = remark.split(['\t', ',', '|', '"', '(', '{', '[', '/']).next().unwrap_or_default();
@@ -258,13 +282,14 @@ fn move_list(tail: &str) -> Result<&str, ParseError> {
     let is_epd = matches!(first, "bm" | "am" | "pm" | "sm" | "pv" | "id" | "dm" | "ce" | "c0")
         || tail.trim_end().ends_with(';') && !is_move(first);
     if matches!(first, "w" | "r" | "b") {
-        return Err(ParseError::new("the side to move is given twice"));
+        return Err(ParseError::new(words!("the side to move is given twice", "走子方写了两次")));
     }
     match prose.split(' ').find(|word| !is_epd && is_move(word)) {
         None => Ok(""),
-        Some(word) => Err(ParseError(format!(
+        Some(word) => Err(ParseError(words!(
             "{} after the position is ambiguous: put \"moves\" before it to play it, or # to \
              make it a comment",
+            "局面之后的 {} 有歧义：要走这步棋，请在前面加 moves；要当作注释，请加 #",
             quote(word)
         ))),
     }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::depth_first::{StoredMove, read_tree};
 use super::record::Record;
+use crate::language::words;
 use crate::xiangqi::notation::dhtmlxq::{set_up, square};
 use crate::xiangqi::notation::{ParseError, parse_game};
 use crate::{Game, Move, Position};
@@ -62,10 +63,17 @@ fn start(fen: Option<&String>, first: Option<Move>) -> Result<Record, ParseError
 
 pub fn read(text: &str) -> Result<Record, ParseError> {
     if text.matches(ROOT).count() > 1 {
-        return Err(ParseError::new("a CBF file holds one game, and this has several"));
+        return Err(ParseError::new(words!(
+            "a CBF file holds one game, and this has several",
+            "一个 CBF 文件只能有一局棋，这里却有多局"
+        )));
     }
-    let cbf: Cbf = quick_xml::de::from_str(text)
-        .map_err(|error| ParseError::new(format!("its XML is not that of a CBF file: {error}")))?;
+    let cbf: Cbf = quick_xml::de::from_str(text).map_err(|error| {
+        ParseError::new(words!(
+            "its XML is not that of a CBF file: {error}",
+            "它的 XML 不是 CBF 格式：{error}"
+        ))
+    })?;
     let mut moves = cbf.list.moves.into_iter().peekable();
     let root = moves.next_if(|element| element.value == NO_MOVE);
     let mut record = start(cbf.head.get("FEN"), moves.peek().and_then(Element::mv))?;
@@ -81,7 +89,9 @@ pub fn read(text: &str) -> Result<Record, ParseError> {
     record.add_comment(0, &root.map(|root| root.comment).unwrap_or_default());
     if moves.peek().is_some() {
         read_tree(&mut record, || {
-            let element = moves.next().ok_or_else(|| ParseError::new("its moves are missing"))?;
+            let element = moves
+                .next()
+                .ok_or_else(|| ParseError::new(words!("its moves are missing", "缺少着法")))?;
             Ok(StoredMove {
                 mv: element.mv(),
                 has_next: element.end == 0 && moves.peek().is_some(),
@@ -91,9 +101,13 @@ pub fn read(text: &str) -> Result<Record, ParseError> {
         })?;
     }
     if moves.peek().is_some() {
+        let left = moves.count();
         record.add_doubt(
             None,
-            format!("{} of its moves come after the end of every line", moves.count()),
+            words!(
+                "{left} of its moves come after the end of every line",
+                "有 {left} 着棋排在所有变化结束之后"
+            ),
         );
     }
     Ok(record)

@@ -3,6 +3,7 @@
 use super::limits::{MOST_MOVES, too_many_moves};
 use super::record::Record;
 use crate::Move;
+use crate::language::words;
 use crate::xiangqi::notation::ParseError;
 
 /// A move as such a file has it.
@@ -35,8 +36,8 @@ pub fn read_tree(
             Ok(stored) => stored,
             Err(error) => {
                 match parent {
-                    Some(parent) => record.cut_after(parent, None, error),
-                    None => record.add_doubt(None, error),
+                    Some(parent) => record.cut_after(parent, None, error.words()),
+                    None => record.add_doubt(None, error.words()),
                 }
                 break;
             }
@@ -56,7 +57,10 @@ pub fn read_tree(
     if left_out > 0 {
         record.add_doubt(
             None,
-            format!("{left_out} more of its moves are left out, which follow an illegal one"),
+            words!(
+                "{left_out} more of its moves are left out, which follow an illegal one",
+                "不合法的着法之后还有 {left_out} 着，已略去"
+            ),
         );
     }
     Ok(())

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::entry::Entry;
 use super::record::Record;
 use crate::Move;
+use crate::language::words;
 use crate::xiangqi::notation::dhtmlxq::{set_up, square, start};
 use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::{ParseError, parse_game};
@@ -135,7 +136,10 @@ impl<'a> Fields<'a> {
         let turn = Some(fen.position().turn());
         let pieces = Vec::from_iter(fen.position().pieces());
         if !binit.is_empty() && !start(&binit, "", turn)?.pieces().eq(pieces.iter().copied()) {
-            return Err(ParseError::new("the position is ambiguous: its binit and its FEN differ"));
+            return Err(ParseError::new(words!(
+                "the position is ambiguous: its binit and its FEN differ",
+                "局面有歧义：binit 与 FEN 不一致"
+            )));
         }
         Ok(Record::new(set_up(&pieces, square(moves.as_bytes()), turn)?, fen.clock()))
     }
@@ -160,7 +164,10 @@ impl<'a> Fields<'a> {
             if node.is_none() && !text.is_empty() {
                 record.add_doubt(
                     Some(self.line),
-                    format!("its comment{place} has no move, and goes with the start"),
+                    words!(
+                        "its comment{place} has no move, and goes with the start",
+                        "comment{place} 没有对应的着法，已放在起始局面上"
+                    ),
                 );
             }
             record.add_comment(node.unwrap_or(0), &plain_text(text));
@@ -190,7 +197,10 @@ impl Placed {
         let Some(mut node) = self.node(branch.parent, before) else {
             record.add_doubt(
                 Some(line),
-                format!("variation {number} starts from a move that is not there"),
+                words!(
+                    "variation {number} starts from a move that is not there",
+                    "变着 {number} 的起点不存在"
+                ),
             );
             return Ok(());
         };
@@ -247,14 +257,20 @@ pub fn read(text: &str, first_line: usize) -> Vec<Entry> {
     let mut moveless: Vec<_> =
         games.iter_mut().filter(|game| game.get("movelist").is_empty()).collect();
     if !scripts.is_empty() && !moveless.is_empty() && scripts.len() != moveless.len() {
-        let reason = "the page is ambiguous: its scripts and its boards do not pair up";
+        let reason = words!(
+            "the page is ambiguous: its scripts and its boards do not pair up",
+            "网页有歧义：脚本与棋盘对应不上"
+        );
         return vec![Entry::new(Some(first_line), Err(ParseError::new(reason)))];
     }
     moveless.iter_mut().zip(scripts).for_each(|(game, script)| game.add_script(script));
     if games.is_empty() {
         return vec![Entry::note(
             first_line,
-            "this speaks of DhtmlXQ, but has no board and no moves",
+            words!(
+                "this speaks of DhtmlXQ, but has no board and no moves",
+                "这里提到 DhtmlXQ，却没有棋盘和着法"
+            ),
         )];
     }
     games.iter().map(|game| Entry::new(Some(game.line), game.record())).collect()

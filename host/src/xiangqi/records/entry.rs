@@ -1,6 +1,7 @@
 //! What a reader finds.
 
 use super::record::Record;
+use crate::language::Words;
 use crate::xiangqi::notation::ParseError;
 
 /// One thing in a file.
@@ -14,6 +15,8 @@ pub struct Entry {
     pub line: Option<usize>,
     /// What it is.
     pub content: Content,
+    /// For a note, that in each language.
+    pub(crate) words: Words,
 }
 
 /// What an [`Entry`] is.
@@ -31,11 +34,12 @@ pub enum Content {
 impl Entry {
     /// The [`Reader`](super::Reader) numbers it later.
     pub(super) fn new(line: Option<usize>, record: Result<Record, ParseError>) -> Self {
-        Self { game: 0, line, content: record.map_or_else(Content::Unreadable, Content::Record) }
+        let content = record.map_or_else(Content::Unreadable, Content::Record);
+        Self { game: 0, line, content, words: Words::default() }
     }
 
-    pub(super) fn note(line: usize, note: impl ToString) -> Self {
-        Self { game: 0, line: Some(line), content: Content::Note(note.to_string()) }
+    pub(super) fn note(line: usize, words: Words) -> Self {
+        Self { game: 0, line: Some(line), content: Content::Note(words.to_string()), words }
     }
 }
 

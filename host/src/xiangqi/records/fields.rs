@@ -3,6 +3,7 @@
 use super::movetext::add_moves;
 use super::record::Record;
 use super::result::result_tag;
+use crate::language::words;
 use crate::xiangqi::notation::position::{names_side, read_game, resembles_position, side_named};
 use crate::xiangqi::notation::text::{fold, quote};
 use crate::xiangqi::notation::tokens::Tokens;
@@ -93,8 +94,9 @@ fn position_field(fields: &[Field<'_>]) -> Result<Option<usize>, ParseError> {
         (Some(at), _) if alike.contains(&at) && !has_twin(at) => Ok(Some(at)),
         (_, [only]) => Ok(Some(*only)),
         (_, []) => Ok(named),
-        (_, [first, second, ..]) => Err(ParseError::new(format!(
+        (_, [first, second, ..]) => Err(ParseError::new(words!(
             "there are two positions, in {} and in {}: name only one of them fen",
+            "{} 和 {} 里各有一个局面：请只把其中一个命名为 fen",
             quote(fields[*first].name),
             quote(fields[*second].name)
         ))),
@@ -117,8 +119,9 @@ fn side(fields: &[Field<'_>], position: &str) -> Result<Option<Color>, ParseErro
     };
     match side.or(fields.iter().find(hints_at_side)) {
         None => Ok(None),
-        Some(field) => Err(ParseError::new(format!(
+        Some(field) => Err(ParseError::new(words!(
             "the side to move is unclear from {} in {}: put w or b after the board, or in a field named side",
+            "从 {1} 里的 {0} 看不出哪一方走：请在棋盘之后或 side 字段里写 w 或 b",
             quote(field.text.unwrap_or_default()),
             quote(field.name)
         ))),
@@ -158,7 +161,10 @@ pub fn read(
             Game::new(Position::opening())
         }
         None => {
-            return Err(ParseError::new("there is no position: put a FEN in a field named fen"));
+            return Err(ParseError::new(words!(
+                "there is no position: put a FEN in a field named fen",
+                "没有局面：请把 FEN 放在名为 fen 的字段里"
+            )));
         }
     };
     let mut record = Record::from(&game);
@@ -171,7 +177,11 @@ pub fn read(
             add_moves(&mut record, &tokens, ranks)?;
         }
         Some(Field { name, .. }) => {
-            let reason = format!("{} is not a list of moves, each a string", quote(name));
+            let reason = words!(
+                "{} is not a list of moves, each a string",
+                "{} 不是由字符串组成的着法列表",
+                quote(name)
+            );
             record.cut_after(record.end(), line, reason);
         }
         None => {}

@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::binary;
 use crate::Error;
+use crate::language::words;
 
 const EXTENSIONS: [&str; 20] = [
     "xqf", "cbr", "cbl", "cbf", "pgn", "pgns", "wxf", "ubb", "dpxq", "html", "htm", "xml", "txt",
@@ -59,9 +60,12 @@ pub fn list_files(folder: impl AsRef<Path>) -> Listing {
             Ok(entry) => listing.others.push(entry.into_path()),
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
-                let cause = error
-                    .into_io_error()
-                    .unwrap_or_else(|| io::Error::other("it links to a folder above it"));
+                let cause = error.into_io_error().unwrap_or_else(|| {
+                    io::Error::other(words!(
+                        "it links to a folder above it",
+                        "它链接到上层的文件夹"
+                    ))
+                });
                 listing.failures.push(Error::io("list", &path)(cause));
             }
         }

@@ -5,6 +5,7 @@ use serde_json::{Deserializer, Map, Value};
 use super::entry::Entry;
 use super::fields::{self, Field, role};
 use super::record::Record;
+use crate::language::words;
 use crate::xiangqi::notation::position::resembles_position;
 use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::{ParseError, Ranks, parse_game_with};
@@ -92,16 +93,20 @@ impl Search {
             self.found.truncate(before);
             self.push(match is_alone {
                 true => fields::read(&fields, true, self.line, self.ranks),
-                false => Err(ParseError::new(
+                false => Err(ParseError::new(words!(
                     "the moves are ambiguous: put their fen in the same object",
-                )),
+                    "着法有歧义：请把它的 fen 放在同一个对象里"
+                ))),
             });
         }
     }
 }
 
 fn no_position() -> ParseError {
-    ParseError::new("there is no position: put a FEN under the key \"fen\"")
+    ParseError::new(words!(
+        "there is no position: put a FEN under the key \"fen\"",
+        "没有局面：请把 FEN 放在 \"fen\" 键下"
+    ))
 }
 
 /// The records of a text that starts on this line of its file.
@@ -120,7 +125,11 @@ pub fn read(text: &str, first_line: usize, ranks: Option<Ranks>) -> Vec<Entry> {
             Err(error) => {
                 let cause = error.to_string();
                 let cause = cause.split(" at line ").next().unwrap_or_default();
-                let reason = format!("the JSON is broken at column {}: {cause}", error.column());
+                let reason = words!(
+                    "the JSON is broken at column {}: {cause}",
+                    "JSON 在第 {} 列有错：{cause}",
+                    error.column()
+                );
                 let line = first_line + error.line().saturating_sub(1);
                 search.found.push(Entry::new(Some(line), Err(ParseError::new(reason))));
                 break;

@@ -1,5 +1,6 @@
 //! How large a file and its games may be. docs/records.md sets these beside the largest real ones.
 
+use crate::language::{Words, words};
 use crate::xiangqi::notation::ParseError;
 
 /// The bytes of whatever is held at once: a line, one game's text, or a file that must be read whole.
@@ -13,10 +14,17 @@ pub const MOST_TOKENS: usize = 4 * MOST_MOVES;
 /// Variations within variations.
 pub const MOST_NESTING: u16 = 1000;
 
-pub fn too_large(what: &str, limit: usize) -> ParseError {
-    ParseError::new(format!("{what} is over {} MiB: split it up", limit >> 20))
+pub fn too_large(what: Words, limit: usize) -> ParseError {
+    ParseError::new(words!(
+        "{what} is over {} MiB: split it up",
+        "{what:#}超过 {} MiB：请拆开",
+        limit >> 20
+    ))
 }
 
 pub fn too_many_moves() -> ParseError {
-    ParseError::new(format!("the game has over {MOST_MOVES} moves: split it up"))
+    ParseError::new(words!(
+        "the game has over {MOST_MOVES} moves: split it up",
+        "棋局超过 {MOST_MOVES} 着：请拆开"
+    ))
 }

@@ -5,6 +5,7 @@ use canju_core::xiangqi::WrittenMove;
 use super::limits::{MOST_NESTING, MOST_TOKENS, too_many_moves};
 use super::record::Record;
 use crate::Move;
+use crate::language::{Translate, words};
 use crate::xiangqi::notation::moves::{Played, play_main_line, refusal, resolve};
 use crate::xiangqi::notation::text::quote;
 use crate::xiangqi::notation::tokens::{Token, Tokens, is_result, read_word};
@@ -54,7 +55,11 @@ pub fn add_moves(
     if let Some((line, text)) = tokens.open_comment() {
         let end = record.end();
         record.add_comment(end, text);
-        record.cut_after(end, Some(line), "a comment that opens here is never closed");
+        record.cut_after(
+            end,
+            Some(line),
+            words!("a comment that opens here is never closed", "从这里开始的注释没有结束"),
+        );
     }
     Ok(())
 }
@@ -76,8 +81,10 @@ impl Builder<'_> {
                 Token::Word(word) => self.word(*line, word)?,
                 Token::Comment(text) => {
                     if text.contains('{') {
-                        let doubt =
-                            "a comment holds another \"{\": it may lack its end, and hide moves";
+                        let doubt = words!(
+                            "a comment holds another \"{{\": it may lack its end, and hide moves",
+                            "注释里还有一个 {{：它可能缺少结尾，盖住了着法"
+                        );
                         self.record.add_doubt(Some(*line), doubt);
                     }
                     self.comment(text);
@@ -85,7 +92,7 @@ impl Builder<'_> {
                 Token::Doubt(text) => {
                     self.record.add_doubt(
                         Some(*line),
-                        format!("{} is taken for a comment", quote(text.trim())),
+                        words!("{} is taken for a comment", "{} 已当作注释", quote(text.trim())),
                     );
                     self.comment(text);
                 }
@@ -98,7 +105,8 @@ impl Builder<'_> {
             }
         }
         if self.is_in_variation() {
-            let reason = "a bracket that opens here is never closed";
+            let reason =
+                words!("a bracket that opens here is never closed", "从这里开始的括号没有闭合");
             self.record.cut_after(self.branches[0].node, opened_on, reason);
         }
         Ok(())
@@ -115,7 +123,10 @@ impl Builder<'_> {
 
     fn open(&mut self, line: usize) -> Result<(), ParseError> {
         if self.branches.len() > MOST_NESTING.into() {
-            return Err(ParseError::new(format!("variations are nested over {MOST_NESTING} deep")));
+            return Err(ParseError::new(words!(
+                "variations are nested over {MOST_NESTING} deep",
+                "变着嵌套超过 {MOST_NESTING} 层"
+            )));
         }
         let Branch { node, has_moved, .. } = *self.branch();
         let replaced = self.record.nodes()[node].arrival().filter(|_| has_moved);
@@ -129,7 +140,11 @@ impl Builder<'_> {
             if starts_with_move {
                 self.record.add_doubt(
                     Some(line),
-                    format!("{} follows no move: taken for a comment", quote(&text)),
+                    words!(
+                        "{} follows no move: taken for a comment",
+                        "{} 前面没有着法：已当作注释",
+                        quote(&text)
+                    ),
                 );
             }
             self.comment(&text);
@@ -189,7 +204,10 @@ impl Builder<'_> {
     }
 
     fn main_failure(&mut self) -> ParseError {
-        self.main.failure.take().unwrap_or_else(|| ParseError::new("a move cannot be read"))
+        self.main
+            .failure
+            .take()
+            .unwrap_or_else(|| ParseError::new(words!("a move cannot be read", "有一步棋无法读取")))
     }
 
     fn word(&mut self, line: usize, word: &str) -> Result<(), ParseError> {
@@ -199,7 +217,7 @@ impl Builder<'_> {
                 let node = self.branch().node;
                 let ply = self.record.nodes()[node].ply() as usize;
                 let error = if self.is_in_variation() {
-                    refusal(ply, word, error)
+                    refusal(ply, word, error.words())
                 } else {
                     self.main_failure()
                 };
@@ -246,7 +264,7 @@ impl Builder<'_> {
     /// Reports a word that cannot be played, and keeps the rest of its line of play as a comment.
     fn give_up(&mut self, line: usize, word: &str, error: &ParseError) {
         let node = self.branch().node;
-        self.record.cut_after(node, Some(line), error);
+        self.record.cut_after(node, Some(line), error.words());
         let rest = self.rest_of_branch();
         self.comment(&format!("{UNREAD} {word} {rest}"));
     }

@@ -10,6 +10,7 @@ use super::entry::{Content, Entries, Entry, only};
 use super::limits::{MOST_BINARY_BYTES, MOST_BYTES, too_large};
 use super::pace::Pace;
 use super::text::Text;
+use crate::language::{Translate, words};
 use crate::xiangqi::notation::{LONGEST, Lines, ParseError, Ranks, is_text};
 
 /// The bytes by which a file's format and encoding are told.
@@ -54,13 +55,16 @@ fn entries<'a>(
     if let Some(format) = binary::format_of(&start) {
         input.take(MOST_BINARY_BYTES as u64).read_to_end(&mut start)?;
         return Ok(match start.len() > MOST_BINARY_BYTES {
-            true => only(None, Err(too_large("the file", MOST_BINARY_BYTES))),
+            true => only(None, Err(too_large(words!("the file", "文件"), MOST_BINARY_BYTES))),
             false => format(start),
         });
     }
     let lines = Lines::new(Cursor::new(start.clone()).chain(input))?.expecting(&start);
     if !is_text(&start[..start.len().min(1024) & !1]) {
-        return Err(io::Error::other("it is neither text nor XQF, CBR or CBL"));
+        return Err(io::Error::other(words!(
+            "it is neither text nor XQF, CBR or CBL",
+            "它既不是文本，也不是 XQF、CBR 或 CBL"
+        )));
     }
     // A list that comes by a pipe is refused a long line without waiting for its end.
     let is_document = start.iter().take(8).any(|byte| b"[{<".contains(byte));
@@ -69,7 +73,14 @@ fn entries<'a>(
 }
 
 fn failed<'a>(error: io::Error) -> Entries<'a> {
-    only(None, Err(ParseError::new(format!("the file cannot be read: {error}"))))
+    only(
+        None,
+        Err(ParseError::new(words!(
+            "the file cannot be read: {}",
+            "无法读取文件：{:#}",
+            error.words()
+        ))),
+    )
 }
 
 impl<'a> Reader<'a> {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::limits::{MOST_MOVES, MOST_NESTING, too_many_moves};
+use crate::language::{Translate, Words, words};
 use crate::xiangqi::notation::ParseError;
 use crate::{Game, Move, Position};
 
@@ -46,14 +47,28 @@ pub struct Problem {
     pub reason: String,
     /// Whether the main line stops short because of it.
     pub cuts_main_line: bool,
+    /// The reason in each language.
+    pub(crate) words: Words,
+}
+
+impl Problem {
+    fn new(line: Option<usize>, words: Words, cuts_main_line: bool) -> Self {
+        Self { line: known(line), reason: words.to_string(), cuts_main_line, words }
+    }
+
+    /// The reason, after its line if it has one.
+    pub(crate) fn with_line(&self) -> Words {
+        let reason = &self.words;
+        self.line.map_or_else(
+            || reason.clone(),
+            |line| words!("line {line}: {reason}", "第 {line} 行：{reason:#}"),
+        )
+    }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.reason),
-            None => f.write_str(&self.reason),
-        }
+        write!(f, "{}", self.with_line())
     }
 }
 
@@ -283,41 +298,42 @@ impl Record {
         if self.nodes.len() > MOST_MOVES {
             return Err(too_many_moves());
         } else if self.nodes[parent].nesting >= MOST_NESTING && self.is_continued(parent) {
-            return Err(ParseError::new(format!("variations are nested over {MOST_NESTING} deep")));
+            return Err(ParseError::new(words!(
+                "variations are nested over {MOST_NESTING} deep",
+                "变着嵌套超过 {MOST_NESTING} 层"
+            )));
         }
         Ok(self.nodes[parent].position.play(mv).map(|_| self.attach(parent, mv)))
     }
 
     /// Notes that what comes next after a node cannot be read.
-    pub(super) fn cut_after(
-        &mut self,
-        node: usize,
-        line: Option<usize>,
-        reason: impl fmt::Display,
-    ) {
+    pub(super) fn cut_after(&mut self, node: usize, line: Option<usize>, reason: Words) {
         let cuts_main_line = self.nodes[node].is_on_main_line() && !self.is_continued(node);
         self.nodes[node].is_cut = true;
-        let reason =
-            if cuts_main_line { reason.to_string() } else { format!("in a variation, {reason}") };
-        self.problems.push(Problem { line: known(line), reason, cuts_main_line });
+        let reason = if cuts_main_line {
+            reason
+        } else {
+            words!("in a variation, {reason}", "变着里，{reason:#}")
+        };
+        self.problems.push(Problem::new(line, reason, cuts_main_line));
     }
 
     /// As [`cut_after`](Self::cut_after), for a move by its squares that is not legal.
     pub(super) fn cut_by_move(&mut self, node: usize, line: Option<usize>, mv: Option<Move>) {
         let Node { position, ply, .. } = self.nodes[node];
         let reason = match mv {
-            Some(mv) => format!("{mv}, is not a legal move for {} in {position}", position.turn()),
-            None => "names a square that is not on the board".to_owned(),
+            Some(mv) => words!(
+                "{mv}, is not a legal move for {} in {position}",
+                "{mv} 不是合法的着法（{:#}走，局面 {position}）",
+                position.turn().words()
+            ),
+            None => words!("names a square that is not on the board", "的位置在棋盘之外"),
         };
-        self.cut_after(node, line, format_args!("move {}, {reason}", ply + 1));
+        self.cut_after(node, line, words!("move {}, {reason}", "第 {} 着 {reason:#}", ply + 1));
     }
 
     /// Notes something that cuts no line short.
-    pub(super) fn add_doubt(&mut self, line: Option<usize>, reason: impl ToString) {
-        self.problems.push(Problem {
-            line: known(line),
-            reason: reason.to_string(),
-            cuts_main_line: false,
-        });
+    pub(super) fn add_doubt(&mut self, line: Option<usize>, reason: Words) {
+        self.problems.push(Problem::new(line, reason, false));
     }
 }

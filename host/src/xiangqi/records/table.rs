@@ -7,6 +7,7 @@ use csv::{ReaderBuilder, StringRecord};
 use super::entry::{Entries, Entry};
 use super::fields::{self, Field, Role, role};
 use super::record::Record;
+use crate::language::{Words, words};
 use crate::xiangqi::notation::position::resembles_position;
 use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::{ParseError, Ranks};
@@ -63,15 +64,17 @@ impl Header {
         ranks: Option<Ranks>,
     ) -> Result<Record, ParseError> {
         if row.iter().any(|cell| cell.lines().skip(1).any(is_position)) {
-            return Err(ParseError::new(
+            return Err(ParseError::new(words!(
                 "a quotation mark is not closed, and swallows the rows after it",
-            ));
+                "有引号没有闭合，吞掉了后面的行"
+            )));
         }
         let has_extra = row.iter().skip(self.names.len()).any(|cell| !cell.trim().is_empty());
         if has_extra && (self.has(Role::Side) || self.has(Role::Moves)) {
-            return Err(ParseError::new(
+            return Err(ParseError::new(words!(
                 "the row has more cells than the table has columns: quote any that holds the separator",
-            ));
+                "这一行的格数多于表格的列数：含分隔符的格子请加引号"
+            )));
         }
         let unnamed = ("Remark".to_owned(), (Role::Other, 0));
         let names = self.names.iter().chain(std::iter::repeat(&unnamed));
@@ -107,7 +110,10 @@ impl Header {
                     }
                     Err(error) => {
                         has_failed = true;
-                        return Some(Entry::new(Some(line), Err(ParseError::new(error))));
+                        return Some(Entry::new(
+                            Some(line),
+                            Err(ParseError::new(Words::same(error))),
+                        ));
                     }
                 }
             }

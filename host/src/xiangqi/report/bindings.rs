@@ -1,21 +1,16 @@
 //! The commands' answers as text, for bindings in other languages.
 
-use super::{Annotated, Depth, ProbeJson, Probed, VerdictJson};
+use super::{Annotated, VerdictJson};
 use crate::json::to_json;
+use crate::language::Language;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::Record;
 use crate::xiangqi::study::Annotation;
-use crate::{Error, Game, Move, Position, Query, Rulebook, Tablebase, Value};
+use crate::{Game, Move, Position, Rulebook, Value};
 
 /// What `judge --json` prints.
 pub fn verdict_json(game: &Game, book: Rulebook) -> String {
     to_json(&VerdictJson::new(game, book))
-}
-
-/// What `probe --json` prints.
-pub fn probe_json(tables: &Tablebase, query: &Query<'_>) -> Result<String, Error> {
-    let probed = Probed::look_up(tables, query, Depth::Delay)?;
-    Ok(to_json(&ProbeJson::of(&probed, false, Notation::Iccs)))
 }
 
 /// What `annotate` gives for one game: its JSON, and its PGN.
@@ -24,7 +19,7 @@ pub fn annotated(
     annotation: &Annotation<Value>,
     notation: Notation,
 ) -> (String, String) {
-    let annotated = Annotated { record, annotation, notation };
+    let annotated = Annotated { record, annotation, notation, language: Language::of(notation) };
     (to_json(&annotated.json()), annotated.pgn())
 }
 

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::headline::results_alone;
 use super::line::write_line;
-use super::probe::{Probed, RESULTS_ALONE, move_limit_warning};
+use super::probed::{Probed, move_limit_warning};
 use crate::json::strings;
 use crate::xiangqi::limit::{Limit, Reason};
 use crate::xiangqi::metric_name;
@@ -104,7 +105,7 @@ impl ProbeJson {
             text: has_texts.then(|| position.write_move(choice.mv, notation).to_string()),
             limit: choice.verdict.map(|verdict| verdict.to_string()),
         };
-        let unlimited_line = line.filter(|_| ranking.limit().is_none());
+        let unlimited_line = line.filter(|_| ranking.limit().is_none() || ranking.is_study());
         Self {
             fen: position.to_string(),
             material: position.material().to_string(),
@@ -118,8 +119,9 @@ impl ProbeJson {
             line: line.map(strings),
             line_ends: None,
             warning: match ranking.lacks_distances() {
-                true => Some(RESULTS_ALONE.to_owned()),
-                false => unlimited_line.and_then(|line| move_limit_warning(position, line)),
+                true => Some(results_alone().to_string()),
+                false => unlimited_line
+                    .and_then(|line| Some(move_limit_warning(position, line)?.to_string())),
             },
             line_text: (line.filter(|_| has_texts))
                 .map(|line| strings(write_line(position, line, notation))),

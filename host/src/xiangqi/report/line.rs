@@ -21,7 +21,3 @@ pub(crate) fn numbered(start: &Position, moves: impl Iterator<Item = String>) ->
     let pair = |(number, pair): (usize, &[String])| format!("{number}. {}", pair.join(" "));
     (1..).zip(plies.chunks(2)).map(pair).collect()
 }
-
-pub(crate) fn plies(count: u32) -> String {
-    if count == 1 { "1 ply".to_owned() } else { format!("{count} plies") }
-}

@@ -8,15 +8,17 @@ mod line;
 mod notes;
 mod pgn;
 mod probe;
+mod probed;
 mod sheet;
 mod stats;
 mod svg;
 mod verdict;
 
+pub(crate) use headline::{limit_clause, results_alone};
 pub use json::ProbeJson;
 pub(crate) use notes::Annotated;
 pub(crate) use pgn::pgn;
-pub(crate) use probe::{Depth, Probed, RESULTS_ALONE, limit_clause};
+pub(crate) use probed::{Depth, Probed};
 pub(crate) use sheet::Sheet;
 pub(crate) use stats::{Figures, StatsJson, stats_text};
 pub(crate) use svg::svg;

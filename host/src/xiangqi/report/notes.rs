@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use super::headline::limit_clause;
 use super::json::{LimitJson, OutcomeJson};
-use super::line::plies;
-use super::probe::limit_clause;
 use crate::json::strings;
+use crate::language::{Language, Translate, Words, plies, words};
 use crate::xiangqi::limit::Verdict;
 use crate::xiangqi::metric_name;
 use crate::xiangqi::notation::Notation;
@@ -16,14 +16,20 @@ use crate::{Color, Value, Wdl};
 /// The most better moves that a sentence lists.
 const MOST_LISTED: usize = 5;
 
-const RESULTS_ALONE: &str = "where the tables have results alone there are no distances, so only \
-    blunders and only moves are marked, and a move that keeps a win need not bring it nearer";
+fn results_alone() -> Words {
+    words!(
+        "where the tables have results alone there are no distances, so only blunders and only \
+         moves are marked, and a move that keeps a win need not bring it nearer",
+        "残局库只有胜负和的地方没有距离，所以只标出败着和唯一正着，保持胜势的着法也不一定能接近杀局"
+    )
+}
 
 /// A record with what the tables say of it.
 pub(crate) struct Annotated<'a> {
     pub record: &'a Record,
     pub annotation: &'a Annotation<Value>,
     pub notation: Notation,
+    pub language: Language,
 }
 
 /// What `annotate --json` prints for a game.
@@ -37,7 +43,7 @@ pub(crate) struct AnnotationJson<'a> {
     wrong_result: bool,
     notes: Vec<NoteJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    warning: Option<&'static str>,
+    warning: Option<String>,
     missing: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
@@ -70,19 +76,26 @@ struct NoteJson {
     main_line: bool,
 }
 
-fn value(outcome: Value) -> String {
-    match outcome.plies() {
-        Some(distance) => format!("a {} in {}", outcome.wdl(), plies(distance)),
-        None => format!("a {}", outcome.wdl()),
-    }
+/// How far off a result is, as words to follow it.
+fn distance(value: Value) -> Words {
+    value.plies().map_or_else(Words::default, |it| words!(" in {}", "（{:#}）", plies(it)))
+}
+
+fn value(value: Value) -> Words {
+    words!("a {}{}", "{:#}棋{:#}", result_noun(value.wdl()), distance(value))
+}
+
+/// A result as it is said of a game: 胜棋, 和棋 or 输棋.
+fn result_noun(result: Wdl) -> Words {
+    if result == Wdl::Loss { words!("loss", "输") } else { result.words() }
 }
 
 /// A result for the side to move, in words that name the winner.
-fn named(turn: Color, result: Wdl) -> String {
+fn named(turn: Color, result: Wdl) -> Words {
     match result {
-        Wdl::Win => format!("a win for {turn}"),
-        Wdl::Draw => "a draw".to_owned(),
-        Wdl::Loss => format!("a win for {}", !turn),
+        Wdl::Win => words!("a win for {}", "{:#}胜", turn.words()),
+        Wdl::Draw => words!("a draw", "和棋"),
+        Wdl::Loss => named(!turn, Wdl::Win),
     }
 }
 
@@ -120,7 +133,7 @@ impl<'a> Annotated<'a> {
             stated: record.stated_result(record.start().turn()).map(|result| result.to_string()),
             wrong_result: annotation.wrong_result.is_some(),
             notes: annotation.notes.iter().map(note).collect(),
-            warning: annotation.lacks_distances.then_some(RESULTS_ALONE),
+            warning: annotation.lacks_distances.then(|| results_alone().to_string()),
             missing: strings(&annotation.missing),
             error: record.cut().map(ToString::to_string),
             problems: strings(record.problems()),
@@ -128,59 +141,84 @@ impl<'a> Annotated<'a> {
     }
 
     /// Why a move has its mark.
-    fn reason(&self, note: &Note<Value>) -> String {
+    fn reason(&self, note: &Note<Value>) -> Words {
         let listed = note.better.iter().take(MOST_LISTED);
-        let mut better =
+        let listed =
             strings(listed.map(|&mv| note.position.write_move(mv, self.notation))).join(" ");
-        if note.better.len() > MOST_LISTED {
-            better += &format!(" and {} more", note.better.len() - MOST_LISTED);
-        }
-        let [before, after] = [note.before, note.after].map(value);
+        let better = match note.better.len().saturating_sub(MOST_LISTED) {
+            0 => Words::same(listed),
+            more => words!("{listed} and {more} more", "{listed}，另有 {more} 着"),
+        };
+        let (mark, [before, after]) = (note.mark.words(), [note.before, note.after].map(value));
         match note.mark {
-            Mark::Only => format!("only move: nothing else keeps the {}", note.before.wdl()),
-            Mark::Dual => format!("dual: as quick is {better}"),
-            mark => format!("{mark}: {before} becomes {after}; better is {better}"),
+            Mark::Only => words!(
+                "only move: nothing else keeps the {}",
+                "{mark:#}：其他着法都不能保持{:#}棋",
+                note.before.wdl().words()
+            ),
+            Mark::Dual => words!("dual: as quick is {better}", "{mark:#}：同样快的有 {better:#}"),
+            _ => words!(
+                "{mark}: {before} becomes {after}; better is {better}",
+                "{mark:#}：{before:#}变成{after:#}；应走 {better:#}"
+            ),
+        }
+    }
+
+    /// What the limit has to do with the value at which the record enters the tables.
+    fn proviso(&self) -> Words {
+        let Some((limit, reason)) = self.annotation.limit else { return Words::default() };
+        let clause = limit_clause(limit, reason);
+        match reason.verdict() {
+            _ if self.annotation.is_study => words!(
+                ", in theory: that is longer than the limit of {}, which is left out",
+                "，就理论而言：胜法超出 {:#}的限着，不计限着",
+                plies(limit.plies)
+            ),
+            Verdict::Drawn => {
+                words!(", since the table's win {clause}", "，因为残局库里的胜局{clause:#}")
+            }
+            Verdict::Unknown if limit.clock > 0 => {
+                words!(" by the table, which {clause}", "，这是残局库的结论，{clause:#}")
+            }
+            _ => Words::default(),
         }
     }
 
     /// Where the record enters the tables, and what is wrong with its result.
-    fn verdict(&self) -> Option<(usize, String)> {
-        let (place, outcome) = self.annotation.enters?;
+    fn verdict(&self) -> Option<(usize, Words)> {
+        let (place, value) = self.annotation.enters?;
         let node = &self.record.nodes()[place];
         let turn = node.position().turn();
-        let distance = outcome.plies().map_or(String::new(), |it| format!(" in {}", plies(it)));
-        let mut truth = named(turn, outcome.wdl()) + &distance;
-        match self.annotation.limit {
-            Some((limit, _)) if self.annotation.is_study => {
-                truth += &format!(
-                    ", in theory: that is longer than the limit of {}, which is left out",
-                    plies(limit.plies)
-                );
-            }
-            Some((limit, reason)) if reason.verdict() == Verdict::Drawn => {
-                truth += &format!(", since the table's win {}", limit_clause(limit, reason));
-            }
-            Some((limit, reason)) if reason.verdict() == Verdict::Unknown && limit.clock > 0 => {
-                truth += &format!(" by the table, which {}", limit_clause(limit, reason));
-            }
-            _ => {}
-        }
+        let truth = words!(
+            "{}{}{}",
+            "{:#}{:#}{:#}",
+            named(turn, value.wdl()),
+            distance(value),
+            self.proviso()
+        );
         let sentence = match self.annotation.wrong_result {
-            Some(stated) => format!(
+            Some(stated) => words!(
                 "the stated result is wrong: it is not {}, but {truth}",
+                "所注的结果有误：不是{:#}，而是{truth:#}",
                 named(turn, stated)
             ),
-            None if place == 0 => format!("the start is {truth}"),
-            None => format!("the game enters the tables after {}, as {truth}", plies(node.ply())),
+            None if place == 0 => words!("the start is {truth}", "起始局面是{truth:#}"),
+            None => words!(
+                "the game enters the tables after {}, as {truth}",
+                "对局在 {:#}之后进入残局库，结论是{truth:#}",
+                plies(node.ply())
+            ),
         };
         Some((place, sentence))
     }
 
     /// The lines under a game's heading.
     pub fn text(&self) -> String {
-        let verdict =
-            self.verdict().map_or("its main line never enters the tables".into(), |(_, it)| it);
-        let mut text = format!("  {verdict}\n");
+        let language = self.language;
+        let outside = || words!("its main line never enters the tables", "主线始终没有进入残局库");
+        let mut text =
+            format!("  {}\n", self.verdict().map_or_else(outside, |it| it.1).text(language));
+        let variation = words!("(variation) ", "（变着）").text(language);
         let black_starts = u32::from(self.record.start().turn() == Color::Black);
         for note in &self.annotation.notes {
             let node = &self.record.nodes()[note.node];
@@ -189,15 +227,16 @@ impl<'a> Annotated<'a> {
                 "  {:>3}{dots} {}  {}{}\n",
                 (node.ply() + 1 + black_starts) / 2,
                 note.position.write_move(note.mv, self.notation),
-                if node.is_on_main_line() { "" } else { "(variation) " },
-                self.reason(note)
+                if node.is_on_main_line() { "" } else { &variation },
+                self.reason(note).text(language)
             );
         }
         if self.annotation.lacks_distances {
-            text += &format!("  {RESULTS_ALONE}\n");
+            text += &format!("  {}\n", results_alone().text(language));
         }
         if !self.annotation.missing.is_empty() {
-            text += &format!("  missing: {}\n", strings(&self.annotation.missing).join(" "));
+            let missing = strings(&self.annotation.missing).join(" ");
+            text += &words!("  missing: {missing}\n", "  缺少残局库：{missing}\n").text(language);
         }
         text
     }
@@ -209,11 +248,11 @@ impl<'a> Annotated<'a> {
             record.keep_comments(|comment| !comment.starts_with(OWN_REMARK));
         }
         let notes = self.annotation.notes.iter().map(|note| (note.node, self.reason(note)));
-        let problems = self.record.problems().iter().map(|problem| (0, problem.to_string()));
+        let problems = self.record.problems().iter().map(|problem| (0, problem.with_line()));
         let caveat = self.annotation.enters.filter(|_| self.annotation.lacks_distances);
-        let caveat = caveat.map(|(node, _)| (node, RESULTS_ALONE.to_owned()));
+        let caveat = caveat.map(|(node, _)| (node, results_alone()));
         for (node, remark) in notes.chain(self.verdict()).chain(caveat).chain(problems) {
-            record.add_comment(node, &format!("{OWN_REMARK} {remark}"));
+            record.add_comment(node, &format!("{OWN_REMARK} {}", remark.text(self.language)));
         }
         for note in &self.annotation.notes {
             // PGN's numbers for ??, ?! and !.

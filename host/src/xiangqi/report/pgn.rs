@@ -2,27 +2,29 @@
 
 use super::headline::ending_sentence;
 use super::line::numbered;
-use super::probe::Probed;
+use super::probed::Probed;
+use crate::language::{Language, words};
 use crate::xiangqi::metric_name;
 use crate::xiangqi::notation::Notation;
 use crate::xiangqi::records::{format_tag, pgn_move, result_tag};
 use crate::{Color, Wdl};
 
 /// One game, followed by an empty line so that games can be joined into a file.
-pub(crate) fn pgn(probed: &Probed, notation: Notation) -> String {
+pub(crate) fn pgn(probed: &Probed, notation: Notation, language: Language) -> String {
     let start = &probed.position;
     let line = probed.line().unwrap_or_default();
     let for_red = |winner| if winner == Color::Red { Wdl::Win } else { Wdl::Loss };
     let result = result_tag(Some(probed.winner().map_or(Wdl::Draw, for_red)));
     let clock = probed.clock;
     let format = format_tag(notation);
+    let sentences = [probed.verdict()].into_iter().chain(probed.remarks());
     let mut text = format!(
         "[Game \"Chinese Chess\"]\n[Event \"{}, best play by {}\"]\n[Red \"canju\"]\n\
          [Black \"canju\"]\n[Result \"{result}\"]\n[FEN \"{start} - - {clock} 1\"]\n\
          [Format \"{format}\"]\n\n{{{}}}\n",
         start.material(),
         metric_name(probed.ranking.metric()),
-        [vec![probed.verdict()], probed.remarks()].concat().join(" ")
+        Vec::from_iter(sentences.map(|it| it.text(language))).join(" ")
     );
     let mut position = *start;
     let moves = line.iter().map(|&mv| {
@@ -34,10 +36,10 @@ pub(crate) fn pgn(probed: &Probed, notation: Notation) -> String {
         probed.winner().zip(probed.ending()).filter(|_| !line.is_empty())
     {
         text += &numbered(start, moves).join("\n");
-        text += &format!("\n{{{}}}\n", ending_sentence(ending, !winner));
+        text += &format!("\n{{{}}}\n", ending_sentence(ending, !winner).text(language));
     }
     if let Some(warning) = probed.warning(&line) {
-        text += &format!("{{Warning: {warning}.}}\n");
+        text += &words!("{{Warning: {warning}.}}\n", "{{注意：{warning:#}。}}\n").text(language);
     }
     text + result + "\n\n"
 }

@@ -1,161 +1,34 @@
 //! A probe's answer for people.
 
-use canju_core::xiangqi::probe::{MOVE_LIMIT, run_past_move_limit};
+use console::{Alignment, pad_str};
 
 use super::board::board;
-use super::headline::{ending_sentence, headline, winner};
-use super::line::{numbered, plies, write_line};
-use crate::xiangqi::limit::{Limit, Reason, Verdict};
-use crate::xiangqi::notation::Notation;
-use crate::{
-    Choice, Color, Ending, Error, Line, Move, Position, Query, Ranking, Step, Tablebase, Wdl,
-};
-
-/// What is said of a win that comes from results alone.
-pub(crate) const RESULTS_ALONE: &str = "this answer is from results alone: it has no distances, \
-    and a move that keeps the win need not bring it nearer";
-
-/// What to tell someone who might play this line under a move limit.
-pub(crate) fn move_limit_warning(start: &Position, line: &[Move]) -> Option<String> {
-    run_past_move_limit(start, line).map(|run| {
-        format!(
-            "the winning line runs {run} plies without a capture, so a game under the usual move \
-             limit of {MOVE_LIMIT} plies may be drawn first"
-        )
-    })
-}
-
-/// What becomes of a win under a limit, as a clause that the win is the subject of.
-pub(crate) fn limit_clause(limit: Limit, reason: Reason) -> String {
-    let fate = match reason.verdict() {
-        Verdict::Holds => "holds under",
-        Verdict::Drawn => "is drawn by",
-        _ => "may or may not hold under",
-    };
-    format!("{fate} a limit of {} with {} gone: {reason}", plies(limit.plies), limit.clock)
-}
+use super::headline::ending_sentence;
+use super::line::{numbered, write_line};
+use super::probed::Probed;
+use crate::language::{Language, Translate, Words, material_name, plies, words};
+use crate::limit::Verdict;
+use crate::notation::Notation;
+use crate::{Choice, Color, Ending, Step};
 
 /// Why a move's value is not simply the table's.
-fn qualifier(choice: &Choice) -> Option<&'static str> {
+fn qualifier(choice: &Choice) -> Option<Words> {
     match choice.verdict {
-        _ if choice.overruled => Some("by repetition"),
-        Some(Verdict::Drawn) => Some("by the limit"),
-        Some(Verdict::Unknown) => Some("unproved"),
+        _ if choice.overruled => Some(words!(", by repetition", "，因重复局面")),
+        Some(Verdict::Drawn) => Some(words!(", by the limit", "，因限着")),
+        Some(Verdict::Unknown) => Some(words!(", unproved", "，未证实")),
         _ => None,
     }
 }
 
-/// Everything that was looked up for one position.
-pub(crate) struct Probed {
-    pub position: Position,
-    pub clock: u32,
-    /// Whether the game is a position alone, which is a question of theory.
-    pub is_bare: bool,
-    pub is_limit_named: bool,
-    pub ranking: Ranking,
-    pub line: Option<Line>,
-    /// Whether the loser can make the game longer by repeating, if that is known.
-    pub can_delay: Option<bool>,
-    pub needs_repetition_rule: Option<bool>,
-}
-
-/// How far beyond a position's own moves to look.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Depth {
-    /// No further, for one position among many.
-    Moves,
-    /// Far enough to know whether the loser can delay.
-    Delay,
-    /// Along the whole line, which is kept.
-    Line,
+/// A text in a column that is so many cells of a terminal wide.
+fn column(text: &str, width: usize) -> String {
+    pad_str(text, width, Alignment::Left, None).into_owned()
 }
 
 impl Probed {
-    pub fn look_up(tables: &Tablebase, query: &Query<'_>, depth: Depth) -> Result<Self, Error> {
-        let (game, advice) = (query.subject, tables.ask(query)?);
-        let position = *game.position();
-        let line = (depth == Depth::Line).then(|| advice.line()).transpose()?;
-        let mut steps = line.iter().flat_map(|line| &line.steps);
-        let is_won = advice.value().wdl() != Wdl::Draw;
-        let can_delay =
-            if is_won && advice.moves().iter().any(|it| it.repeats) || steps.any(|it| it.repeats) {
-                Some(true)
-            } else if is_won
-                && tables.rules().has_fouls(position.material())
-                && (depth == Depth::Moves || advice.metric().is_none())
-            {
-                None
-            } else {
-                match advice.can_delay() {
-                    Err(Error::MissingTable { .. }) => None,
-                    can_delay => Some(can_delay?),
-                }
-            };
-        Ok(Self {
-            position,
-            clock: game.clock(),
-            is_bare: game.is_bare(),
-            is_limit_named: query.is_limit_named,
-            ranking: advice.clone(),
-            line,
-            can_delay,
-            needs_repetition_rule: tables.needs_repetition_rule(&position)?.filter(|_| is_won),
-        })
-    }
-
-    /// What the lack of distances, the limit and the repetition rule mean for the win, a sentence
-    /// each.
-    pub fn remarks(&self) -> Vec<String> {
-        let lack = self.ranking.lacks_distances().then(|| format!("T{}.", &RESULTS_ALONE[1..]));
-        let limit = self.ranking.limit().filter(|&(_, reason)| {
-            let is_doubtful = reason.verdict() == Verdict::Unknown && !self.is_bare;
-            self.winner().is_some()
-                && !self.ranking.is_study()
-                && (self.is_limit_named || is_doubtful)
-        });
-        let limit =
-            limit.map(|(limit, reason)| format!("The win {}.", limit_clause(limit, reason)));
-        let rule = self.needs_repetition_rule.map(|is_needed| match is_needed {
-            true => "The win needs the repetition rule: without it the position is a draw.",
-            false => "The win does not need the repetition rule.",
-        });
-        lack.into_iter().chain(limit).chain(rule.map(str::to_owned)).collect()
-    }
-
-    /// The warning about a long line, unless a limit has been given.
-    pub fn warning(&self, line: &[Move]) -> Option<String> {
-        move_limit_warning(&self.position, line).filter(|_| self.ranking.limit().is_none())
-    }
-
-    pub fn line(&self) -> Option<Vec<Move>> {
-        self.line.as_ref().map(Line::moves)
-    }
-
-    pub fn ending(&self) -> Option<Ending> {
-        self.line.as_ref()?.ending
-    }
-
-    pub fn best(&self) -> Option<Move> {
-        self.ranking.best().map(|best| best.mv)
-    }
-
-    pub fn winner(&self) -> Option<Color> {
-        winner(&self.position, self.ranking.value())
-    }
-
-    /// The result in a sentence.
-    pub fn verdict(&self) -> String {
-        headline(
-            &self.position,
-            &self.ranking,
-            self.line.as_ref(),
-            self.can_delay == Some(true),
-            self.is_bare,
-        )
-    }
-
     /// The answer in one row: FEN, result, distance, best move and perhaps the line.
-    pub fn row(&self, notation: Notation) -> String {
+    pub fn row(&self, notation: Notation, language: Language) -> String {
         let outcome = self.ranking.value();
         let distance = outcome.plies().map_or("-".to_owned(), |plies| plies.to_string());
         let moves = self.line().filter(|line| !line.is_empty());
@@ -164,56 +37,81 @@ impl Probed {
         let texts: Vec<String> = texts.iter().map(ToString::to_string).collect();
         let moves = if texts.is_empty() { "-".to_owned() } else { texts.join(" ") };
         let verdict = self.ranking.limit().filter(|_| self.is_limit_named || !self.is_bare);
-        let verdict = verdict.map_or(String::new(), |(_, it)| format!("{:<7}  ", it.verdict()));
+        let verdict = verdict.map(|(_, it)| column(&it.verdict().words().text(language), 9));
         format!(
-            "{:<44} {:<4} {distance:>3}  {verdict}{moves}",
+            "{:<44} {} {distance:>3}  {}{moves}",
             self.position.to_string(),
-            outcome.wdl()
+            column(&outcome.wdl().words().text(language), 4),
+            verdict.unwrap_or_default()
         )
     }
 
     /// The board, the result, every move and the line.
-    pub fn page(&self, notation: Notation) -> String {
+    pub fn page(&self, notation: Notation, language: Language) -> String {
         let position = &self.position;
-        let check = if position.in_check() { ", in check" } else { "" };
+        let check =
+            if position.in_check() { words!(", in check", "，被将军") } else { words!("", "") };
+        let (material, turn) = (material_name(position.material()), position.turn().words());
         let mut text = format!(
-            "{}\n{position}\n{}, {} to move{check}. {}\n",
-            board(position, notation == Notation::Chinese),
-            position.material(),
-            position.turn(),
-            console::style(self.verdict()).bold()
+            "{}\n{position}\n{}{}\n",
+            board(position, notation == Notation::Chinese || language == Language::Chinese),
+            words!("{material}, {turn} to move{check}. ", "{material:#}，{turn:#}走{check:#}。")
+                .text(language),
+            console::style(self.verdict().text(language)).bold()
         );
-        text.extend(self.remarks().into_iter().map(|remark| remark + "\n"));
+        text.extend(self.remarks().into_iter().map(|remark| remark.text(language) + "\n"));
         if !self.ranking.moves().is_empty() {
-            let unit = self.ranking.metric().map_or("results alone", |_| "distances in plies");
-            text += &format!("\nMoves, best first ({unit}):\n{}", self.moves(notation));
+            let unit = match self.ranking.metric() {
+                Some(_) => words!("distances in plies", "距离以半回合计"),
+                None => words!("results alone", "只有胜负和"),
+            };
+            text +=
+                &words!("\nMoves, best first ({unit}):\n", "\n着法，最好的在前（{unit:#}）：\n")
+                    .text(language);
+            text += &self.moves(notation, language);
         }
         let Some(winner) = self.winner() else { return text };
-        let loser = !winner;
         let steps = self.line.as_ref().map_or(&[][..], |line| &line.steps);
         if !steps.is_empty() {
-            text += &format!("\nWinning line, {}:\n", plies(steps.len() as u32));
-            text += &self.line_rows(steps, loser, notation);
+            let length = plies(steps.len() as u32);
+            text +=
+                &words!("\nWinning line, {length}:\n", "\n胜法，共 {length:#}：\n").text(language);
+            text += &self.line_rows(steps, notation);
+            let ending = self.ending().map(|it| ending_sentence(it, !winner).text(language));
+            text.extend(ending.map(|ending| format!("  {ending}\n")));
         } else if self.ending() == Some(Ending::NoDistances) {
-            text += "\nThere is no winning line to show, since that takes distances.\n";
+            let lack = words!(
+                "\nThere is no winning line to show, since that takes distances.\n",
+                "\n没有距离，所以列不出胜法。\n"
+            );
+            text += &lack.text(language);
         }
+        text.extend(self.footnote(steps, !winner).map(|note| note.text(language)));
+        text
+    }
+
+    /// What it means that the loser repeats, if it can.
+    fn footnote(&self, steps: &[Step], loser: Color) -> Option<Words> {
+        let loser = loser.words();
         let repeats = self.ranking.moves().iter().any(|ranked| ranked.repeats);
         let subject = if repeats || steps.iter().any(|step| step.repeats) {
-            format!("* {loser} is repeating, by")
+            words!("* {loser} is repeating, by", "* {loser:#}在")
         } else if self.can_delay == Some(true) {
-            format!("{loser} can start repeating, by")
+            words!("{loser} can start repeating, by", "{loser:#}可以")
         } else {
-            return text;
+            return None;
         };
-        text + &format!(
+        Some(words!(
             "\n{subject} perpetual check or chase.\n  The distance stands still meanwhile, so the \
              game can be longer than it says;\n  {loser} must give way in the end, or lose by the \
-             repetition rule.\n"
-        )
+             repetition rule.\n",
+            "\n{subject:#}反复将军或捉子。\n  其间距离不减，所以对局可能比所示的更长；\n  {loser:#}\
+             最终必须变着，不变作负。\n"
+        ))
     }
 
     /// The moves, with those of equal value in one row.
-    fn moves(&self, notation: Notation) -> String {
+    fn moves(&self, notation: Notation, language: Language) -> String {
         let value = |choice: &Choice| (choice.value, choice.repeats, qualifier(choice));
         let width =
             if self.ranking.moves().iter().any(|it| qualifier(it).is_some()) { 27 } else { 14 };
@@ -221,11 +119,11 @@ impl Probed {
         let mut text = String::new();
         for group in self.ranking.moves().chunk_by(|a, b| value(a) == value(b)) {
             let (outcome, repeats, verdict) = value(&group[0]);
-            let mut value = outcome.to_string();
+            let mut value = outcome.words().text(language);
             value.extend(repeats.then_some(" *"));
-            value.extend(verdict.map(|verdict| format!(", {verdict}")));
+            value.extend(verdict.map(|verdict| verdict.text(language)));
             for row in group.chunks(per_row) {
-                text += &format!("  {:<width$}", std::mem::take(&mut value));
+                text += &format!("  {}", column(&std::mem::take(&mut value), width));
                 for ranked in row {
                     text += &format!(" {}", self.position.write_move(ranked.mv, notation));
                 }
@@ -235,7 +133,7 @@ impl Probed {
         text
     }
 
-    fn line_rows(&self, steps: &[Step], loser: Color, notation: Notation) -> String {
+    fn line_rows(&self, steps: &[Step], notation: Notation) -> String {
         let line = self.line().unwrap_or_default();
         let written = write_line(&self.position, &line, notation).into_iter().zip(steps);
         let moves =
@@ -246,12 +144,10 @@ impl Probed {
             let pad = |pair: &String| {
                 // The numbers are aligned on their dots.
                 let indent = " ".repeat(3_usize.saturating_sub(pair.find('.').unwrap_or(0)));
-                let pair = indent + pair;
-                console::pad_str(&pair, width, console::Alignment::Left, None).into_owned()
+                column(&(indent + pair), width)
             };
             text += &format!(" {}\n", row.iter().map(pad).collect::<String>().trim_end());
         }
-        text.extend(self.ending().map(|ending| format!("  {}\n", ending_sentence(ending, loser))));
         text
     }
 }

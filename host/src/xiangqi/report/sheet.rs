@@ -2,96 +2,76 @@
 
 use html_escape::encode_text;
 
-use super::line::{numbered, write_line};
-use super::probe::Probed;
+use super::line::write_line;
+use super::probed::Probed;
 use super::svg::{Diagram, draw};
-use crate::xiangqi::notation::Notation;
-use crate::xiangqi::study::Fortress;
-use crate::{Color, Metric, Wdl};
+use crate::json::strings;
+use crate::language::{Language, Translate, Words, words};
+use crate::notation::Notation;
+use crate::study::Fortress;
+use crate::{Color, Wdl};
 
-/// It is in Chinese if its moves are.
 pub(crate) struct Sheet {
     notation: Notation,
+    language: Language,
     figures: Vec<String>,
     solutions: Vec<String>,
 }
 
+fn task(turn: Color, result: Wdl) -> Words {
+    let side = if turn == Color::Red { words!("Red", "红") } else { words!("Black", "黑") };
+    let aim = match result {
+        Wdl::Win | Wdl::Draw => result.words(),
+        Wdl::Loss => words!("hold out longest", "负，求最顽强的应法"),
+    };
+    words!("{side} to play and {aim}", "{side:#}先{aim:#}")
+}
+
 impl Sheet {
-    pub fn new(notation: Notation) -> Self {
-        Self { notation, figures: Vec::new(), solutions: Vec::new() }
+    pub fn new(notation: Notation, language: Language) -> Self {
+        Self { notation, language, figures: Vec::new(), solutions: Vec::new() }
     }
 
     pub fn diagrams(&self) -> usize {
         self.figures.len()
     }
 
-    fn is_chinese(&self) -> bool {
-        self.notation == Notation::Chinese
-    }
-
-    fn add_figure(&mut self, diagram: &Diagram, task: &str) {
-        let number = self.figures.len() + 1;
+    fn add_figure(&mut self, diagram: &Diagram, task: Words) {
+        let (number, task) = (self.figures.len() + 1, task.text(self.language));
         self.figures.push(format!(
             "<figure>\n{}<figcaption>{number}. {task}</figcaption>\n</figure>\n",
             draw(diagram)
         ));
     }
 
-    fn task(&self, turn: Color, result: Wdl) -> String {
-        let (english, chinese) = match result {
-            Wdl::Win => ("and win", "胜"),
-            Wdl::Draw => ("and draw", "和"),
-            Wdl::Loss => ("and hold out longest", "负，求最顽强的应法"),
-        };
-        match (self.is_chinese(), turn) {
-            (true, Color::Red) => format!("红先{chinese}"),
-            (true, Color::Black) => format!("黑先{chinese}"),
-            (false, _) => format!("{turn} to play {english}"),
-        }
-    }
-
-    fn solution(&self, probed: &Probed) -> String {
-        let position = &probed.position;
-        let outcome = probed.ranking.table();
-        let equals = probed
-            .ranking
-            .moves()
-            .iter()
-            .filter(|ranked| ranked.table == outcome && !ranked.repeats);
-        let equals: Vec<_> = equals
-            .map(|ranked| position.write_move(ranked.mv, self.notation).to_string())
-            .collect();
-        let Some(plies) = outcome.plies() else {
-            let heading = match (outcome.wdl(), self.is_chinese()) {
-                (Wdl::Win, true) => "可胜的着法：",
-                (Wdl::Win, false) => "These keep the win: ",
-                (Wdl::Draw, true) => "可和的着法：",
-                (Wdl::Draw, false) => "These draw: ",
-                (Wdl::Loss, true) => "以下着法均负：",
-                (Wdl::Loss, false) => "These all lose: ",
+    /// The moves have no numbers, which would be taken for the exercise's.
+    fn solution(&self, probed: &Probed) -> Words {
+        let (position, value) = (&probed.position, probed.ranking.value());
+        let equals = probed.ranking.moves().iter().filter(|it| it.value == value && !it.repeats);
+        let equals = strings(equals.map(|it| position.write_move(it.mv, self.notation)));
+        if value.plies().is_none() {
+            let moves = equals.join(" ");
+            return match value.wdl() {
+                Wdl::Win => words!("These keep the win: {moves}", "可胜的着法：{moves}"),
+                Wdl::Draw => words!("These draw: {moves}", "可和的着法：{moves}"),
+                Wdl::Loss => words!("These all lose: {moves}", "以下着法均负：{moves}"),
             };
-            return format!("{heading}{}", equals.join(" "));
-        };
-        let line = write_line(position, &probed.line().unwrap_or_default(), self.notation);
-        let mut text = numbered(position, line.iter().map(ToString::to_string)).join(" &nbsp;");
-        text += &match (self.is_chinese(), probed.ranking.metric()) {
-            (true, Some(Metric::Dtm)) => format!("（{plies} 步杀）"),
-            (true, _) => format!("（{plies} 步杀或吃子）"),
-            (false, _) => format!(" &nbsp;{}", probed.verdict()),
-        };
-        if let Some(others @ [_, ..]) = equals.get(1..) {
-            let heading =
-                if self.is_chinese() { "首着也可走：" } else { "As good at first: " };
-            text += &format!(" {heading}{}", others.join(" "));
         }
-        text
+        let line = strings(write_line(position, &probed.line().unwrap_or_default(), self.notation));
+        let pairs = Vec::from_iter(line.chunks(2).map(|pair| pair.join(" ")));
+        let line = Words::new(pairs.join(", ") + ".", pairs.join("，") + "。");
+        let others = match equals.get(1..).unwrap_or_default().join(" ") {
+            others if others.is_empty() => Words::default(),
+            others => words!(" As good at first: {others}", "首着也可走：{others}"),
+        };
+        words!("{line} {}{others}", "{line:#}{:#}{others:#}", probed.verdict())
     }
 
     /// Adds an exercise. It must have been probed with its line.
     pub fn add(&mut self, probed: &Probed) {
-        let task = self.task(probed.position.turn(), probed.ranking.table().wdl());
-        self.add_figure(&Diagram::of(&probed.position, self.notation), &task);
-        self.solutions.push(format!("<li>{}</li>\n", self.solution(probed)));
+        let task = task(probed.position.turn(), probed.ranking.value().wdl());
+        self.add_figure(&Diagram::of(&probed.position, self.notation), task);
+        self.solutions.push(format!("<li>{}</li>\n", self.solution(probed).text(self.language)));
     }
 
     pub fn add_fortress(&mut self, fortress: &Fortress) {
@@ -102,19 +82,16 @@ impl Sheet {
             best: None,
             notation: self.notation,
         };
-        self.add_figure(
-            &diagram,
-            if self.is_chinese() { "守和的阵形" } else { "This set-up holds" },
-        );
+        self.add_figure(&diagram, words!("This set-up holds", "守和的阵形"));
     }
 
     /// The whole page, which needs no other file.
-    pub fn html(&self, title: &str) -> String {
-        let (language, heading) =
-            if self.is_chinese() { ("zh", "答案") } else { ("en", "Solutions") };
-        let title = encode_text(title);
+    pub fn html(&self, title: Words) -> String {
+        let [code, heading, title] = [words!("en", "zh"), words!("Solutions", "答案"), title]
+            .map(|it| it.text(self.language));
+        let title = encode_text(&title);
         let mut page = format!(
-            "<!doctype html>\n<html lang=\"{language}\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n\
+            "<!doctype html>\n<html lang=\"{code}\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n\
              <style>\n{}</style>\n<h1>{title}</h1>\n<main>\n{}</main>\n",
             include_str!("sheet.css"),
             self.figures.concat()

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::line::plies;
+use crate::language::plies;
 use crate::units::HumanCount;
 use crate::{Color, Counts, Material, Metric, Position, Wins};
 

@@ -2,35 +2,46 @@
 
 use serde::Serialize;
 
+use crate::language::{Translate, Words, words};
 use crate::{Color, Foul, Game, Query, Repetition, Rulebook};
 
-fn conduct(color: Color, foul: Option<Foul>) -> String {
+fn conduct(color: Color, foul: Option<Foul>) -> Words {
+    let side = color.words();
     match foul {
-        None => format!("{color} commits no foul"),
-        Some(Foul::Chase(piece, square)) => {
-            format!("{color} perpetually chases the {piece} on {square}")
-        }
-        Some(_) => format!("{color} gives perpetual check"),
+        None => words!("{side} commits no foul", "{side:#}没有犯例"),
+        Some(Foul::Chase(piece, square)) => words!(
+            "{side} perpetually chases the {} on {square}",
+            "{side:#}长捉 {square} 的{:#}",
+            piece.words()
+        ),
+        Some(_) => words!("{side} gives perpetual check", "{side:#}长将"),
     }
 }
 
 /// Who fouled and how, in a sentence.
-fn verdict_reason(repetition: Option<Repetition>) -> String {
+fn verdict_reason(repetition: Option<Repetition>) -> Words {
     let Some(cycle) = repetition else {
-        return "the last position has not occurred before".to_owned();
+        return words!("the last position has not occurred before", "最后的局面此前没有出现过");
     };
     let conduct = |color| conduct(color, cycle.foul(color));
     match (cycle.winner(), cycle.foul(Color::Red)) {
-        (Some(winner), _) if cycle.foul(winner).is_some() => {
-            format!("{}, which is worse than a chase; {}", conduct(!winner), conduct(winner))
-        }
+        (Some(winner), _) if cycle.foul(winner).is_some() => words!(
+            "{}, which is worse than a chase; {}",
+            "{:#}，重于长捉；{:#}",
+            conduct(!winner),
+            conduct(winner)
+        ),
         (Some(winner), _) => conduct(!winner),
-        (None, None) => {
-            "neither side checks on every move or chases one piece on every move".into()
-        }
-        (None, Some(_)) => {
-            format!("{} and {}: equal fouls draw", conduct(Color::Red), conduct(Color::Black))
-        }
+        (None, None) => words!(
+            "neither side checks on every move or chases one piece on every move",
+            "双方都没有步步将军，也没有步步捉同一个子"
+        ),
+        (None, Some(_)) => words!(
+            "{} and {}: equal fouls draw",
+            "{:#}，{:#}：双方同样犯例，判和",
+            conduct(Color::Red),
+            conduct(Color::Black)
+        ),
     }
 }
 
@@ -45,25 +56,30 @@ fn dissent(game: &Game, book: Rulebook, own: Option<Repetition>) -> Option<(Rule
 }
 
 /// What `judge` prints for people.
-pub(crate) fn verdict_text(game: &Game, book: Rulebook) -> String {
+pub(crate) fn verdict_text(game: &Game, book: Rulebook) -> Words {
     let repetition = Query::new(game).rulebook(book).repetition();
     let reason = verdict_reason(repetition);
-    let Some(cycle) = repetition else { return format!("No repetition: {reason}.\n") };
-    let mut text = format!(
+    let Some(cycle) = repetition else {
+        return words!("No repetition: {reason}.\n", "没有重复：{reason:#}。\n");
+    };
+    let wins = |winner: Color| words!("{} wins", "{:#}胜", winner.words());
+    let other_book = dissent(game, book, repetition).map(|(other, cycle)| {
+        words!(
+            "The rule books differ here. Under {other}, {}: {}.\n",
+            "两种棋规在此不同。按 {other}，{:#}：{:#}。\n",
+            cycle.winner().map_or_else(|| words!("it is a draw", "和棋"), wins),
+            verdict_reason(Some(cycle))
+        )
+    });
+    let other_book = other_book.unwrap_or_default();
+    words!(
         "{}: {reason}.\nThe position has occurred {} times; this is the verdict if the last {} \
-         plies go on for ever.\n",
-        cycle.winner().map_or("Draw".to_owned(), |winner| format!("{winner} wins")),
+         plies go on for ever.\n{other_book}",
+        "{:#}：{reason:#}。\n此局面已出现 {} 次；以上是最后 {} 个半回合一直循环下去的裁决。\n{other_book:#}",
+        cycle.winner().map_or_else(|| words!("Draw", "和棋"), wins),
         cycle.occurrences(),
         cycle.plies()
-    );
-    if let Some((other, cycle)) = dissent(game, book, repetition) {
-        text += &format!(
-            "The rule books differ here. Under {other}, {}: {}.\n",
-            cycle.winner().map_or("it is a draw".to_owned(), |winner| format!("{winner} wins")),
-            verdict_reason(Some(cycle))
-        );
-    }
-    text
+    )
 }
 
 fn result(repetition: Option<Repetition>) -> &'static str {
@@ -121,7 +137,7 @@ impl VerdictJson {
         };
         Self {
             result: result(repetition),
-            reason: verdict_reason(repetition),
+            reason: verdict_reason(repetition).to_string(),
             fouls: FoulsJson { red: foul(Color::Red), black: foul(Color::Black) },
             cycle_plies: repetition.map(|cycle| cycle.plies()),
             occurrences: repetition.map_or(1, |cycle| cycle.occurrences()),
@@ -129,7 +145,7 @@ impl VerdictJson {
             differs: dissent(game, book, repetition).map(|(other, cycle)| DissentJson {
                 rules: other.to_string(),
                 result: result(Some(cycle)),
-                reason: verdict_reason(Some(cycle)),
+                reason: verdict_reason(Some(cycle)).to_string(),
             }),
         }
     }

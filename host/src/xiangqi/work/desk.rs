@@ -54,10 +54,15 @@ impl Default for Slots {
     }
 }
 
+/// A room of no bytes, which is aligned as any other.
+#[repr(align(64))]
+struct NoRoom([u8; 0]);
+
 /// What one thread keeps from pass to pass. No two share a cache line.
 #[repr(align(128))]
 pub struct Bench {
     room: Option<MmapMut>,
+    no_room: NoRoom,
     pages: ReadAhead,
     slots: Slots,
     pub tools: RefCell<Tools>,
@@ -69,6 +74,7 @@ impl Bench {
     pub fn new(tools: Tools) -> Self {
         Self {
             room: None,
+            no_room: NoRoom([]),
             pages: ReadAhead::default(),
             slots: Slots::default(),
             tools: RefCell::new(tools),
@@ -99,7 +105,7 @@ impl Bench {
             tools: &self.tools,
         };
         if room == 0 {
-            return Ok((desk, bytemuck::cast_slice_mut::<u128, u8>(&mut [])));
+            return Ok((desk, &mut self.no_room.0));
         }
         let map = match self.room.take().filter(|map| map.len() >= room) {
             Some(map) => map,

@@ -2,6 +2,7 @@
 
 use encoding_rs::{GBK, UTF_16LE};
 
+use crate::language::words;
 use crate::xiangqi::notation::ParseError;
 
 #[derive(Clone)]
@@ -26,8 +27,9 @@ impl<'a> Bytes<'a> {
 
     pub fn take(&mut self, count: usize) -> Result<&'a [u8], ParseError> {
         let taken = self.rest().get(..count).ok_or_else(|| {
-            ParseError::new(format!(
+            ParseError::new(words!(
                 "the file is cut short, or damaged at byte {}",
+                "文件不完整，或在第 {} 字节处损坏",
                 self.at.min(self.all.len())
             ))
         })?;

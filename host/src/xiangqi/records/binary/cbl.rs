@@ -2,6 +2,7 @@
 
 use super::bytes::Bytes;
 use super::cbr;
+use crate::language::words;
 use crate::xiangqi::notation::ParseError;
 use crate::xiangqi::records::entry::{Entries, Entry, only};
 
@@ -52,8 +53,9 @@ pub fn read(file: Vec<u8>) -> Entries<'static> {
         let end = starts.get(place + 1).map_or(file.len(), |&next| next.min(file.len()));
         let record = match file.get(start..end).filter(|game| game.starts_with(cbr::MARK)) {
             Some(game) => cbr::read(game),
-            None => Err(ParseError::new(format!(
-                "the library is cut short or damaged: it has no game of its own at byte {start}"
+            None => Err(ParseError::new(words!(
+                "the library is cut short or damaged: it has no game of its own at byte {start}",
+                "棋库不完整或已损坏：第 {start} 字节处没有棋局"
             ))),
         };
         Entry::new(None, record)

@@ -1,6 +1,7 @@
 //! CBR, one game of CCBridge: fixed fields, a board, and a tree of moves.
 
 use super::bytes::{Bytes, utf16};
+use crate::language::words;
 use crate::xiangqi::notation::ParseError;
 use crate::xiangqi::notation::dhtmlxq::set_up;
 use crate::xiangqi::records::depth_first::{StoredMove, read_tree};
@@ -64,7 +65,12 @@ fn pieces(board: &[u8]) -> Result<Vec<(Square, Piece)>, ParseError> {
     };
     let occupied = (0..).zip(board).filter(|&(_, &code)| code != 0);
     let pieces: Option<_> = occupied.map(placed).collect();
-    pieces.ok_or_else(|| ParseError::new("its board has something that is not a piece"))
+    pieces.ok_or_else(|| {
+        ParseError::new(words!(
+            "its board has something that is not a piece",
+            "棋盘上有不是棋子的东西"
+        ))
+    })
 }
 
 fn comment(bytes: &mut Bytes<'_>, flags: u8) -> Result<String, ParseError> {
@@ -86,8 +92,9 @@ pub fn read(file: &[u8]) -> Result<Record, ParseError> {
         [1] => &VERSION_1,
         [2] => &VERSION_2,
         [other] => {
-            return Err(ParseError::new(format!(
-                "it is CBR version {other}, and canju reads 1 and 2"
+            return Err(ParseError::new(words!(
+                "it is CBR version {other}, and canju reads 1 and 2",
+                "它是 CBR 第 {other} 版，而 canju 只读第 1、2 版"
             )));
         }
     };

@@ -6,6 +6,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use super::bytes::{Bytes, gbk};
 use super::cbr::square_by_digits;
+use crate::language::words;
 use crate::xiangqi::notation::ParseError;
 use crate::xiangqi::notation::dhtmlxq::{both_armies, set_up};
 use crate::xiangqi::records::depth_first::{StoredMove, read_tree};
@@ -40,7 +41,10 @@ fn tree(stored: &[u8]) -> Result<Vec<StoredMove>, ParseError> {
         if let Some(&replaced) = path.get(earlier) {
             moves[replaced].has_alternative = true;
         } else if earlier > path.len() {
-            return Err(ParseError::new("the game is damaged: its moves are numbered out of turn"));
+            return Err(ParseError::new(words!(
+                "the game is damaged: its moves are numbered out of turn",
+                "棋局已损坏：着法的编号错乱"
+            )));
         } else if let Some(&last) = path.last() {
             moves[last].has_next = true;
         }
@@ -101,7 +105,7 @@ fn read_game(game: &[u8]) -> Result<Record, ParseError> {
     if count > 0 {
         let mut moves = moves.into_iter();
         read_tree(&mut record, || {
-            moves.next().ok_or_else(|| ParseError::new("its moves are missing"))
+            moves.next().ok_or_else(|| ParseError::new(words!("its moves are missing", "缺少着法")))
         })?;
     }
     Ok(record)
@@ -113,8 +117,13 @@ fn unpack(file: &[u8]) -> Result<(Vec<u8>, usize, usize), ParseError> {
     let library =
         decompress_to_vec_zlib_with_limit(stream, MOST_BYTES).map_err(|error| {
             match error.status {
-                TINFLStatus::HasMoreOutput => too_large("the unpacked library", MOST_BYTES),
-                _ => ParseError::new("the library is cut short or damaged: it cannot be unpacked"),
+                TINFLStatus::HasMoreOutput => {
+                    too_large(words!("the unpacked library", "解压后的棋库"), MOST_BYTES)
+                }
+                _ => ParseError::new(words!(
+                    "the library is cut short or damaged: it cannot be unpacked",
+                    "棋库不完整或已损坏：无法解压"
+                )),
             }
         })?;
     let mut bytes = Bytes::new(&library, 0);

@@ -2,6 +2,7 @@
 //! is scrambled, by keys that are in the header.
 
 use super::bytes::{Bytes, gbk};
+use crate::language::words;
 use crate::xiangqi::notation::ParseError;
 use crate::xiangqi::notation::dhtmlxq::{both_armies, set_up};
 use crate::xiangqi::records::depth_first::{StoredMove, read_tree};
@@ -94,8 +95,9 @@ fn next_move(bytes: &mut Bytes<'_>, keys: &Keys, version: u8) -> Result<StoredMo
 pub fn read(mut file: Vec<u8>) -> Result<Record, ParseError> {
     let version = Bytes::new(&file, 0).take(HEADER)?[2];
     if version > LATEST {
-        return Err(ParseError::new(format!(
-            "it is XQF version {version}, and canju reads those up to {LATEST}"
+        return Err(ParseError::new(words!(
+            "it is XQF version {version}, and canju reads those up to {LATEST}",
+            "它是 XQF 第 {version} 版，而 canju 只读到第 {LATEST} 版"
         )));
     }
     let keys = if version < FIRST_SCRAMBLED { Keys::default() } else { unscramble(&mut file) };
@@ -116,7 +118,13 @@ pub fn read(mut file: Vec<u8>) -> Result<Record, ParseError> {
     record.add_comment(0, &root.comment);
     if root.has_next && bytes.rest().is_empty() {
         // Some programs announce a first move in every file, even one that is only a position.
-        record.add_doubt(None, "it announces moves but has none: taken for a position alone");
+        record.add_doubt(
+            None,
+            words!(
+                "it announces moves but has none: taken for a position alone",
+                "文件声称有着法，其实没有：已当作单个局面"
+            ),
+        );
     } else if root.has_next {
         read_tree(&mut record, || next_move(&mut bytes, &keys, version))?;
     }

@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, Finished, Fit, Kind};
 use super::source::Line;
+use crate::language::words;
 use crate::xiangqi::notation::text::{quote, strip_word};
 use crate::xiangqi::notation::tokens::{Token, Tokens, is_result, leading_words, read_word};
 use crate::xiangqi::notation::{ParseError, Ranks, parse_game_with};
@@ -82,14 +83,16 @@ impl Loose {
         for prose in &self.doubts {
             record.add_doubt(
                 Some(prose.number),
-                format!("{} is taken for a comment", quote(&prose.plain)),
+                words!("{} is taken for a comment", "{} 已当作注释", quote(&prose.plain)),
             );
         }
         // Without a position or a first move, nothing shows that these were a game at all.
         match record.cut().filter(|_| self.position.is_none() && record.nodes().len() == 1) {
-            Some(problem) => {
-                Err(ParseError::new(format!("there is no position, and {}", problem.reason)))
-            }
+            Some(problem) => Err(ParseError::new(words!(
+                "there is no position, and {}",
+                "没有局面，而且{:#}",
+                problem.words
+            ))),
             None => Ok(record),
         }
     }

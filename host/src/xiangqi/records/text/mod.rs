@@ -21,6 +21,7 @@ use super::pace::Pace;
 use super::record::Record;
 use super::table::Header;
 use super::{cbf, dhtmlxq, json};
+use crate::language::words;
 use crate::xiangqi::notation::text::quote;
 use crate::xiangqi::notation::{Lines, ParseError, Ranks, parse_game_with};
 
@@ -69,8 +70,12 @@ impl<'a> Text<'a> {
     }
 
     fn note_titles(&mut self, titles: &[Line]) {
-        let note =
-            |line: &Line| Entry::note(line.number, "there is no position here: taken for a title");
+        let note = |line: &Line| {
+            Entry::note(
+                line.number,
+                words!("there is no position here: taken for a title", "这里没有局面：已当作标题"),
+            )
+        };
         self.ready.extend(titles.iter().map(note));
     }
 
@@ -109,7 +114,10 @@ impl<'a> Text<'a> {
         self.draft_bytes += line.text.len() + 1;
         if self.draft_bytes > MOST_BYTES {
             // Where the game ends cannot be told without reading it, so the file is given up.
-            self.successor = Some(only(Some(line.number), Err(too_large("a game", MOST_BYTES))));
+            self.successor = Some(only(
+                Some(line.number),
+                Err(too_large(words!("a game", "一局棋"), MOST_BYTES)),
+            ));
             return;
         }
         let fit = draft.offer(&line);
@@ -214,7 +222,11 @@ impl<'a> Text<'a> {
                 self.ready.push_back(self.refusal(&line));
             }
             None if self.has_games => {
-                let note = format!("{} is no part of a game: passed over", quote(&line.plain));
+                let note = words!(
+                    "{} is no part of a game: passed over",
+                    "{} 不属于任何棋局：已略过",
+                    quote(&line.plain)
+                );
                 self.ready.push_back(Entry::note(line.number, note));
             }
             None => self.ready.push_back(self.refusal(&line)),
@@ -225,8 +237,9 @@ impl<'a> Text<'a> {
     fn refuse_file(&mut self) {
         match self.headings.as_deref() {
             Some(all @ [first, ..]) if all.len() > MOST_TITLES => {
-                let reason = format!(
+                let reason = words!(
                     "the text that starts {} has no position and no game",
+                    "以 {} 开头的文字里没有局面，也没有棋局",
                     quote(&first.plain)
                 );
                 self.ready.push_back(Entry::new(Some(first.number), Err(ParseError::new(reason))));
@@ -254,7 +267,10 @@ fn read_markup(text: &str, first_line: usize, ranks: Option<Ranks>) -> Vec<Entry
         }
     }
     if entries.is_empty() {
-        let reason = "the page has no DhtmlXQ and no FEN, and is no CBF file";
+        let reason = words!(
+            "the page has no DhtmlXQ and no FEN, and is no CBF file",
+            "网页里没有 DhtmlXQ 或 FEN，也不是 CBF 文件"
+        );
         entries.push(Entry::new(Some(first_line), Err(ParseError::new(reason))));
     }
     entries

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Cursor, Read};
 
+use crate::language::{Translate, words};
 use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::{Lines, ParseError};
 use crate::xiangqi::records::limits::{MOST_BYTES, too_large};
@@ -54,7 +55,7 @@ impl<'a> Source<'a> {
             last = line.number;
             if text.len() > MOST_BYTES {
                 *self = Self { lines: None, count: last, put_back: VecDeque::new() };
-                return Err(too_large("the file", MOST_BYTES));
+                return Err(too_large(words!("the file", "文件"), MOST_BYTES));
             }
         }
         Ok(text)
@@ -85,7 +86,11 @@ impl Iterator for Source<'_> {
         self.count += 1;
         let number = self.count;
         let text = read.unwrap_or_else(|error| {
-            Some(Err(ParseError::new(format!("it cannot be read: {error}"))))
+            Some(Err(ParseError::new(words!(
+                "it cannot be read: {}",
+                "无法读取：{:#}",
+                error.words()
+            ))))
         })?;
         let line = |text: String| Line { number, plain: fold(&text).trim().to_owned(), text };
         Some(text.map(line).map_err(|error| (number, error)))
@@ -108,7 +113,10 @@ impl Read for AsBytes<'_> {
             let is_open = (self.quoted_bytes > 0) != (text.matches('"').count() % 2 == 1);
             self.quoted_bytes = if is_open { self.quoted_bytes + text.len() } else { 0 };
             if self.quoted_bytes > MOST_BYTES {
-                return Err(io::Error::other(too_large("a quoted cell", MOST_BYTES)));
+                return Err(io::Error::other(too_large(
+                    words!("a quoted cell", "引号里的一格"),
+                    MOST_BYTES,
+                )));
             }
             self.line = Cursor::new(text);
         }

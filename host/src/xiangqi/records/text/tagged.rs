@@ -3,6 +3,7 @@
 use super::draft::{Draft, Finished, Fit, Kind, is_tag};
 use super::source::Line;
 use crate::Position;
+use crate::language::words;
 use crate::xiangqi::notation::text::fold;
 use crate::xiangqi::notation::tokens::{Token, Tokens};
 use crate::xiangqi::notation::{ParseError, Ranks, parse_game_with};
@@ -101,8 +102,10 @@ impl Tagged {
         } else if key == "FORMAT" && !self.tags.is_empty() {
             return Some(Fit::Foreign);
         } else if value.starts_with('{') {
-            self.refusal =
-                Some(ParseError::new(format!("canju does not read WXF's {key}: give a FEN line")));
+            self.refusal = Some(ParseError::new(words!(
+                "canju does not read WXF's {key}: give a FEN line",
+                "canju 不读 WXF 的 {key}：请给出一行 FEN"
+            )));
         }
         let name = if key == "FEN" {
             key.to_owned()
@@ -202,7 +205,9 @@ impl Draft for Tagged {
         let entries = match record {
             Ok(record) if self.is_given => {
                 let problems = record.problems().iter();
-                problems.map(|it| Entry::note(it.line.unwrap_or(self.line), &it.reason)).collect()
+                problems
+                    .map(|it| Entry::note(it.line.unwrap_or(self.line), it.words.clone()))
+                    .collect()
             }
             Err(_) if self.is_given => Vec::new(),
             record => vec![Entry::new(Some(self.line), record)],
