@@ -22,7 +22,7 @@ export CANJU_TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/canju
 export CARGO_INCREMENTAL=0
 
 # Release 0.1.0, to which docs/compatibility.md holds every later version.
-RELEASE=f344420903f203283fd878a942fe737c0b963798
+RELEASE=97ad6d43df4647ddb1c778564d7d708a3af1012f
 
 # unpack_release FOLDER: writes the release's source there, from this repository's history.
 unpack_release() {
