@@ -373,6 +373,12 @@ fn a_table_is_looked_up_in_every_folder_and_pack() {
     let best = Gui::new(files.path(), "uci").best(&format!("{option}\nposition fen {fen}\ngo"));
     assert_eq!(best.to_string(), "d3c5");
 
+    let packed = std::fs::read(&pack).unwrap();
+    for command in [&["pack", "KNKB", "--out"][..], &["probe", "--force", fen, "--pgn"]] {
+        let error = run(&listed, &[command, &[arg(&pack)]].concat()).failure();
+        assert!(error.contains("being read") && std::fs::read(&pack).unwrap() == packed, "{error}");
+    }
+
     run(&listed, &["generate", "KNKA"]).ok();
     assert!(larger.path().join("KNKA.dtm").exists() && !larger.path().join("KNK.dtm").exists());
     run(&listed, &["verify"]).ok();

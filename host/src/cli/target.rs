@@ -63,9 +63,12 @@ fn resolved(path: &Path) -> PathBuf {
 }
 
 impl Guard {
+    /// It guards the folders and packs after the first, which every command only reads.
     pub fn new(common: &Common) -> Self {
         let (inputs, table_folders, outputs) = Default::default();
-        Self { force: common.force, is_renewable: |_| false, inputs, table_folders, outputs }
+        let guard =
+            Self { force: common.force, is_renewable: |_| false, inputs, table_folders, outputs };
+        common.other_dirs().iter().fold(guard, |guard, path| guard.tables(path))
     }
 
     /// Lets a file of the command's own kind be replaced unasked. That is only for those which
