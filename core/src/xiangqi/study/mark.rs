@@ -4,8 +4,7 @@ use core::fmt;
 
 use crate::xiangqi::advice::{Choice, Ranking};
 use crate::xiangqi::limit::Verdict;
-use crate::xiangqi::probe::{self, Tables};
-use crate::xiangqi::{Metric, Move, Moves, Outcome, Position, Value, Wdl};
+use crate::xiangqi::{Move, Moves, Value, Wdl};
 
 /// What is to be said of a move. It prints in lower case, as `blunder`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,80 +31,29 @@ impl fmt::Display for Mark {
     }
 }
 
-/// A move's mark, and the reason for it. Its values are [`Value`]s where distances may be lacking.
+/// A move's mark, and the reason for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Marked<V = Outcome> {
+pub struct Marked {
     /// The mark.
     pub mark: Mark,
     /// The position's value for the side that moves.
-    pub before: V,
+    pub before: Value,
     /// The move's value for that side. The distance includes the move.
-    pub after: V,
+    pub after: Value,
     better: heapless::Vec<Move, { Moves::CAPACITY }>,
 }
 
-impl<V> Marked<V> {
+impl Marked {
     /// The moves that are better, best first; or for a dual, those that are as good.
     pub fn better(&self) -> &[Move] {
         &self.better
     }
 }
 
-impl Marked<Value> {
-    fn with_outcomes(self) -> Option<Marked> {
-        let Self { mark, before, after, better } = self;
-        Some(Marked { mark, before: before.outcome()?, after: after.outcome()?, better })
-    }
-}
-
-/// Marks a legal move. Most moves earn no mark, and none does in a position that is lost or has no
-/// attacker.
-pub fn mark<T: Tables>(
-    tables: &mut T,
-    position: &Position,
-    played: Move,
-    metric: Metric,
-) -> Result<Option<Marked>, T::Error> {
-    Ok(mark_by(tables, position, played, Some(metric))?.and_then(Marked::with_outcomes))
-}
-
-/// As [`mark`], or with no metric from results alone. Those give only [`Mark::Blunder`] and
-/// [`Mark::Only`].
-pub fn mark_by<T: Tables>(
-    tables: &mut T,
-    position: &Position,
-    played: Move,
-    metric: Option<Metric>,
-) -> Result<Option<Marked<Value>>, T::Error> {
-    let value_of = |tables: &mut T, mv| match metric {
-        Some(metric) => probe::outcome_of_move(tables, position, mv, metric).map(Value::from),
-        None => probe::wdl(tables, &position.after(mv)).map(|result| result.reversed().into()),
-    };
-    let result = probe::wdl(tables, position)?;
-    if result == Wdl::Loss || position.material().is_dead_draw() {
-        return Ok(None);
-    }
-    // The moves that keep the result, best first.
-    let mut keeping = heapless::Vec::<(Value, Move), { Moves::CAPACITY }>::new();
-    for mv in position.moves() {
-        if probe::wdl(tables, &position.after(mv))? == result.reversed() {
-            let value = value_of(tables, mv)?;
-            let place = keeping.partition_point(|(earlier, _)| earlier.plies() <= value.plies());
-            let inserted = keeping.insert(place, (value, mv));
-            debug_assert!(inserted.is_ok());
-        }
-    }
-    if keeping.is_empty() {
-        return Err(tables.contradiction(position, metric.unwrap_or_default()));
-    }
-    let after = value_of(tables, played)?;
-    Ok(mark_among(&keeping, played, after))
-}
-
 /// Marks one of a ranking's moves by the values that they have in the game. No mark rests on a
 /// verdict that is unknown: the move is then marked by the table's values.
-pub fn mark_in(ranking: &Ranking, played: Move) -> Option<Marked<Value>> {
+pub fn mark_in(ranking: &Ranking, played: Move) -> Option<Marked> {
     let value = |choice: &Choice| match ranking.is_proved() || choice.overruled {
         true => choice.value,
         false => choice.table,
@@ -131,7 +79,7 @@ pub fn mark_in(ranking: &Ranking, played: Move) -> Option<Marked<Value>> {
 
 /// `keeping` are the moves that keep a win or a draw, best first, and `after` is the played move's
 /// value.
-fn mark_among(keeping: &[(Value, Move)], played: Move, after: Value) -> Option<Marked<Value>> {
+fn mark_among(keeping: &[(Value, Move)], played: Move, after: Value) -> Option<Marked> {
     let &(before, _) = keeping.first()?;
     let equals = keeping.iter().filter(|&&(value, _)| value == before).count();
     let (mark, better) = if after.wdl() < before.wdl() {

@@ -8,5 +8,5 @@ pub mod grade;
 mod mark;
 mod traits;
 
-pub use mark::{Mark, Marked, mark, mark_by, mark_in};
+pub use mark::{Mark, Marked, mark_in};
 pub use traits::{Place, has_unique_move, is_quiet, is_zugzwang};
