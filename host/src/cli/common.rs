@@ -55,6 +55,11 @@ impl Common {
         self.named_dirs().into_iter().skip(1).collect()
     }
 
+    /// All the folders and packs.
+    pub fn dirs(&self) -> Result<Vec<PathBuf>, &'static str> {
+        Ok([vec![self.dir()?], self.other_dirs()].concat())
+    }
+
     /// The first folder or pack.
     pub fn dir(&self) -> Result<PathBuf, &'static str> {
         (self.named_dirs().into_iter().next().or_else(usual_dir))

@@ -23,10 +23,6 @@ pub fn is_engine(program: &OsStr) -> bool {
 }
 
 pub fn run(common: &Common, args: Args) -> Status {
-    crate::engine::run(
-        [vec![common.dir()?], common.other_dirs()].concat(),
-        args.rules.get(),
-        args.fallback,
-    )?;
+    crate::engine::run(common.dirs()?, args.rules.get(), args.fallback)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -76,7 +76,7 @@ pub fn run(common: &Common, args: &Args) -> Status {
         let mut report =
             Report { args, named: &materials, json: common.json, failures: 0, dirs: Vec::new() };
         if !common.other_dirs().is_empty() {
-            report.dirs = [vec![common.dir()?], common.other_dirs()].concat();
+            report.dirs = common.dirs()?;
         }
         if args.targets.is_empty() {
             report.folder(&common.dir()?)?;
