@@ -76,5 +76,5 @@ check_header() {
 # build_debug: builds the command and the libraries. Naming any test gives the dependencies the
 # features that they have in `cargo test --workspace`, so that its build is used again.
 build_debug() {
-    PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --quiet --workspace --lib --bins --test version_1
+    PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --quiet --workspace --lib --bins --test cache
 }

@@ -31,7 +31,7 @@ const AS_CANJU: &str = "CANJU_BENCH_CHILD";
 /// The `main` of a benchmark that measures whole processes.
 pub fn main(benchmark: impl FnOnce()) -> ExitCode {
     if env::var_os(AS_CANJU).is_some() {
-        return canju::cli::main();
+        return canju_cli::main();
     }
     // `cargo test --all-targets` runs benchmarks too, but without this argument.
     if env::args().any(|argument| argument == "--bench") {

@@ -1,5 +1,5 @@
 //! The `canju` command.
 
 fn main() -> std::process::ExitCode {
-    canju::cli::main()
+    canju_cli::main()
 }

@@ -190,8 +190,8 @@ withBothBackEnds((open, backEnd) => {
 });
 
 test("both languages have every phrase", async () => {
-  const { en } = await import("../../host/src/page/site/text-en.js");
-  const { zh } = await import("../../host/src/page/site/text-zh.js");
+  const { en } = await import("../../host/page/site/text-en.js");
+  const { zh } = await import("../../host/page/site/text-zh.js");
   const keys = (words) =>
     Object.entries(words).flatMap(([key, value]) =>
       typeof value === "object" ? keys(value).map((it) => `${key}.${it}`) : key,

@@ -1,4 +1,4 @@
-"""Answers the games on standard input by the Python package and by the C library, for tests/tests/games.rs.
+"""Answers the games on standard input by the Python package and by the C library, for tests/tests/answers/games.rs.
 
 Its arguments are the tables' folder and the shared C library. Each reply is a result and a move from each.
 """

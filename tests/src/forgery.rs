@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use canju::store::{self, Content, Summary};
 use canju::{Color, Material, Metric, Outcome, Position, Rules, Tablebase, Wdl};
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::codec::Copies;
 use canju_core::xiangqi::index::{Guide, Layout, Slot};
+use canju_tables::store::{self, Content, Summary};
 
 use crate::oracle::Solution;
 use crate::whole::Whole;

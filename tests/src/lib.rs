@@ -22,9 +22,9 @@ pub mod whole;
 
 use std::path::{Path, PathBuf};
 
-use canju::inner::ProbeJson;
 use canju::notation::Notation;
 use canju::{Move, Position, Ranking};
+use canju_report::ProbeJson;
 use serde_json::Value;
 
 /// A file of the reference material, which is kept outside the repository: under

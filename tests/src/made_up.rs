@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use canju::store::{Content, Summary};
 use canju::{Color, Metric, Move, Position, Square, Tablebase, Wdl};
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::index::{Guide, Layout, Slot};
+use canju_tables::store::{Content, Summary};
 
 use crate::whole::Whole;
 

@@ -1,9 +1,10 @@
 //! Generated tables, shared between tests and between runs of one build.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Once;
 use std::time::UNIX_EPOCH;
 
 use canju::{Material, Metric};
@@ -43,16 +44,12 @@ pub fn shared(materials: &[&str], metric: Metric) -> PathBuf {
     let root = profile.with_file_name("tmp/tables").join(profile.file_name().unwrap());
     let built = fs::metadata(program()).unwrap().modified().unwrap();
     let dir = root.join(built.duration_since(UNIX_EPOCH).unwrap().as_nanos().to_string());
-    fs::create_dir_all(&root).unwrap();
-    // Tests wait for each other here, so that no table is solved twice.
-    let lock = File::create(root.with_extension("lock")).unwrap();
-    lock.lock().unwrap();
-    for entry in fs::read_dir(&root).unwrap() {
-        let older = entry.unwrap().path();
-        if older != dir {
-            fs::remove_dir_all(older).unwrap();
-        }
-    }
+    static TIDIED: Once = Once::new();
+    TIDIED.call_once(|| {
+        let others = fs::read_dir(&root).into_iter().flatten().map(|entry| entry.unwrap().path());
+        others.filter(|older| *older != dir).for_each(|older| drop(fs::remove_dir_all(older)));
+    });
+    // `generate` waits for a table that another test is building, and for nothing else.
     generate(&dir, materials, metric);
     dir
 }
@@ -74,13 +71,13 @@ pub fn private(materials: &[&str], metric: Metric) -> TempDir {
             pending.extend(material.successors());
         }
     }
-    let other = if metric == Metric::Dtm { Metric::Dtc } else { Metric::Dtm }.to_string();
     let copy = TempDir::new().unwrap();
     for entry in fs::read_dir(shared(materials, metric)).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
-        if name.split('.').next().is_some_and(|stem| wanted.contains(stem))
-            && !name.contains(&other)
+        if wanted
+            .iter()
+            .any(|stem| [format!("{stem}.wdl"), format!("{stem}.{metric}")].contains(&name.into()))
         {
             fs::copy(&path, copy.path().join(name)).unwrap();
         }

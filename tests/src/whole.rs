@@ -4,13 +4,13 @@
 use std::fs;
 use std::path::Path;
 
-use canju::inner::{Budget, Workshop};
-use canju::store::{self, Content, Summary};
 use canju::{Color, Metric, Rules, Tablebase};
 use canju_core::xiangqi::Squares;
 use canju_core::xiangqi::codec::{self, Copies, GuideRecord, ResultPlanes};
 use canju_core::xiangqi::index::{Guide, Layout};
 use canju_core::xiangqi::work::{Blocks, Cells, Desk, Grid, GridReader, Host, Shelf, Stop, view};
+use canju_tables::store::{self, Content, Summary};
+use canju_tables::work::{Budget, Workshop};
 
 const PLANES: ResultPlanes = ResultPlanes { won: Shelf::warm(200), lost: Shelf::warm(201) };
 /// Any other input or output.

@@ -24,14 +24,12 @@ impl Worth {
     }
 
     /// What plays sort by, the best first. Those that differ only by rounding are equal.
-    #[doc(hidden)]
     pub fn order(&self) -> i64 {
         libm::round(-self.equity / TIE) as i64
     }
 
     /// What the side that makes a play gets in a [plain money game](Setup::is_plain_money), given a
     /// table's `equities` for the position after it. `None` from a cubeless table.
-    #[doc(hidden)]
     pub fn of_play(setup: &Setup, play: &Play, equities: Option<Equities>) -> Option<Self> {
         if play.after().chequers() == 0 {
             return Some(Self::money(1.0));

@@ -41,7 +41,6 @@ impl Equities {
     }
 
     /// The stored fields; the last three are 0 in a cubeless table.
-    #[doc(hidden)]
     #[inline]
     pub fn fields(&self) -> [u16; 4] {
         let [owned, centred, unavailable] = self.cubeful.unwrap_or_default();

@@ -194,7 +194,6 @@ impl Contents {
 
 impl Shape {
     /// The number of a position's record, if this is a two-sided table that holds it.
-    #[doc(hidden)]
     #[inline]
     pub fn pair_index(&self, board: &Board) -> Option<u64> {
         if self.family() != Family::TwoSided {

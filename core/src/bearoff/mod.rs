@@ -26,26 +26,18 @@ mod board;
 mod cube;
 mod database;
 mod distribution;
-#[doc(hidden)]
 pub mod file;
-#[doc(hidden)]
 pub mod gnubg;
-#[doc(hidden)]
 pub mod met;
 mod moves;
 mod notation;
-#[doc(hidden)]
 pub mod pass;
 mod paste;
-#[doc(hidden)]
 pub mod rank;
-#[doc(hidden)]
 pub mod ranking;
-#[doc(hidden)]
 pub mod record;
 mod setup;
 mod shape;
-#[doc(hidden)]
 pub mod solver;
 mod stored;
 

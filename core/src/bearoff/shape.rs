@@ -196,7 +196,6 @@ impl Shape {
     }
 
     /// The records of a two-sided table, and the bytes of each.
-    #[doc(hidden)]
     pub fn pairs(&self) -> (u64, usize) {
         (u64::from(self.positions(Goal::Bearoff)).pow(2), self.record_size())
     }

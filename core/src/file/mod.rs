@@ -7,10 +7,8 @@
 mod cache;
 mod error;
 mod header;
-#[doc(hidden)]
 pub mod page;
 mod storage;
-#[doc(hidden)]
 pub mod writer;
 
 pub use cache::{Cache, CachedFile, Extent, Pages, Sector};

@@ -239,7 +239,6 @@ impl Catalogue {
 
     /// Fills in a pack's first [`pages`](Self::pages), for members in the order of their keys.
     /// The seal covers those pages, and through the members' own seals the rest.
-    #[doc(hidden)]
     pub fn write(
         members: &[Member],
         metric: Option<Metric>,

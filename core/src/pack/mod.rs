@@ -23,6 +23,7 @@
 mod catalogue;
 mod error;
 mod reader;
+mod terms;
 
 pub use catalogue::{Catalogue, Item, Member, starts_pack};
 pub use error::PackError;

@@ -2,14 +2,11 @@
 
 pub mod advice;
 mod board;
-#[doc(hidden)]
 pub mod census;
 pub mod codec;
 pub mod follow;
-#[doc(hidden)]
 pub mod index;
 pub mod limit;
-#[doc(hidden)]
 pub mod plain;
 pub mod probe;
 mod rules;

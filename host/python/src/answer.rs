@@ -121,7 +121,7 @@ impl Answer {
     }
 
     fn _repr_svg_(&self) -> String {
-        canju::inner::bindings::diagram(
+        canju_report::bindings::diagram(
             &self.position,
             self.best().map(|mv| mv.0),
             canju::notation::Notation::Iccs,

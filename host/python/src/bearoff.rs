@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use canju::bearoff::{Cube, Format, Generator, Holds, MatchEquityTable, Shape, Solver, Tables};
-use canju::cli::{BearoffQuestion, Solving, bearoff_json, bearoff_setup};
+use canju_cli::{BearoffQuestion, Solving, bearoff_json, bearoff_setup};
 use pyo3::prelude::*;
 
 use crate::errors::{Outcome, invalid_input, invalid_position};

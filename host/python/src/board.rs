@@ -1,8 +1,8 @@
 //! A game so far, which `canju.Board` is built on.
 
-use canju::inner::bindings::verdict_json;
 use canju::limit::Limit;
 use canju_core::xiangqi::Status;
+use canju_report::bindings::verdict_json;
 use pyo3::prelude::*;
 
 use crate::position::{Given, Move, Position, legal_move, moves};

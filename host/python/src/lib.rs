@@ -41,7 +41,7 @@ mod native {
 
     #[pyfunction]
     fn usual_dir() -> Option<PathBuf> {
-        canju::cli::usual_dir()
+        canju_cli::usual_dir()
     }
 
     #[pyfunction]
@@ -51,7 +51,7 @@ mod native {
 
     #[pyfunction]
     fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-        let status = py.detach(|| canju::cli::main_with(arguments));
+        let status = py.detach(|| canju_cli::main_with(arguments));
         // Rust does this when its own `main` ends. A closed pipe is no failure of the command.
         let _ = std::io::stdout().flush();
         (0..=u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(1)

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use canju::inner::bindings::{diagram, letters};
 use canju::notation::{parse_game, parse_move, parse_position};
+use canju_report::bindings::{diagram, letters};
 use pyo3::prelude::*;
 
 use crate::errors::{illegal_move, invalid_position};

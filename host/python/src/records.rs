@@ -104,7 +104,6 @@ pub fn read(py: Python<'_>, contents: &[u8]) -> Vec<(Option<Record>, String, boo
             Content::Record(record) => (Some(Record(Arc::new(record))), place, false),
             Content::Unreadable(error) => (None, format!("{place}: {error}"), true),
             Content::Note(note) => (None, format!("{place}: {note}"), false),
-            other => (None, format!("{place}: {other:?}"), false),
         }
     };
     py.detach(|| Reader::new(contents, None).map(describe).collect())

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use canju::inner::bindings::annotated;
 use canju::notation::parse_place;
 use canju::study::Search;
 use canju::{Detail, Ending, Query, Tablebase};
+use canju_report::bindings::annotated;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 

@@ -4,7 +4,7 @@
 
 use std::io;
 
-use canju::store::Vault;
+use canju_tables::store::Vault;
 
 mod imports {
     // SAFETY: site/module.js defines these, and touches only the bytes that it is pointed to.

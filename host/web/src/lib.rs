@@ -11,9 +11,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use browser::Storage;
-use canju::page::{self, Question};
-use canju::store::Vault;
-use canju::{Error, Metric, Tablebase};
+use canju_page::{self as page, Question};
+use canju_tables::generate::solve_in_memory;
+use canju_tables::store::Vault;
+use canju_tables::{Error, Metric, Tablebase};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -30,7 +31,7 @@ thread_local! {
 fn solve(tables: &Tablebase, parameters: &HashMap<String, String>) -> Option<Value> {
     let material = parameters.get("material")?.parse().ok()?;
     let metric = if parameters.get("metric")? == "dtc" { Metric::Dtc } else { Metric::Dtm };
-    Some(match page::solve(tables, material, metric, &browser::advance) {
+    Some(match solve_in_memory(tables, material, metric, &browser::advance) {
         Ok(files) => {
             files.iter().for_each(|(name, bytes)| browser::keep(name, bytes));
             json!({})

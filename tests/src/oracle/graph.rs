@@ -1,7 +1,7 @@
 //! Positions, numbered as they are met, and the moves between them.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use canju::{Color, Kind, Move, Piece, Position, Square};
 
@@ -33,7 +33,7 @@ pub struct Edge {
     pub mv: Move,
     to: u32,
     /// Whether it checks or chases anything, once that has been asked.
-    pub is_foul: OnceCell<bool>,
+    pub is_foul: OnceLock<bool>,
 }
 
 impl Edge {
@@ -70,7 +70,7 @@ impl Graph {
                 if position.is_capture(mv) {
                     captures.push(capture(&next));
                 } else {
-                    quiet.push(Edge { mv, to: graph.enter(&next), is_foul: OnceCell::new() });
+                    quiet.push(Edge { mv, to: graph.enter(&next), is_foul: OnceLock::new() });
                 }
             }
             for capture in &captures {

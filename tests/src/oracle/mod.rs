@@ -8,6 +8,7 @@ mod graph;
 mod trap;
 
 use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex, OnceLock};
 
 use canju::{Color, Material, Metric, Outcome, Position};
 
@@ -15,7 +16,7 @@ pub use clock::ClockOracle;
 use graph::Graph;
 
 /// Which parts of the repetition rule to apply. Leaving some out makes wrong tables on purpose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
     /// Endless play is always a draw.
     NoFouls,
@@ -27,11 +28,18 @@ pub enum Rule {
     Full,
 }
 
-/// Solves materials on demand, and remembers them.
+/// A material and a metric, with the rule for that material and the rule for the smaller ones.
+type Question = (Material, Metric, Rule, Rule);
+
+/// The tables that any test of this program has asked for. Each is solved once, by the first to ask.
+static SOLVED: LazyLock<Mutex<HashMap<Question, &OnceLock<Solution>>>> =
+    LazyLock::new(Mutex::default);
+
+/// Solves materials on demand.
 pub struct Oracle {
     metric: Metric,
     rule: Rule,
-    solved: HashMap<Material, Solution>,
+    solved: HashMap<Material, &'static Solution>,
 }
 
 /// The values of some positions of one material.
@@ -70,19 +78,24 @@ impl Oracle {
     }
 
     /// Solves every position of a material, with the colours as given.
-    pub fn table(&mut self, material: Material) -> &Solution {
+    pub fn table(&mut self, material: Material) -> &'static Solution {
         if !self.solved.contains_key(&material) {
             let solution = self.table_by(material, self.rule);
             self.solved.insert(material, solution);
         }
-        &self.solved[&material]
+        self.solved[&material]
     }
 
     /// Solves a material by part of the rule, and the smaller ones by the oracle's own.
-    pub fn table_by(&mut self, material: Material, rule: Rule) -> Solution {
-        let mut positions = Vec::new();
-        crate::plain::for_each_position(material, |p| positions.push(graph::pack(&p)));
-        self.solve(material, positions, rule)
+    pub fn table_by(&mut self, material: Material, rule: Rule) -> &'static Solution {
+        let question = (material, self.metric, rule, self.rule);
+        let place =
+            *SOLVED.lock().unwrap().entry(question).or_insert_with(|| Box::leak(Box::default()));
+        place.get_or_init(|| {
+            let mut positions = Vec::new();
+            crate::plain::for_each_position(material, |p| positions.push(graph::pack(&p)));
+            self.solve(material, positions, rule)
+        })
     }
 
     /// Solves what one position can become without a capture. Pawns never go back, so that can

@@ -15,7 +15,7 @@ pub const BEAROFF_FILE: Property = Property {
         let file = tempfile::NamedTempFile::new().unwrap();
         let mut bytes = data.to_vec();
         if bytes.first() == Some(&0x89) {
-            canju::store::reseal(&mut bytes);
+            canju_tables::store::reseal(&mut bytes);
         }
         fs::write(&file, bytes).unwrap();
         let Ok(tables) = Tables::open([&file]) else { return false };

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use canju::store::{self, Content};
 use canju::{Generator, Material, Metric, Outcome, Position, Rules, Tablebase};
 use canju_core::file::{Cache, Extent, PAGE_SIZE, Sector};
 use canju_core::xiangqi::table::{Holds, Query, Section, Table};
+use canju_tables::store::{self, Content};
 use tempfile::TempDir;
 
 use super::Property;

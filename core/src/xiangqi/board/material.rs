@@ -66,7 +66,6 @@ impl Material {
     }
 
     /// A number that differs between any two materials, for hashing.
-    #[doc(hidden)]
     #[inline]
     pub const fn key(self) -> u64 {
         self.0

@@ -32,14 +32,12 @@ pub struct GuideRecord {
 
 impl GuideRecord {
     /// The record of a guide.
-    #[doc(hidden)]
     pub fn new(Guide { slot, mv, mv_mirrored }: Guide) -> Self {
         let squares = [mv.from.0, mv.to.0, mv_mirrored.from.0, mv_mirrored.to.0];
         Self { slot: slot.0, squares, unused: [0; 4] }
     }
 
     /// The guide, unless a square is off the board.
-    #[doc(hidden)]
     pub fn guide(&self) -> Option<Guide> {
         let square = |place: usize| Square::from_index(self.squares[place].into());
         let mv = Move { from: square(0)?, to: square(1)? };

@@ -19,6 +19,7 @@ mod guides;
 mod meaning;
 mod memory;
 mod needs;
+mod parse;
 mod period;
 mod post;
 mod record;

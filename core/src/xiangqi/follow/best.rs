@@ -7,8 +7,6 @@
 use core::cmp::Reverse;
 
 use super::Game;
-use crate::file::Storage;
-use crate::pack::{Pack, PackError};
 use crate::xiangqi::advice::is_foul;
 use crate::xiangqi::probe::{self, Tables};
 use crate::xiangqi::{Color, Metric, Move, Outcome, Position, Rules, Status, Value, Wdl};
@@ -29,23 +27,6 @@ pub struct Terms {
     pub rules: Rules,
     /// The plies without a capture that draw the game.
     pub limit: Option<u32>,
-}
-
-impl Terms {
-    /// Those of a pack's tables, for a position.
-    #[inline(never)]
-    pub fn of_pack<S: Storage>(
-        pack: &mut Pack<'_, S>,
-        position: &Position,
-        limit: Option<u32>,
-    ) -> Result<Self, PackError<S::Error>> {
-        // A game without attackers needs no pack, and has no distances.
-        if position.material().is_dead_draw() {
-            return Ok(Self { metric: None, rules: Rules::Axf1, limit });
-        }
-        let catalogue = pack.catalogue()?;
-        Ok(Self { metric: catalogue.distances(), rules: catalogue.rules(), limit })
-    }
 }
 
 /// A game's value for the side to move, and the move to play.

@@ -208,7 +208,6 @@ impl Layout {
     }
 
     /// The piece whose square is a row's cell.
-    #[doc(hidden)]
     #[inline]
     pub fn inner(&self) -> Piece {
         self.pieces[self.inner]
@@ -221,22 +220,19 @@ impl Layout {
     }
 
     /// The number of rows that share one placement of the palaces.
-    #[doc(hidden)]
     #[inline]
-    pub const fn frame_rows(&self) -> u64 {
+    pub(crate) const fn frame_rows(&self) -> u64 {
         self.frame_stride
     }
 
     /// The number of slots for one side to move.
-    #[doc(hidden)]
     #[inline]
     pub const fn slots(&self) -> u64 {
         self.rows * Square::COUNT as u64
     }
 
     /// How many values each digit of a row's number has, most significant first.
-    #[doc(hidden)]
-    pub fn radices(&self) -> impl Iterator<Item = u32> + '_ {
+    pub(crate) fn radices(&self) -> impl Iterator<Item = u32> + '_ {
         core::iter::once(self.frames.len()).chain(self.groups.iter().map(|group| group.radix))
     }
 
@@ -254,9 +250,8 @@ impl Layout {
     }
 
     /// The squares of a position of this material, or with `swap` of its colour-swapped image.
-    #[doc(hidden)]
     #[inline]
-    pub fn placement(&self, position: &Position, swap: bool) -> Placement {
+    pub(crate) fn placement(&self, position: &Position, swap: bool) -> Placement {
         let (mut next, mut placement) = (self.starts, [Square(0); 32]);
         if swap {
             next.reverse();
@@ -305,9 +300,8 @@ impl Layout {
 
     /// Where a placement is stored. Like pieces may come in any order, and mirror images share
     /// one slot.
-    #[doc(hidden)]
     #[inline]
-    pub fn locate_placement(&self, placement: &Placement) -> Location {
+    pub(crate) fn locate_placement(&self, placement: &Placement) -> Location {
         let (frame, fold) = self.frame_of(placement);
         let location = self.locate_image(placement, frame, fold == Fold::Mirrored);
         if fold == Fold::Symmetric {
@@ -320,21 +314,18 @@ impl Layout {
     }
 
     /// Where a position of this material is stored.
-    #[doc(hidden)]
     #[inline]
     pub fn locate(&self, position: &Position) -> Location {
         self.locate_placement(&self.placement(position, false))
     }
 
     /// Where a position is stored that has this material with the colours exchanged.
-    #[doc(hidden)]
     #[inline]
     pub fn locate_swapped(&self, position: &Position) -> Location {
         self.locate_placement(&self.placement(position, true))
     }
 
     /// The position in a slot, if it is legal with this side to move.
-    #[doc(hidden)]
     pub fn position(&self, slot: Slot, turn: Color) -> Option<Position> {
         let row = (slot.row() < self.rows).then(|| self.row(slot.row()))?;
         row.legal(turn).contains(slot.square()).then(|| row.position(slot.square(), turn))

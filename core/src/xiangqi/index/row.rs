@@ -21,7 +21,6 @@ pub struct Row<'a> {
 
 impl Layout {
     /// The row with this number, which must be below [`rows`](Self::rows).
-    #[doc(hidden)]
     #[inline(always)]
     pub fn row(&self, number: u64) -> Row<'_> {
         let mut placement = [Square(0); 32];
@@ -53,7 +52,6 @@ impl Layout {
     }
 
     /// A row's [`stored`](Row::stored) cells. Most rows need not be decoded for that.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn stored(&self, row: u64) -> Squares {
         let symmetric =

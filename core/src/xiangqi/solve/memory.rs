@@ -1,12 +1,12 @@
 //! All of the solver's memory: what lies on each shelf, and what a task needs beside it.
 
-use super::captures::gains::Gains;
-use super::moves::place::Place;
+use super::items::gains::Gains;
+use super::items::node::{Link, Node};
+use super::items::parts::{Bond, Member};
+use super::items::place::Place;
+use super::items::proposal::Proposal;
 use super::progress::Progress;
 use super::shelf::{Arrays, Grids, Lists, Logs, Planes, Pools, Trails, shelves};
-use super::traps::node::{Link, Node};
-use super::traps::parts::{Bond, Member};
-use super::traps::proposal::Proposal;
 use super::values::Values;
 use crate::xiangqi::codec::{GuideRecord, ResultPlanes};
 use crate::xiangqi::index::Layout;

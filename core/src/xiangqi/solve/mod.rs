@@ -3,11 +3,13 @@
 //! The method is H. G. Muller's. One *run* finds the wins of one colour, the *winner*. Each of its
 //! iterations finds positions that the *loser* loses, and then those that the winner wins by going
 //! there. For distances they must come in order, the shortest first; results alone take the order that
-//! costs least. docs/solver.md has a picture, a
-//! glossary and a worked trap, and the crate's example `solve` is a whole program.
+//! costs least. docs/solver.md has a picture
+//! and a worked trap, and the crate's example `solve` is a whole program.
 
 mod captures;
+mod count;
 mod driver;
+mod items;
 mod iteration;
 mod line;
 mod list;

@@ -1,7 +1,7 @@
 //! The memory that solving a table takes.
 
-use super::captures::gains::Gains;
 use super::captures::room_for_gains;
+use super::items::gains::Gains;
 use super::memory::{room_for_graphs, room_for_sets, room_for_values};
 use super::moves::most_neighbours;
 use super::stages::Stages;

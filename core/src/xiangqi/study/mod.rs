@@ -1,9 +1,7 @@
 //! What teachers and composers ask of the tables: how good a move was, which positions make
 //! exercises, and which set-ups cannot be broken.
 
-#[doc(hidden)]
 pub mod fortress;
-#[doc(hidden)]
 pub mod grade;
 mod mark;
 mod traits;

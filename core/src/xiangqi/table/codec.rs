@@ -221,18 +221,12 @@ impl Decoder {
         entries: [Entry::EMPTY; MAX_SYMBOLS],
     };
 
-    /// Takes on a model. After an error the decoder must not be used.
-    pub fn load(&mut self, model: &[u8]) -> Result<(), Damage> {
-        self.room(model.len())?.copy_from_slice(model);
-        self.load_from_room(model.len())
-    }
-
     /// Room to read a model of this length into, so that none is needed on the stack.
     pub fn room(&mut self, length: usize) -> Result<&mut [u8], Damage> {
         self.symbols[..MAX_MODEL].get_mut(..length).ok_or(BAD_MODEL)
     }
 
-    /// As [`load`](Self::load), for the model in the [`room`](Self::room).
+    /// Takes on the model in the [`room`](Self::room). After an error the decoder must not be used.
     pub fn load_from_room(&mut self, length: usize) -> Result<(), Damage> {
         let model = self.symbols[..MAX_MODEL].get(..length).ok_or(BAD_MODEL)?;
         let (preamble, words) = model.split_at_checked(PREAMBLE).ok_or(BAD_MODEL)?;

@@ -22,19 +22,12 @@
 //! }
 //! ```
 
-#[doc(hidden)]
-pub mod codec;
-#[doc(hidden)]
-pub mod directory;
-#[doc(hidden)]
+pub(crate) mod codec;
+pub(crate) mod directory;
 pub mod guides;
-#[doc(hidden)]
 pub mod list;
-#[doc(hidden)]
-pub mod order;
-#[doc(hidden)]
+pub(crate) mod order;
 pub mod section;
-#[doc(hidden)]
 pub mod unpack;
 
 use core::fmt::Write;
@@ -98,8 +91,12 @@ impl Content {
 
     /// The first page, not yet sealed, of a file of these sections: each one's part and its length
     /// in pages, in the order in which they follow.
-    #[doc(hidden)]
-    pub fn first_page(self, material: Material, rules: Rules, sections: &[(Part, u32)]) -> Page {
+    pub(crate) fn first_page(
+        self,
+        material: Material,
+        rules: Rules,
+        sections: &[(Part, u32)],
+    ) -> Page {
         let mut header = self.header(material, rules);
         let mut start = 1;
         header.pages = sections.iter().fold(1, |sum, (_, pages)| sum + pages);
@@ -142,25 +139,21 @@ pub struct Part {
 
 impl Part {
     /// How many parts there are.
-    #[doc(hidden)]
     pub const COUNT: usize = 10;
 
     /// A number below [`COUNT`](Self::COUNT).
-    #[doc(hidden)]
     #[inline]
     pub const fn index(self) -> usize {
         self.holds as usize * 2 + self.turn as usize
     }
 
     /// The byte that stands for it in a file.
-    #[doc(hidden)]
     pub const fn code(self) -> u8 {
         self.index() as u8 + 2
     }
 
     /// The part that a byte stands for.
-    #[doc(hidden)]
-    pub fn from_code(code: u8) -> Option<Self> {
+    pub(crate) fn from_code(code: u8) -> Option<Self> {
         let all = [Holds::Results, Holds::Losses, Holds::Wins, Holds::Guides, Holds::Summary];
         let index = usize::from(code.checked_sub(2)?);
         Some(Self { holds: *all.get(index / 2)?, turn: Color::ALL[index % 2] })
@@ -278,14 +271,12 @@ impl Table {
     }
 
     /// The table's index.
-    #[doc(hidden)]
     #[inline]
     pub const fn layout(&self) -> &Layout {
         &self.layout
     }
 
     /// The pages of a section.
-    #[doc(hidden)]
     pub const fn span(&self, part: Part) -> core::ops::Range<u32> {
         let [start, length] = self.spans[part.index()];
         start..start + length

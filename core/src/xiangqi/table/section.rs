@@ -142,19 +142,16 @@ impl Section {
     }
 
     /// The section's directory.
-    #[doc(hidden)]
-    pub const fn directory(&self) -> &Directory {
+    pub(crate) const fn directory(&self) -> &Directory {
         &self.directory
     }
 
     /// The section's decoder, if it has cells.
-    #[doc(hidden)]
-    pub const fn decoder(&self) -> &Decoder {
+    pub(crate) const fn decoder(&self) -> &Decoder {
         &self.decoder
     }
 
     /// The number of the cell of a list of this table's material.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn cell(&self, table: &Table, list: &PieceList<'_>) -> u64 {
         let layout = table.layout();

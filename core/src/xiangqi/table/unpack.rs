@@ -112,7 +112,6 @@ impl Section {
     }
 
     /// Fills an empty stretch of a section of results. Cells past the section's end stay empty.
-    #[doc(hidden)]
     pub fn unpack<P: Pages>(
         &self,
         pages: &mut P,

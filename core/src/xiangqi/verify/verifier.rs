@@ -72,7 +72,6 @@ impl<'a> Verifier<'a> {
     }
 
     /// For tests: keeps only about so many positions of a graph in a task's room.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_graph_nodes(self, nodes: usize) -> Self {
         Self { graph_nodes: nodes.next_power_of_two(), ..self }

@@ -19,7 +19,6 @@ pub use blocks::Blocks;
 pub(crate) use grid::Sheet;
 pub use grid::{Cells, Grid, GridReader};
 pub use host::{Desk, Host, Key, LoneTask, Needs, SLOTS, Shelf, Stop, TableFile, Tally, Task};
-#[doc(hidden)]
 pub use room::{Room, view};
 
 pub(crate) use crate::cpu::tuned;

@@ -2,11 +2,11 @@
 //!
 //! A coded lane is posted as the number of its cells, in four bytes, and then its bytes of a page.
 
-use super::parse::{BEFORE_LANE, Parser, periods};
 use crate::file::PAGE_SIZE;
 use crate::file::page::PAYLOAD;
 use crate::xiangqi::Square;
 use crate::xiangqi::codec::memory::LANE_COUNTS;
+use crate::xiangqi::codec::parse::{BEFORE_LANE, Parser, periods};
 use crate::xiangqi::codec::post::{Outbox, PIECE_BYTES, Post};
 use crate::xiangqi::codec::record::Record;
 use crate::xiangqi::codec::tiles::{Bands, Tiles};

@@ -2,7 +2,6 @@
 
 mod lanes;
 mod pages;
-pub(super) mod parse;
 mod rows;
 
 use core::marker::PhantomData;

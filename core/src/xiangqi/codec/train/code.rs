@@ -6,7 +6,7 @@ use core::cmp::Reverse;
 
 use super::lengths::code_lengths;
 use super::windows::Weighted;
-use crate::xiangqi::codec::encode::parse::Match;
+use crate::xiangqi::codec::parse::Match;
 use crate::xiangqi::codec::post::Post;
 use crate::xiangqi::table::codec::{Band, Codes, MAX_SYMBOLS, OFFSETS, Symbol};
 use crate::xiangqi::work::{Desk, Host, Room, Stop};

@@ -3,12 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::anchors::Anchor;
-use super::excerpt::WINDOWS;
-use super::excerpt::{Excerpt, Starts};
+use super::excerpt::{Excerpt, Starts, WINDOWS};
 use super::fetch::Requests;
 use super::orders::MOST_OFFSETS;
 use crate::xiangqi::Square;
-use crate::xiangqi::codec::encode::parse::{BEFORE_LANE, Match, Parser, Periods, periods};
+use crate::xiangqi::codec::parse::{BEFORE_LANE, Match, Parser, Periods, periods};
 use crate::xiangqi::codec::post::Inbox;
 use crate::xiangqi::codec::source::Source;
 use crate::xiangqi::codec::tiles::{Coordinates, Tiles};

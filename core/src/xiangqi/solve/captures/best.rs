@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::gains::Gains;
 use super::worths::Worths;
+use crate::xiangqi::solve::items::gains::Gains;
 use crate::xiangqi::solve::values::Values;
 use crate::xiangqi::{Square, Squares};
 

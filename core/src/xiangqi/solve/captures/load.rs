@@ -1,9 +1,9 @@
 //! Putting the smaller tables on shelves.
 
-use super::gains::Gains;
 use super::smaller::{Captures, Smaller};
 use crate::xiangqi::codec::{self, Copies, ResultPlanes};
 use crate::xiangqi::index::{Layout, Orientation};
+use crate::xiangqi::solve::items::gains::Gains;
 use crate::xiangqi::solve::line::Lines;
 use crate::xiangqi::solve::memory::{
     SMALLER_GAINS, SMALLER_LOSSES, SMALLER_LOST, SMALLER_SUMMARY, SMALLER_WINS, SMALLER_WON,

@@ -3,8 +3,9 @@
 //! None is tested for legality. An illegal one leads to a cell that is no position, which is worth
 //! nothing.
 
+use super::after::After;
 use super::best::Best;
-use super::smaller::{After, Captures, Smaller};
+use super::smaller::{Captures, Smaller};
 use super::source::Source;
 use super::worths::Worths;
 use crate::xiangqi::geometry::{self, Way};

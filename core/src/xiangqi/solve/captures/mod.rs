@@ -3,8 +3,8 @@
 //! They are all looked up before a run starts, a [line](super::line) at a time, so no smaller table
 //! is needed while it goes on. For results that gives their [`gains`], and for DTM their distances.
 
+mod after;
 mod best;
-pub mod gains;
 mod load;
 mod lookup;
 mod smaller;

@@ -3,10 +3,10 @@
 use bytemuck::Zeroable;
 
 use super::best::{Best, BestGains, BestValues};
-use super::gains::Gains;
 use super::smaller::Smaller;
 use super::worths::Worths;
 use crate::xiangqi::index::Layout;
+use crate::xiangqi::solve::items::gains::Gains;
 use crate::xiangqi::solve::memory::{SMALLER_GAINS, SMALLER_LOSSES, SMALLER_WINS};
 use crate::xiangqi::solve::reader::Reader;
 use crate::xiangqi::solve::shelf::form;

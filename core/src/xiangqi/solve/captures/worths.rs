@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::gains::Gains;
+use crate::xiangqi::solve::items::gains::Gains;
 use crate::xiangqi::solve::values::Values;
 use crate::xiangqi::{Square, Squares};
 

@@ -1,9 +1,9 @@
 //! Where the loose pieces stand in each row of a block, which is the same in all blocks.
 
-use super::place::{MOST_LOOSE, Place};
 use super::steps::group_moves;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::group::Group;
+use crate::xiangqi::solve::items::place::{MOST_LOOSE, Place};
 use crate::xiangqi::solve::memory::{ATLAS_OCCUPIED, ATLAS_PLACES, slot};
 use crate::xiangqi::work::{Blocks, Desk, Host, Room, Stop, view};
 use crate::xiangqi::{Color, Square, Squares};

@@ -9,10 +9,10 @@ use wide::u64x2;
 use super::atlas::Atlas;
 use super::inner::{self, Halves, PawnSteps};
 use super::neighbours::Neighbours;
-use super::place::Place;
 use super::steps::group_moves;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::group::Group;
+use crate::xiangqi::solve::items::place::Place;
 use crate::xiangqi::work::tuned;
 use crate::xiangqi::{Color, Kind, Piece, Square, Squares};
 

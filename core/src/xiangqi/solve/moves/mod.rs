@@ -15,7 +15,6 @@ mod cursor;
 mod dense;
 pub mod inner;
 mod neighbours;
-pub mod place;
 mod reach;
 mod reached;
 mod shifts;

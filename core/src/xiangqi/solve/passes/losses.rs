@@ -1,6 +1,5 @@
 //! Pass 1: an open position whose every move leads to a won one is lost.
 
-use super::count;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::solve::iteration::Iteration;
 use crate::xiangqi::solve::list::List;
@@ -11,8 +10,8 @@ use crate::xiangqi::solve::moves::{ByMover, Neighbours, Reach};
 use crate::xiangqi::solve::report::{Report, Rows};
 use crate::xiangqi::solve::run::Run;
 use crate::xiangqi::solve::shelf::Lists;
-use crate::xiangqi::solve::trail;
 use crate::xiangqi::solve::visit::Visit;
+use crate::xiangqi::solve::{count, trail};
 use crate::xiangqi::work::{Host, Stop, Tally};
 
 /// With a row of news for each so many rows, it is quicker to look at all than to find which of them

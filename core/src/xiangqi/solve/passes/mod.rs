@@ -1,6 +1,5 @@
 //! The passes of a run. Those that close traps are apart.
 
-pub mod count;
 pub mod derive;
 pub mod finish;
 pub mod fouls;

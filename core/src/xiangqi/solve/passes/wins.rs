@@ -1,6 +1,5 @@
 //! Pass 3: a position with a move to a lost one is won.
 
-use super::count;
 use crate::xiangqi::geometry::Way;
 use crate::xiangqi::index::Slot;
 use crate::xiangqi::solve::iteration::Iteration;
@@ -8,8 +7,8 @@ use crate::xiangqi::solve::memory::{HISTORY, NEWLY_LOST, NEWLY_WON, UNWON, WON_B
 use crate::xiangqi::solve::moves::{Neighbours, Reach};
 use crate::xiangqi::solve::report::Report;
 use crate::xiangqi::solve::run::Run;
-use crate::xiangqi::solve::trail;
 use crate::xiangqi::solve::visit::Visit;
+use crate::xiangqi::solve::{count, trail};
 use crate::xiangqi::work::{Host, Stop, Tally};
 
 /// What the pass has found.

@@ -5,10 +5,10 @@
 
 use super::describe::Count;
 use super::graph::{self, Described};
-use super::node::NodeKey;
-use super::parts::{Bond, Member};
 use crate::xiangqi::Color;
 use crate::xiangqi::index::Slot;
+use crate::xiangqi::solve::items::node::NodeKey;
+use crate::xiangqi::solve::items::parts::{Bond, Member};
 use crate::xiangqi::solve::log::{self, Log};
 use crate::xiangqi::solve::memory::{self, BATCH_OF, BONDS, LOG_PART_BYTES, MEMBERS, slot};
 use crate::xiangqi::solve::reader::Reader;

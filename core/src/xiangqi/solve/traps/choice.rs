@@ -11,8 +11,8 @@ mod tests;
 
 use super::graph::Graph;
 use super::mend;
-use super::node::{State, Trap};
-use super::proposal::{Proposal, Reason};
+use crate::xiangqi::solve::items::node::{State, Trap};
+use crate::xiangqi::solve::items::proposal::{Proposal, Reason};
 use crate::xiangqi::work::Stop;
 
 /// The choices in a settled graph that may be needed as guides, sorted. There is at most one

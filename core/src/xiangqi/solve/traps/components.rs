@@ -4,7 +4,7 @@
 use core::ops::Range;
 
 use super::graph::Graph;
-use super::node::{Search, State};
+use crate::xiangqi::solve::items::node::{Search, State};
 
 /// The `order` of a node that has not been reached, and of one whose component is complete.
 const UNSEEN: u32 = 0;

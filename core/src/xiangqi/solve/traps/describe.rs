@@ -7,9 +7,9 @@ use bytemuck::Zeroable;
 
 use super::join::Join;
 use super::moves_into::MovesInto;
-use super::node::{Link, Node, NodeKey, PackedMove, PackedSquares, State};
 use super::{Trap, aimless};
 use crate::xiangqi::index::{Layout, Slot};
+use crate::xiangqi::solve::items::node::{Link, Node, NodeKey, PackedMove, PackedSquares, State};
 use crate::xiangqi::solve::log::Log;
 use crate::xiangqi::solve::memory::{
     LINKS, NEWLY_LOST, NODES, PERPETUATE, SUSPECTS, TRAPPED, slot,

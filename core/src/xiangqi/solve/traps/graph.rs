@@ -4,10 +4,9 @@ use core::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::node::Trap;
-use super::node::{Link, Node, NodeKey, State};
-use super::proposal::Proposal;
 use crate::xiangqi::index::Slot;
+use crate::xiangqi::solve::items::node::{Link, Node, NodeKey, State, Trap};
+use crate::xiangqi::solve::items::proposal::Proposal;
 use crate::xiangqi::solve::log::LogReader;
 use crate::xiangqi::solve::memory::{BATCH_OF, LINKS, NODES, slot};
 use crate::xiangqi::solve::run::Run;

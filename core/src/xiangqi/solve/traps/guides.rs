@@ -6,10 +6,10 @@
 
 use super::join::Join;
 use super::moves_into::MovesInto;
-use super::node::Trap;
-use super::proposal::{Proposal, Reason};
 use crate::xiangqi::codec::GuideRecord;
 use crate::xiangqi::index::Slot;
+use crate::xiangqi::solve::items::node::Trap;
+use crate::xiangqi::solve::items::proposal::{Proposal, Reason};
 use crate::xiangqi::solve::log::{self, Log, LogReader};
 use crate::xiangqi::solve::memory::{
     CHOICES, GUIDES, LOSER_NEWS, NEWLY_LOST, PROPOSED_GUIDES, TRAPPED, slot,

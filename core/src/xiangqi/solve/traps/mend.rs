@@ -12,7 +12,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::graph::Graph;
-use super::node::State;
+use crate::xiangqi::solve::items::node::State;
 use crate::xiangqi::work::Stop;
 
 /// How often the graph is settled without proving a position, before the search gives up. The ways

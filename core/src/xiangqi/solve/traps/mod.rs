@@ -17,11 +17,8 @@ mod join;
 pub mod king_steps;
 mod mend;
 mod moves_into;
-pub mod node;
-pub mod parts;
 mod pool;
 mod proof;
-pub mod proposal;
 mod sets;
 mod settle;
 mod suspects;
@@ -30,16 +27,16 @@ mod verdict;
 
 pub use guides::gather_guides;
 
+use super::count;
+use super::items::node::Trap;
 use super::memory::{
     AFTER_FOUL, AFTER_KINGS_FOUL, CANDIDATES, CHOICES, FOULED, LOSER_NEWS, NEWLY_LOST, OPEN,
     PERPETUATE, PERPETUATE_BY_ANY, SUSPECTS, TRAPPED, TRAPPED_BY_ANY,
 };
-use super::passes::count;
 use super::report::{Positions, Rows};
 use super::run::Run;
 use super::visit::Visit;
 use crate::xiangqi::work::{Host, Stop};
-use node::Trap;
 
 /// Adds the traps that pass 1's seeds have completed to the newly lost positions, and counts them.
 pub fn close_traps(host: &mut dyn Host, run: &Run<'_>) -> Result<Positions, Stop> {

@@ -8,8 +8,8 @@
 use bytemuck::Zeroable;
 
 use super::graph::Graph;
-use super::node::{Search, State};
 use crate::xiangqi::Move;
+use crate::xiangqi::solve::items::node::{Search, State};
 
 impl Graph<'_> {
     /// Whether any node of a node's position is in some state.

@@ -2,8 +2,8 @@
 //! own fouls. A trap does not count if the winner can hold it only by a foul that weighs as much.
 
 use super::graph::Graph;
-use super::node::{Link, Node, PackedSquares, State};
 use crate::xiangqi::Squares;
+use crate::xiangqi::solve::items::node::{Link, Node, PackedSquares, State};
 
 impl Graph<'_> {
     /// Clears the nodes that are no trap, and gives each of the winner's clean ones a choice.

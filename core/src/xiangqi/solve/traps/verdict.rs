@@ -3,11 +3,11 @@
 use bytemuck::Pod;
 
 use super::graph::Graph;
-use super::node::State;
-use super::proposal::Proposal;
 use super::{Trap, batches, choice, describe};
 use crate::xiangqi::Squares;
 use crate::xiangqi::index::Slot;
+use crate::xiangqi::solve::items::node::State;
+use crate::xiangqi::solve::items::proposal::Proposal;
 use crate::xiangqi::solve::log::Log;
 use crate::xiangqi::solve::memory::{
     BATCH_CHOICES, BATCH_CONVICTED, BATCH_OF, CHOICES, CONVICTED, LINKS, LOSER_NEWS, NODES,

@@ -7,8 +7,8 @@ use std::vec::Vec;
 use bytemuck::Zeroable;
 
 use crate::xiangqi::index::Slot;
+use crate::xiangqi::solve::items::node::{Link, Node, NodeKey, PackedMove, PackedSquares, State};
 use crate::xiangqi::solve::traps::graph::Graph;
-use crate::xiangqi::solve::traps::node::{Link, Node, NodeKey, PackedMove, PackedSquares, State};
 use crate::xiangqi::{Move, Square, Squares};
 
 /// The loser's king, and a piece that the winner can chase. Neither ever moves.

@@ -1,0 +1,93 @@
+//! What every subcommand takes and returns.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use canju_tables::{Error, Tablebase};
+use canju_text::language::{Translate, Words};
+use canju_text::notation::ParseError;
+use clap::Args;
+
+use super::args::RulesArg;
+
+/// Why a subcommand cannot go on.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// What a subcommand returns: its exit status, or the error to print before exiting with 1.
+pub type Status = Result<ExitCode, Failure>;
+
+/// The options that every subcommand takes.
+#[derive(Args)]
+pub struct Common {
+    /// The tables' folder, or a pack. Give it again for more; new tables go into the first
+    /// [default: those in CANJU_DIR, or else canju in the platform's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    dir: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Replace an output file that exists
+    #[arg(long, global = true)]
+    pub force: bool,
+}
+
+/// The tables' folder when none is named.
+pub fn usual_dir() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("canju"))
+}
+
+/// The folders and packs in `CANJU_DIR`, which separates them as the system's `PATH` does.
+fn dirs_in_environment() -> Vec<PathBuf> {
+    let list = std::env::var_os("CANJU_DIR").unwrap_or_default();
+    // A name may have the separator in it.
+    if Path::new(&list).exists() {
+        return vec![list.into()];
+    }
+    std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
+}
+
+impl Common {
+    fn named_dirs(&self) -> Vec<PathBuf> {
+        if self.dir.is_empty() { dirs_in_environment() } else { self.dir.clone() }
+    }
+
+    /// The folders and packs after the first, which are only read.
+    pub fn other_dirs(&self) -> Vec<PathBuf> {
+        self.named_dirs().into_iter().skip(1).collect()
+    }
+
+    /// All the folders and packs.
+    pub fn dirs(&self) -> Result<Vec<PathBuf>, &'static str> {
+        Ok([vec![self.dir()?], self.other_dirs()].concat())
+    }
+
+    /// The first folder or pack.
+    pub fn dir(&self) -> Result<PathBuf, &'static str> {
+        (self.named_dirs().into_iter().next().or_else(usual_dir))
+            .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
+    }
+
+    /// The xiangqi tables that the options name.
+    pub fn tables(&self, rules: &RulesArg) -> Result<Tablebase, Failure> {
+        Ok(Tablebase::open(self.dir()?)?.and(self.other_dirs())?.under(rules.get()))
+    }
+}
+
+/// The exit status of a command that has reported its failures as it went.
+pub fn status(all_good: bool) -> Status {
+    Ok(if all_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A failure in words, with what to do about it.
+pub fn describe(failure: &Failure) -> Words {
+    if let Some(words) = failure.downcast_ref::<Words>() {
+        words.clone()
+    } else if let Some(error) = failure.downcast_ref::<ParseError>() {
+        error.words()
+    } else if let Some(error) = failure.downcast_ref::<Error>() {
+        error.explained()
+    } else {
+        failure.downcast_ref::<io::Error>().map_or_else(|| Words::same(failure), Translate::words)
+    }
+}

@@ -1,0 +1,115 @@
+//! CBF, CCBridge's XML: a head of tags, and a tree of moves that is listed depth first.
+
+use std::collections::BTreeMap;
+
+use canju_core::xiangqi::{Move, Position};
+use canju_text::Game;
+use canju_text::language::words;
+use canju_text::notation::dhtmlxq::{set_up, square};
+use canju_text::notation::{ParseError, parse_game};
+use canju_text::record::Record;
+use serde::Deserialize;
+
+use super::depth_first::{StoredMove, read_tree};
+
+pub const ROOT: &str = "<ChineseChessRecord";
+
+/// The value of the element that stands for the start, and has the comment on the whole game.
+const NO_MOVE: &str = "00-00";
+
+#[derive(Deserialize)]
+struct Cbf {
+    #[serde(rename = "Head", default)]
+    head: BTreeMap<String, String>,
+    #[serde(rename = "MoveList", default)]
+    list: MoveList,
+}
+
+#[derive(Default, Deserialize)]
+struct MoveList {
+    #[serde(rename = "Move", default)]
+    moves: Vec<Element>,
+}
+
+#[derive(Deserialize)]
+struct Element {
+    #[serde(rename = "@value")]
+    value: String,
+    #[serde(rename = "@branch", default)]
+    branch: u8,
+    #[serde(rename = "@end", default)]
+    end: u8,
+    #[serde(rename = "$text", default)]
+    comment: String,
+}
+
+impl Element {
+    fn mv(&self) -> Option<Move> {
+        let (from, to) =
+            self.value.trim().split_once('-').filter(|(a, b)| a.len() == 2 && b.len() == 2)?;
+        Some(Move { from: square(from.as_bytes())?, to: square(to.as_bytes())? })
+    }
+}
+
+/// The start, with the side of the first move to move.
+fn start(fen: Option<&String>, first: Option<Move>) -> Result<Record, ParseError> {
+    let game = match fen.filter(|fen| !fen.trim().is_empty()) {
+        Some(fen) => parse_game(fen)?,
+        None => Game::new(Position::opening()),
+    };
+    let pieces = Vec::from_iter(game.position().pieces());
+    let start = set_up(&pieces, first.map(|mv| mv.from), Some(game.position().turn()))?;
+    Ok(Record::new(start, game.clock()))
+}
+
+pub fn read(text: &str) -> Result<Record, ParseError> {
+    if text.matches(ROOT).count() > 1 {
+        return Err(ParseError::new(words!(
+            "a CBF file holds one game, and this has several",
+            "一个 CBF 文件只能有一局棋，这里却有多局"
+        )));
+    }
+    let cbf: Cbf = quick_xml::de::from_str(text).map_err(|error| {
+        ParseError::new(words!(
+            "its XML is not that of a CBF file: {error}",
+            "它的 XML 不是 CBF 格式：{error}"
+        ))
+    })?;
+    let mut moves = cbf.list.moves.into_iter().peekable();
+    let root = moves.next_if(|element| element.value == NO_MOVE);
+    let mut record = start(cbf.head.get("FEN"), moves.peek().and_then(Element::mv))?;
+    for (name, value) in &cbf.head {
+        match name.as_str() {
+            "FEN" | "RecordType" => {}
+            "RecordResult" => record.add_numbered_result(value.trim().parse().unwrap_or(0)),
+            "Name" => record.add_tag("Title", value),
+            "Contest" => record.add_tag("Event", value),
+            _ => record.add_tag(name, value),
+        }
+    }
+    record.add_comment(0, &root.map(|root| root.comment).unwrap_or_default());
+    if moves.peek().is_some() {
+        read_tree(&mut record, || {
+            let element = moves
+                .next()
+                .ok_or_else(|| ParseError::new(words!("its moves are missing", "缺少着法")))?;
+            Ok(StoredMove {
+                mv: element.mv(),
+                has_next: element.end == 0 && moves.peek().is_some(),
+                has_alternative: element.branch != 0,
+                comment: element.comment,
+            })
+        })?;
+    }
+    if moves.peek().is_some() {
+        let left = moves.count();
+        record.add_doubt(
+            None,
+            words!(
+                "{left} of its moves come after the end of every line",
+                "有 {left} 着棋排在所有变化结束之后"
+            ),
+        );
+    }
+    Ok(record)
+}

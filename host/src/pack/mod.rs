@@ -1,7 +1,0 @@
-//! Making packs: one file that holds many tables, for a device. docs/pack.md gives the bytes.
-
-mod choose;
-mod wins;
-mod write;
-
-pub(crate) use choose::{Packer, is_whole};

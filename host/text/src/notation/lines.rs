@@ -1,0 +1,157 @@
+//! Lines of text from a stream in any of the encodings that xiangqi files come in.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use chardetng::EncodingDetector;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{LONGEST, ParseError};
+use crate::language::words;
+
+/// The bytes of text after which the guess of its encoding stands.
+const ENOUGH: usize = 64 << 10;
+
+/// Splits at LF, CRLF or CR, and never holds more than its limit. It reads no further
+/// than the line that it returns, so it can converse over a pipe.
+pub struct Lines<'a> {
+    /// In any encoding but UTF-16, so that a byte which looks like a line end is one.
+    input: Box<dyn BufRead + 'a>,
+    after_cr: bool,
+    /// Whether the line in progress has been refused for its length already.
+    skipping: bool,
+    /// It has seen all that was not plainly UTF-8, up to [`ENOUGH`].
+    detector: EncodingDetector,
+    bytes_seen: usize,
+    longest: usize,
+}
+
+/// UTF-16 without a byte-order mark shows by the zero halves of its ASCII.
+fn utf16(start: &[u8]) -> Option<&'static Encoding> {
+    let ascii = |zero: usize| {
+        start.chunks_exact(2).filter(|unit| unit[zero] == 0 && unit[1 - zero] != 0).count()
+    };
+    match start {
+        [0xff, 0xfe, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] => Some(UTF_16BE),
+        _ if ascii(0).max(ascii(1)) * 16 <= start.len() => None,
+        _ => Some(if ascii(1) > ascii(0) { UTF_16LE } else { UTF_16BE }),
+    }
+}
+
+/// Whether the start of a file may be text in any of these encodings. Real games have a stray
+/// control character now and then, where an editor has cut a Chinese one in half.
+pub fn is_text(start: &[u8]) -> bool {
+    let is_control = |unit: &u32| *unit < 9 || (14..26).contains(unit);
+    let controls = match utf16(start) {
+        None => start.iter().map(|&byte| byte.into()).filter(is_control).count(),
+        Some(wide) => wide.decode(start).0.chars().map(u32::from).filter(is_control).count(),
+    };
+    controls * 32 <= start.len()
+}
+
+impl<'a> Lines<'a> {
+    /// Reads as far as it must to see whether the stream is UTF-16, or no text at all.
+    pub fn new(mut input: impl Read + 'a) -> io::Result<Self> {
+        let (mut start, mut filled) = (vec![0; 1024], 0);
+        while filled < 4 && !start[..filled].contains(&b'\n') {
+            match input.read(&mut start[filled..]) {
+                Ok(0) => break,
+                Ok(count) => filled += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        start.truncate(filled);
+        let refusal = match start[..] {
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+                Some(words!("it is UTF-32: save it as UTF-8", "它是 UTF-32 编码：请另存为 UTF-8"))
+            }
+            [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => {
+                Some(words!("it is compressed: unpack it first", "它是压缩文件：请先解压"))
+            }
+            _ => None,
+        };
+        if let Some(refusal) = refusal {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, refusal));
+        }
+        let wide = utf16(&start);
+        let input = Cursor::new(start).chain(input);
+        let input: Box<dyn BufRead> = match wide {
+            None => Box::new(BufReader::new(input)),
+            Some(_) => Box::new(BufReader::new(
+                DecodeReaderBytesBuilder::new().encoding(wide).build(input),
+            )),
+        };
+        Ok(Self {
+            input,
+            after_cr: false,
+            skipping: false,
+            detector: EncodingDetector::new(),
+            bytes_seen: 0,
+            longest: LONGEST,
+        })
+    }
+
+    /// Sets the most bytes of a line.
+    pub fn longest(self, longest: usize) -> Self {
+        Self { longest, ..self }
+    }
+
+    /// Lets a sample of what is to come help to guess the encoding, so that a short title is read
+    /// like the moves after it.
+    pub fn expecting(mut self, sample: &[u8]) -> Self {
+        // The sample may end in half a character.
+        let lines = sample.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+        for line in lines.filter(|line| line.ends_with(b"\n") || line.ends_with(b"\r")) {
+            self.decode(line);
+        }
+        self
+    }
+
+    fn decode(&mut self, line: &[u8]) -> String {
+        // A short run of GBK can pass for UTF-8, but then as letters below the Chinese ones.
+        let is_plain = |text: &&str| text.is_ascii() || text.chars().any(|it| it >= '\u{800}');
+        if let Some(text) = str::from_utf8(line).ok().filter(is_plain) {
+            return text.to_owned();
+        }
+        if self.bytes_seen < ENOUGH {
+            self.bytes_seen += line.len();
+            self.detector.feed(line, false);
+            self.detector.feed(b"\n", false);
+        }
+        self.detector.guess(Some(b"cn"), true).decode_without_bom_handling(line).0.into_owned()
+    }
+
+    /// The next line, or its refusal if it is too long. `None` at the end.
+    pub fn next_line(&mut self) -> io::Result<Option<Result<String, ParseError>>> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                buffer => buffer?,
+            };
+            if buffer.is_empty() {
+                return Ok((!line.is_empty()).then(|| Ok(self.decode(&line))));
+            }
+            if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
+                self.input.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let length = end.unwrap_or(buffer.len());
+            self.after_cr = end.is_some_and(|end| buffer[end] == b'\r');
+            if !self.skipping {
+                line.extend_from_slice(&buffer[..length]);
+            }
+            self.input.consume(length + usize::from(end.is_some()));
+            if line.len() > self.longest {
+                self.skipping = end.is_none();
+                return Ok(Some(Err(ParseError::too_long(self.longest))));
+            }
+            if end.is_some() && !std::mem::take(&mut self.skipping) {
+                return Ok(Some(Ok(self.decode(&line))));
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Positions, materials and moves as people and other programs write them.
+
+pub mod dhtmlxq;
+mod error;
+mod glyphs;
+mod lines;
+mod material;
+pub mod moves;
+mod place;
+pub mod position;
+pub mod text;
+pub mod tokens;
+
+pub use canju_core::xiangqi::{MoveText, Notation, Ranks};
+pub use error::{LONGEST, ParseError};
+pub use lines::{Lines, is_text};
+pub use material::{parse_material, parse_materials};
+pub use moves::{parse_move, parse_move_with};
+pub use place::parse_place;
+pub use position::{parse_game, parse_game_with, parse_position};

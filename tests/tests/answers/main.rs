@@ -1,0 +1,24 @@
+//! Xiangqi questions, as the command, the engine and the server read and answer them.
+
+mod advice;
+mod annotate;
+mod batch;
+mod chessdb;
+mod chinese;
+mod engine;
+mod find;
+mod games;
+mod judge;
+mod notation;
+mod outputs;
+mod page;
+mod probe_command;
+mod properties;
+mod records;
+mod release_api;
+mod release_replay;
+mod results_alone;
+mod serve;
+mod serve_load;
+mod stats;
+mod systems;
