@@ -3,11 +3,12 @@
 //! It shares nothing with the solver: it has its own moves, its own rules of the cube and its own
 //! reading of the match equity table, and it works in points or match chances with 64 bits.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use canju::bearoff::{CubeOwner, Setup, Side};
 use canju_core::bearoff::met::MatchEquities;
+use foldhash::HashMap;
 
 /// Chequers on the six points.
 pub type Home = [u8; 6];
@@ -66,7 +67,7 @@ pub struct Recursion {
 impl Recursion {
     /// A game by the rules of this setup, under Kazaross-XG2.
     pub fn new(setup: &Setup) -> Self {
-        Self { setup: *setup, known: HashMap::new(), rolls: HashMap::new() }
+        Self { setup: *setup, known: HashMap::default(), rolls: HashMap::default() }
     }
 
     /// The setup's own moment.

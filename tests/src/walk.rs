@@ -1,8 +1,7 @@
 //! Playing out a win against every defence, on plain positions and through the public interface.
 
-use std::collections::{HashMap, HashSet};
-
 use canju::{Color, Move, Outcome, Position, Square};
+use foldhash::{HashMap, HashSet};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
@@ -62,7 +61,7 @@ fn loops<E: Copy, N: Copy + Eq + std::hash::Hash>(
     edges: &[E],
     ends: impl Fn(&E) -> (N, N),
 ) -> Vec<Vec<E>> {
-    let (mut graph, mut numbers) = (DiGraph::<(), ()>::new(), HashMap::new());
+    let (mut graph, mut numbers) = (DiGraph::<(), ()>::new(), HashMap::default());
     for (from, to) in edges.iter().map(ends) {
         let [from, to] =
             [from, to].map(|n| *numbers.entry(n).or_insert_with(|| graph.add_node(())));
@@ -72,7 +71,7 @@ fn loops<E: Copy, N: Copy + Eq + std::hash::Hash>(
     for (part, nodes) in kosaraju_scc(&graph).iter().enumerate() {
         nodes.iter().for_each(|node| part_of[node.index()] = part);
     }
-    let mut parts = HashMap::<usize, Vec<E>>::new();
+    let mut parts = HashMap::<usize, Vec<E>>::default();
     for (link, &edge) in graph.raw_edges().iter().zip(edges) {
         if part_of[link.source().index()] == part_of[link.target().index()] {
             parts.entry(part_of[link.source().index()]).or_default().push(edge);
@@ -96,12 +95,12 @@ fn keeps_up(&(position, mv): &Ply, side: Color, victim: Square) -> bool {
 
 /// Whether there is one piece that `side` chases along every path.
 fn only_chases(plies: &[Ply], side: Color) -> bool {
-    let mut moves = HashMap::<Position, Vec<Move>>::new();
+    let mut moves = HashMap::<Position, Vec<Move>>::default();
     plies.iter().for_each(|&(position, mv)| moves.entry(position).or_default().push(mv));
     let start = plies[0].0;
     start.side(!side).any(|first| {
         let mut pending = vec![(start, first)];
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         while let Some((position, victim)) = pending.pop() {
             for &mv in &moves[&position] {
                 if !keeps_up(&(position, mv), side, victim) {

@@ -1,9 +1,8 @@
 //! The slow solver for a move limit. The clock is part of its state, so no state comes twice and it
 //! needs no repetition rule and no distances.
 
-use std::collections::HashMap;
-
 use canju::{Material, Position, Wdl};
+use foldhash::HashMap;
 
 use super::graph::pack;
 use crate::plain::for_each_position;
@@ -30,7 +29,7 @@ struct Successors {
 impl ClockOracle {
     /// An oracle for games that so many plies without a capture draw.
     pub fn new(limit: u32) -> Self {
-        Self { limit, solved: HashMap::new() }
+        Self { limit, solved: HashMap::default() }
     }
 
     /// The result for the side to move.

@@ -1,9 +1,9 @@
 //! Positions, numbered as they are met, and the moves between them.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use canju::{Color, Kind, Move, Piece, Position, Square};
+use foldhash::HashMap;
 
 use super::Entered;
 

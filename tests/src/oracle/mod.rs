@@ -7,13 +7,13 @@ mod clock;
 mod graph;
 mod trap;
 
-use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, OnceLock};
 
 use canju::{Color, Material, Metric, Outcome, Position};
+use foldhash::HashMap;
+use graph::Graph;
 
 pub use clock::ClockOracle;
-use graph::Graph;
 
 /// Which parts of the repetition rule to apply. Leaving some out makes wrong tables on purpose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +74,7 @@ impl Oracle {
 
     /// An oracle that solves every material by the same part of the rule.
     pub fn under(metric: Metric, rule: Rule) -> Self {
-        Self { metric, rule, solved: HashMap::new() }
+        Self { metric, rule, solved: HashMap::default() }
     }
 
     /// Solves every position of a material, with the colours as given.

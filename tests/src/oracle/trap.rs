@@ -1,8 +1,9 @@
 //! Closing the traps of one iteration.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use canju::{Move, Position, Square};
+use foldhash::{HashMap, HashSet};
 
 use super::Rule;
 use super::graph::{Edge, Graph};

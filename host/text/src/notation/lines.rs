@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use chardetng::EncodingDetector;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -11,6 +11,9 @@ use crate::language::words;
 
 /// The bytes of text after which the guess of its encoding stands.
 const ENOUGH: usize = 64 << 10;
+
+/// The detector is told what to expect by a domain. Singapore's stands for both kinds of Chinese.
+const CHINESE: &[u8] = b"sg";
 
 /// Splits at LF, CRLF or CR, and never holds more than its limit. It reads no further
 /// than the line that it returns, so it can converse over a pipe.
@@ -87,7 +90,7 @@ impl<'a> Lines<'a> {
             input,
             after_cr: false,
             skipping: false,
-            detector: EncodingDetector::new(),
+            detector: EncodingDetector::new(Iso2022JpDetection::Deny),
             bytes_seen: 0,
             longest: LONGEST,
         })
@@ -120,7 +123,8 @@ impl<'a> Lines<'a> {
             self.detector.feed(line, false);
             self.detector.feed(b"\n", false);
         }
-        self.detector.guess(Some(b"cn"), true).decode_without_bom_handling(line).0.into_owned()
+        let encoding = self.detector.guess(Some(CHINESE), Utf8Detection::Allow);
+        encoding.decode_without_bom_handling(line).0.into_owned()
     }
 
     /// The next line, or its refusal if it is too long. `None` at the end.
