@@ -3,6 +3,7 @@
 use core::fmt::{self, Write};
 use core::str::FromStr;
 
+use super::quoted::Quoted;
 use super::{Color, Kind, Piece, Position, PositionError, Square};
 
 /// Why a text is not the FEN of a legal position.
@@ -36,9 +37,10 @@ impl fmt::Display for FenError {
                 write!(f, "rank {rank} of the FEN has {files} files instead of 9")
             }
             Self::UnknownPiece(rank, letter) => {
+                let letter = Quoted(*letter);
                 write!(
                     f,
-                    "{letter:?} on rank {rank} of the FEN is not a piece (K A B R N C P) or 1-9"
+                    "{letter} on rank {rank} of the FEN is not a piece (K A B R N C P) or 1-9"
                 )
             }
             Self::UnknownSide => f.write_str("the side to move must be w (Red) or b (Black)"),

@@ -3,6 +3,7 @@
 use core::fmt::{self, Write};
 use core::str::FromStr;
 
+use super::quoted::Quoted;
 use super::{Color, Kind, Piece};
 
 /// The pieces of both sides. It parses from and prints as a name such as `KRCKR`: Red first, and
@@ -25,7 +26,9 @@ pub enum MaterialError {
 impl fmt::Display for MaterialError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::UnknownPiece(letter) => write!(f, "{letter:?} is not a piece (K A B R N C P)"),
+            Self::UnknownPiece(letter) => {
+                write!(f, "{} is not a piece (K A B R N C P)", Quoted(*letter))
+            }
             Self::NoKing(color) => write!(f, "{color} has no king"),
             Self::TooMany(piece) => {
                 write!(f, "too many {piece}s: a side has at most {}", piece.kind.limit())

@@ -8,6 +8,7 @@ mod moves;
 mod notation;
 mod piece;
 mod position;
+mod quoted;
 mod square;
 
 pub use fen::FenError;
