@@ -6,8 +6,9 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
-use canju::{Material, Metric, Position, Tablebase};
+use canju::{Material, Metric, Outcome, Position, Tablebase};
 use canju_core::file::Page;
+use canju_core::xiangqi::follow::{Game, Terms};
 use canju_firmware::{Fat, Fault, Medium, Memory};
 use tempfile::TempDir;
 
@@ -44,11 +45,21 @@ pub fn positions(names: &[&str], count: usize, seed: u64) -> Vec<Position> {
     (0..count).map(position).collect()
 }
 
-/// The line that answers a position, from the host's full ranking of its moves.
+/// The line that answers a position, from the host's full ranking of its moves. A draw's move is
+/// the one that a device's own choice makes from the host's files.
 pub fn expected(tables: &Tablebase, position: &Position, metric: Metric) -> String {
     let answer = tables.probe(position, metric).unwrap();
     let plies = answer.outcome().plies().map_or("-".into(), |plies| plies.to_string());
-    let best = answer.best().map_or("-".into(), |mv| mv.to_string());
+    let best = if answer.outcome() == Outcome::Draw {
+        let terms = Terms { metric: Some(metric), rules: tables.rules(), limit: None };
+        let best = Game::new(*position).best(&mut tables.tables(), terms).unwrap().mv;
+        let mut draws = answer.moves().iter().filter(|it| it.outcome == Outcome::Draw);
+        assert!(best == answer.best() || draws.any(|it| Some(it.mv) == best), "{position}");
+        best
+    } else {
+        answer.best()
+    };
+    let best = best.map_or("-".into(), |mv| mv.to_string());
     format!("{} {plies} {best}", answer.outcome().wdl())
 }
 

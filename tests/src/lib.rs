@@ -2,6 +2,7 @@
 
 pub mod bearoff;
 pub mod card;
+pub mod defender;
 pub mod device;
 pub mod forgery;
 pub mod gui;

@@ -10,6 +10,7 @@ mod find;
 mod games;
 mod judge;
 mod notation;
+mod opponent;
 mod outputs;
 mod page;
 mod probe_command;

@@ -142,6 +142,7 @@ impl Step<'_> {
     /// - `flags`: it is a help text, of which only the long flags count.
     /// - `columns`: it is tab-separated under a line of names, and is compared as JSON is.
     /// - `any-order`: it is one object for each material, in any order.
+    /// - `any-move-order`: it is chessdb's list of equal moves, in any order.
     /// - `engine`: it is UCI or UCCI.
     fn option(&self, word: &str) -> bool {
         self.marked('~').iter().any(|line| line.split(' ').any(|given| given == word))
@@ -159,6 +160,11 @@ impl Step<'_> {
             return vec![if output.is_empty() { "<nothing>" } else { "<text>" }.into()];
         } else if self.option("engine") {
             return output.lines().filter_map(promised_by_engine).collect();
+        } else if self.option("any-move-order") {
+            let (list, end) = output.split_at(output.find("<NUL>").unwrap_or(output.len()));
+            let mut moves = Vec::from_iter(list.split('|'));
+            moves.sort_unstable();
+            return vec![moves.join("|") + end];
         } else if self.option("flags") {
             let words = output.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
             let flags = words.filter(|word| word.starts_with("--"));

@@ -29,16 +29,16 @@ fn check_answers(pico: &mut Pico, positions: &[Position]) -> [u64; 3] {
     }))
 }
 
-/// Losses in KRCKR, which take the longest to answer.
-fn losses(count: usize) -> Vec<Position> {
+/// Positions of KRCKR with one result. Its losses and its draws take the longest to answer.
+fn hard_positions(result: Wdl, count: usize) -> Vec<Position> {
     let is_hard = |position: &Position| {
-        position.material().men() == 5 && LARGE_PACK.0.wdl(position).unwrap() == Wdl::Loss
+        position.material().men() == 5 && LARGE_PACK.0.wdl(position).unwrap() == result
     };
-    let losses = Vec::from_iter(
+    let found = Vec::from_iter(
         positions(&["KRCKR"], 30 * count, 2).into_iter().filter(is_hard).take(count),
     );
-    assert_eq!(losses.len(), count);
-    losses
+    assert_eq!(found.len(), count);
+    found
 }
 
 /// Asks for the best move where the clock or the history takes a search, and gives the most microseconds.
@@ -66,7 +66,8 @@ fn check_budgets(board: &str, ram: u64, sample: usize, hard: usize) {
     let mut pico = Pico::start(board, None, &[]);
     pico.insert(&CARD);
     let usual = check_answers(&mut pico, &positions(&LARGE, sample, 1));
-    let hardest = check_answers(&mut pico, &losses(hard));
+    let [losses, draws] = [Wdl::Loss, Wdl::Draw]
+        .map(|result| check_answers(&mut pico, &hard_positions(result, hard)));
     let chase = "fen 3k5/9/9/9/c8/9/9/9/1R7/4K4 w|b1a1|a5b5|a1b1|b5a5".replace('|', "|move ");
     let fragmented = Format { pieces: 128 - 8, ..Format::FRESH }.card(Some(&LARGE_PACK.1));
     for request in [
@@ -89,10 +90,10 @@ fn check_budgets(board: &str, ram: u64, sample: usize, hard: usize) {
     let measures = pico.measures();
     println!("{board}: the longest search of a game took {searched} microseconds");
     println!(
-        "{board}: {measures:?}\n  microseconds (median, 99th percentile, most): {sample} answers {usual:?}, {hard} losses {hardest:?}"
+        "{board}: {measures:?}\n  microseconds (median, 99th percentile, most): {sample} answers {usual:?}, {hard} losses {losses:?}, {hard} draws {draws:?}"
     );
     assert!(measures.fixed + measures.stack <= ram && measures.flash <= 128 << 10);
-    assert!(usual[0] <= 50_000 && usual[2].max(hardest[2]) <= 300_000);
+    assert!(usual[0] <= 50_000 && usual[2].max(losses[2]).max(draws[2]) <= 300_000);
 }
 
 #[test]
@@ -109,7 +110,7 @@ fn external_the_prober_answers_from_a_card_in_16_kib() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn full_both_images_keep_their_budgets_on_many_losses() {
+fn full_both_images_keep_their_budgets_on_many_losses_and_draws() {
     check_budgets("pico", 32 << 10, 300, 300);
     check_budgets("pico-probe", 16 << 10, 300, 300);
 }

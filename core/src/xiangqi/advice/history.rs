@@ -78,6 +78,11 @@ impl<'a> History<'a> {
         Some(Ruling { winner: self.rules.winner(&cycle), is_final: cycle.occurrences() >= FINAL })
     }
 
+    /// How often the game has been in the position after a move: never, once, or twice and more.
+    pub(super) fn visits(&self, mv: Move) -> u8 {
+        self.ruling(&[mv]).map_or(0, |ruling| 1 + u8::from(ruling.is_final))
+    }
+
     /// Whether a move, or a reply to it, goes round a cycle that the mover would lose.
     pub(super) fn is_foul_cycle(&self, mv: Move) -> bool {
         let is_lost = |ruling: Ruling| ruling.winner == Some(!self.position.turn());

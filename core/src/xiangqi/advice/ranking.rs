@@ -1,5 +1,9 @@
 //! A position's value and its moves, with distances or without.
 
+use core::cmp::Reverse;
+
+use super::history::History;
+use super::pressure::Pressure;
 use super::proof::Facts;
 use crate::xiangqi::limit::{Limit, Reason, Verdict};
 use crate::xiangqi::probe::{self, Answer, Tables};
@@ -110,6 +114,27 @@ impl Ranking {
             self.is_proved = reason.verdict() != Verdict::Unknown;
         }
         fits
+    }
+
+    /// Orders the best moves of a draw, or of a loss without distances, by how hard they make it
+    /// for the other side. The ranking must be of the `history`'s last position.
+    ///
+    /// It changes no value, and moves only those that the game gives no reason to tell apart. So it
+    /// comes after the [`Referee`](super::Referee). A table that cannot be read costs only a trap.
+    pub fn press<T: Tables>(&mut self, tables: &mut T, history: &History<'_>) {
+        let position = history.position();
+        let is_open = |it: &&Choice| it.value == it.table && Pressure::decides(position, it.value);
+        let Some(&best) = self.best().filter(is_open) else { return };
+        let standing = |it: &Choice| (it.value, it.table, it.fouls, it.verdict);
+        let mut is_equal = true;
+        self.sort_by_key(|choice| {
+            is_equal &= standing(choice) == standing(&best);
+            Reverse(is_equal.then(|| {
+                let (next, result) = (position.after(choice.mv), choice.value.wdl());
+                let loses_by_rule = choice.overruled && result == Wdl::Loss;
+                (!loses_by_rule, Pressure::of(tables, &next, result, history.visits(choice.mv)))
+            }))
+        });
     }
 
     /// Sorts the moves, and leaves those of equal keys in their order.

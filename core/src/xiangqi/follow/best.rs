@@ -7,7 +7,8 @@
 use core::cmp::Reverse;
 
 use super::Game;
-use crate::xiangqi::advice::is_foul;
+use super::press::{count_moves, most_testing};
+use crate::xiangqi::advice::{Pressure, is_foul};
 use crate::xiangqi::probe::{self, Tables};
 use crate::xiangqi::{Color, Metric, Move, Outcome, Position, Rules, Status, Value, Wdl};
 
@@ -45,7 +46,7 @@ impl Game {
     /// The value of the game and its best move, with its history and its clock.
     #[inline(always)]
     pub fn best<T: Tables>(&self, tables: &mut T, terms: Terms) -> Result<Best, T::Error> {
-        let table = by_the_table(tables, self.position(), terms.metric)?;
+        let table = by_the_table(tables, self, terms.metric)?;
         weigh(tables, self, terms, table)
     }
 }
@@ -54,10 +55,14 @@ impl Game {
 #[inline(never)]
 fn by_the_table<T: Tables>(
     tables: &mut T,
-    position: &Position,
+    game: &Game,
     metric: Option<Metric>,
 ) -> Result<Best, T::Error> {
-    probe::best_by(tables, position, metric).map(|(value, mv)| Best { value, mv, is_proved: true })
+    let (value, mut mv) = probe::best_by(tables, game.position(), metric)?;
+    if Pressure::decides(game.position(), value) {
+        mv = most_testing(tables, game, value.wdl()).or(mv);
+    }
+    Ok(Best { value, mv, is_proved: true })
 }
 
 /// Whether a distance shows that a win ends within the plies that are `left`. Results alone have
@@ -140,11 +145,6 @@ impl Finding {
 #[inline(never)]
 fn nth_move(position: &Position, number: usize) -> Option<Move> {
     position.moves().get(number).copied()
-}
-
-#[inline(never)]
-fn count_moves(position: &Position) -> u32 {
-    position.moves().len() as u32
 }
 
 /// How far the moves of one position on the path have been tried.

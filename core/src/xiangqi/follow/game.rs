@@ -151,6 +151,17 @@ impl Game {
         }
     }
 
+    /// How often a position has occurred before the present one.
+    #[inline(never)]
+    pub(super) fn visits(&self, position: &Position) -> u8 {
+        let (mut earlier, mut visits) = (self.position, 0_u8);
+        for mv in self.since_capture().rev() {
+            earlier = earlier.before(mv, None);
+            visits += u8::from(earlier == *position);
+        }
+        visits
+    }
+
     /// Whether it is a position alone: at clock 0, with no moves.
     pub(super) fn is_bare(&self) -> bool {
         self.first_clock == 0 && self.history.is_empty()

@@ -15,6 +15,7 @@
 
 mod best;
 mod game;
+mod press;
 mod sensors;
 
 pub use best::{Best, Terms};

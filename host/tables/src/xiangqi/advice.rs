@@ -138,8 +138,11 @@ impl Advice<'_> {
 impl Tablebase {
     /// The value of a game's last position and of every legal move, best first, with the game's
     /// history and its clock. See [`Query`] for an example.
+    ///
+    /// Of moves that draw, those come first that make it hardest for the other side.
     pub fn ask(&self, query: &Query<'_>) -> Result<Advice<'_>, Error> {
-        let ranking = self.rank(query, None, false)?;
+        let mut ranking = self.rank(query, None, false)?;
+        ranking.press(&mut self.tables(), &self.history(query));
         Ok(Advice { tables: self, game: query.subject.clone(), query: query.about(&()), ranking })
     }
 
@@ -171,8 +174,9 @@ impl Tablebase {
         }
     }
 
-    /// The ranking that [`ask`](Self::ask) gives. `is_study` is for a caller that knows it already.
-    /// If it `is_lazy`, the values that are the table's may stay unproved.
+    /// The ranking that [`ask`](Self::ask) gives, but with equal moves in any order. `is_study` is
+    /// for a caller that knows it already. If it `is_lazy`, the values that are the table's may
+    /// stay unproved.
     pub(crate) fn rank(
         &self,
         query: &Query<'_>,
