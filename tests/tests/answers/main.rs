@@ -5,6 +5,7 @@ mod annotate;
 mod batch;
 mod chessdb;
 mod chinese;
+mod difficulty;
 mod engine;
 mod find;
 mod games;

@@ -1,8 +1,10 @@
 //! For teachers and composers: marking the moves of a [record](crate::records), and searching a
 //! table for positions. The methods are [`annotate`](crate::Tablebase::annotate),
-//! [`find`](crate::Tablebase::find) and [`fortresses`](crate::Tablebase::fortresses).
+//! [`find`](crate::Tablebase::find), [`difficulty`](crate::Tablebase::difficulty) and
+//! [`fortresses`](crate::Tablebase::fortresses).
 
 mod annotate;
+mod difficulty;
 mod find;
 mod fortress;
 mod sample;
@@ -10,6 +12,6 @@ mod search;
 mod sweep;
 
 pub use annotate::{Annotation, Note};
-pub use canju_core::xiangqi::study::{Mark, Place};
+pub use canju_core::xiangqi::study::{Difficulty, HOLD_PLIES, Mark, Place};
 pub use fortress::Fortress;
 pub use search::Search;
