@@ -4,6 +4,12 @@
 # Debian keeps gnubg and its chess engines here.
 PATH=$PATH:/usr/games
 
+# step COMMAND...: runs it under a heading.
+step() {
+    printf '\n== %s (at %d s)\n' "$*" "$SECONDS"
+    "$@"
+}
+
 apt_install() {
     local sudo=()
     [[ $EUID == 0 ]] || sudo=(sudo)
@@ -17,6 +23,14 @@ need() { command -v "$1" >/dev/null || apt_install "${@:2}"; }
 
 # Tools that are slow to install are kept here between runs.
 export CANJU_TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/canju
+
+# conda_tool PROGRAM: puts it on the path, from conda-forge if the system lacks it.
+conda_tool() {
+    PATH=$PATH:$CANJU_TOOLS/$1/bin
+    ! command -v "$1" >/dev/null || return 0
+    command -v micromamba >/dev/null || { echo "error: install $1, or micromamba to fetch it" >&2; return 1; }
+    micromamba create --quiet --yes --prefix "$CANJU_TOOLS/$1" --channel conda-forge "$1"
+}
 
 # Each thing is built once here, and builds and runs faster without this.
 export CARGO_INCREMENTAL=0

@@ -2,7 +2,15 @@
 //
 //     CANJU=target/release/canju CANJU_SITE=target/site node benches/page.mjs
 
-import { canju, launch, link, scratch, startFileServer } from "../tests/browser/harness.js";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { launch } from "../tests/browser/harness/browsers.js";
+import { Front } from "../tests/browser/harness/front.js";
+import { Page } from "../tests/browser/harness/page.js";
+
+const canju = (...words) => execFileSync(process.env.CANJU, words, { stdio: "pipe" });
 
 const POSITION = "9/3k5/9/9/9/4R4/9/3r1C3/4K4/9 w";
 const RUNS = 3;
@@ -25,26 +33,28 @@ function watchFrames() {
   });
 }
 
-const [site, browser] = await Promise.all([startFileServer(), launch()]);
+const { driver, stop } = await launch("chromium");
 for (let run = 0; run < RUNS; run++) {
-  const folder = scratch();
+  const folder = mkdtempSync(join(tmpdir(), "canju-"));
   const command = await seconds(() => {
     canju("generate", "KRCKR", "--needed-only", "--threads", "1", "--dir", folder);
     canju("probe", "--line", "--dir", folder, POSITION);
   });
-  const page = await browser.newPage({ locale: "en-GB" });
+  rmSync(folder, { recursive: true });
+  const front = await Front.start(process.env.CANJU_SITE);
+  await driver.get(front.origin);
+  const page = new Page(driver, front, { width: 1200, height: 760 });
   const inBrowser = await seconds(async () => {
-    await page.goto(link(site.url, POSITION));
+    await page.goto(POSITION);
     await page.click("#solve");
-    await page.evaluate(watchFrames);
-    await page.locator("#headline", { hasText: "Red wins" }).waitFor({ timeout: 0 });
+    await page.run(watchFrames);
+    await page.headline("Red wins");
   });
-  const gap = await page.evaluate(() => window.longestGap);
+  const gap = await page.run(() => window.longestGap);
   console.log(
     `command ${command.toFixed(2)} s, page ${inBrowser.toFixed(2)} s, ratio ${(inBrowser / command).toFixed(2)},`,
     `longest frame ${gap.toFixed(0)} ms`,
   );
-  await page.close();
+  front.stop();
 }
-await browser.close();
-site.stop();
+await stop();

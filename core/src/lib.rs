@@ -1,7 +1,7 @@
 //! The game logic of canju, with no `std` and no allocator: rules, indexes, solvers and codecs,
 //! all over memory that the caller supplies.
 //!
-//! Modules and items that are hidden from these docs serve the `canju` crate and may change.
+//! What docs/firmware.md shows of it stays compatible. The rest serves canju's other crates, and may change.
 #![no_std]
 
 pub mod bearoff;

@@ -1,193 +1,167 @@
-// What the page and its two back ends say to each other. host/src/page makes the answers.
+// The page's own types. Those of the answers that it gets are generated, in messages.d.ts.
 
-export type Side = "red" | "black";
-export type Result = "win" | "draw" | "loss";
-export type Notation = "iccs" | "wxf" | "chinese";
-export type Metric = "dtm" | "dtc";
+import type * as Messages from "./messages.js";
+
+export type Notation = keyof Messages.Move;
 export type Mode = "analyse" | "play" | "edit" | "learn" | "file" | "tables";
-/** The rule that overrides a table's result. */
-export type Cause = "repetition" | "limit";
 export type Parameters = Record<string, string>;
 /** The pieces' FEN letters, by their squares. */
 export type Pieces = Map<string, string>;
 /** Table files by name. */
 export type Files = Map<string, Blob>;
 
-export interface Move extends Record<Notation, string> {
-  result?: Result;
-  plies?: number | null;
-  repeats?: boolean;
-  cause?: Cause | null;
-  /** Whether it is from the table's line, and not the game's. */
-  best?: boolean;
+/** Why something could not be done: by the answer, or by what happened on the way to it. */
+export type Problem =
+  | Messages.Problem
+  | { code: "offline" }
+  | { code: "forbidden" }
+  | { code: "crashed" }
+  | { code: "cancelled" }
+  | { code: "buildFailed" }
+  | { code: "outOfMemory" }
+  | { code: "tablesOnServer" }
+  | { code: "libraryOffline" }
+  | { code: "libraryDamaged" }
+  | { code: "badTable"; name: string }
+  | { code: "fileUnreadable"; name: string };
+
+/** Something that the user should know, and need not act on. */
+export type Notice =
+  "replaced" | "notKept" | "opened" | "copyByHand" | "fileNotKept" | "mayBeCleared" | "libraryOffline";
+
+export interface Answers {
+  position: Messages.View;
+  diagram: Messages.Diagram;
+  tables: Messages.Tables;
+  longest: Messages.Longest;
+  endings: Messages.Syllabus;
+  search: Messages.Found;
+  exercise: Messages.Exercise;
+  games: Messages.Games;
+  study: Messages.Study;
+  pgn: Messages.Pgn;
 }
 
-export interface Missing {
-  kind: "missing";
+export interface DrillKind {
   material: string;
-  metric: Metric;
-  command: string;
-  /** Whether only its distances are missing. */
-  hasResults?: boolean;
-  jobs: { material: string; positions: number; bytes: number }[];
-}
-
-export type Trouble = Missing | { kind: "noTable" } | { kind: "damaged"; file?: string; remedy?: string };
-
-export interface Illegal {
-  kind: "unreachable" | "tooMany" | "noKing" | "doubled" | "facing" | "check";
-  piece: string;
-  squares: string[];
-}
-
-export type Phrase =
-  | "offline"
-  | "crashed"
-  | "allDrawn"
-  | "noExercise"
-  | "noGames"
-  | "tooLarge"
-  | "tooLargeToSearch"
-  | "busy"
-  | "buildFailed"
-  | "outOfMemory"
-  | "tablesOnServer";
-
-export interface Refusal {
-  error: string;
-  phrase?: Phrase;
-  illegal?: Illegal | null;
-  trouble?: Trouble;
-}
-
-export interface End {
-  kind: "checkmate" | "stalemate" | "repetition" | "limit" | "noAttackers" | "held";
-  winner?: Side | null;
-  chased?: string | null;
-  plies?: number;
-}
-
-export interface Grade {
-  kind: "Only" | "Best" | "Keeps" | "Slower" | "Shorter" | "Foul" | "LosesTheWin" | "Loses";
-  cause: Cause | null;
-  better: Move;
-  refutation: Move[];
-}
-
-/** A game's last position. Without its table it has only a `trouble` of the optional fields. */
-export interface View {
-  start: string;
-  played: Move[];
-  fen: string;
-  material: string;
-  /** It is "wdl" if the answer is from results alone. */
-  metric: Metric | "wdl";
-  check: string | null;
-  repetition: End | null;
-  end: End | null;
-  moves: Move[];
-  line: Move[];
-  result?: Result;
-  plies?: number | null;
-  cause?: Cause;
-  reply?: string;
-  only?: boolean;
-  /** Whether the limit or a repetition may yet draw the table's win. */
-  unproved?: boolean;
-  trap?: boolean;
-  needsRule?: boolean | null;
-  limit?: { verdict: "holds" | "drawn" | "unknown"; left: number; matters: boolean; leftOut: boolean };
-  grade?: Grade | null;
-  /** For a win or a loss from results alone: what its distances would take. */
-  distances?: Trouble;
-  trouble?: Trouble;
-}
-
-export interface Ending {
-  name: string;
-  book: "Tu" | "Liu";
-  claim: "win" | "draw" | "win*" | "draw*";
-  fen: string;
-  material: string;
-  positions: number | null;
-  result: Result | null;
-  plies: number | null;
-}
-
-export interface Drill {
-  material: string;
-  task: "win" | "draw";
+  task: Messages.Task;
   level: number;
+}
+
+export interface Drill extends DrillKind {
   seed: number;
 }
 
+/** All that says what is on the board. It is never changed, only replaced. */
 export interface Game {
-  title?: string | null;
-  pgn?: string;
-  problems: string[];
-}
-
-export interface Mark {
-  kind: "blunder" | "slow" | "only" | "dual";
-  after: Result;
-  better: Move[];
-}
-
-export interface Study {
+  mode: Mode;
+  /** A FEN with its clock. While `isText`, it is whatever the user gave. */
   start: string;
-  nodes: { move: Move; children: number[]; comments: string[]; mark?: Mark }[];
-  hasWrongResult: boolean;
-  trouble: Trouble | null;
+  isText: boolean;
+  /** With those that have been stepped back over. */
+  moves: Messages.Move[];
+  /** How many of them the board shows. */
+  cursor: number;
+  metric: Messages.Metric;
+  /** The move limit, or 0. */
+  limit: number;
+  /** The player's side, if it is a game against the table. */
+  human: Messages.Side | null;
+  drill: Drill | null;
+  /** Whether the player has asked for the verdict. */
+  isRevealed: boolean;
+  /** Whether the best line is wanted even if it has to be fetched. */
+  wantsLine: boolean;
+  /** The FEN that is being set up, which may be illegal. */
+  sketch: string;
+  /** Which of the open file's games Files shows, from 0. */
+  number: number;
+  /** The material whose longest win it is. */
+  example: string;
 }
 
-export interface OpenFile {
+export interface OpenFile extends Messages.Games {
   name: string;
-  games: Game[];
-  remarks: string[];
-}
-
-export interface Answers {
-  position: View;
-  diagram: { svg: string };
-  tables: { tables: string[] };
-  longest: { fen: string };
-  endings: { endings: Ending[] };
-  exercise: { fen: string };
-  games: Omit<OpenFile, "name">;
-  study: Study;
-  pgn: { pgn: string };
 }
 
 export interface StoredTable {
   /** Its files' name without the extension. */
   name: string;
+  /** Their extensions. */
+  parts: string[];
   bytes: number;
   /** False if the browser had no room, so that it lasts only as long as the page. */
   isKept: boolean;
 }
 
-export interface Storage {
+/** The tables that the user looks after through the page. */
+export interface TableStorage {
   list(): StoredTable[];
-  remove(name: string): Promise<void>;
+  /** Gives the function that puts the table back, unless it could not be read. */
+  remove(name: string): Promise<(() => Promise<void>) | null>;
   /** Takes in a table's file or a pack. */
-  open(file: File): Promise<Refusal | null>;
+  open(file: File, signal: AbortSignal): Promise<Problem | null>;
+  /** Whether the browser has promised not to clear them. */
+  isPersistent(): boolean;
+  /** The materials that the library beside the page has. */
+  library(): Set<string>;
 }
 
-export type Notice = "replaced" | "notKept" | "opened" | "copyByHand";
+/** Hears what a back end does unasked. */
+export interface Listener {
+  notice(notice: Notice): void;
+  tablesChanged(): void;
+}
+
+export interface Asking {
+  file?: Blob;
+  signal?: AbortSignal;
+}
 
 /** Where the answers come from: `canju serve`, or the browser itself. */
 export interface Backend {
-  /** Gives the most positions of a table that it builds, or 0. `tell` hears of what it does unasked. */
-  start(tell: (notice: Notice) => void): Promise<number>;
+  start(listener: Listener): Promise<Messages.Builder>;
   ask<Route extends keyof Answers>(
     route: Route,
     parameters: Parameters,
-    file?: Blob,
-  ): Promise<Answers[Route] | Refusal>;
-  /** Ends without a refusal when the tables are built, or the signal has stopped it. */
-  build(missing: Missing, advance: (done: number) => void, signal: AbortSignal): Promise<Refusal | null>;
+    asking: Asking,
+  ): Promise<Answers[Route] | Problem>;
+  /** Builds what is missing, or with `null` follows the job that is under way. It ends when the signal stops it. */
+  build(
+    missing: Messages.Missing | null,
+    advance: (done: number) => void,
+    signal: AbortSignal,
+  ): Promise<Problem | null>;
   /** A middling figure for building. */
   secondsPerPosition: number;
-  /** The tables that the user looks after through the page. The server's are not. */
-  storage: Storage | null;
+  /** A server's tables are not the page's to look after. */
+  storage: TableStorage | null;
+}
+
+/** A pack beside the page, in parts of one size. */
+export interface LibraryPack {
+  /** Part `n` is at `library/ID-n.bin`. Another pack has another. */
+  id: string;
+  bytes: number;
+  partBytes: number;
+}
+
+declare global {
+  /** What contents.js says of a folder of static files. It is `null` on a server. */
+  var SITE: { version: string; files: string[]; library: LibraryPack[] } | null;
+
+  interface Window {
+    /** TypeScript takes only strings for the addresses of scripts, so that is what this claims to give. */
+    trustedTypes?: {
+      createPolicy(
+        name: string,
+        rules: { createScriptURL(text: string): string },
+      ): { createScriptURL(text: string): string };
+    };
+  }
+
+  interface Navigator {
+    /** In GiB, where the browser tells. */
+    deviceMemory?: number;
+  }
 }

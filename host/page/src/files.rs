@@ -1,79 +1,65 @@
 //! Files of games: their list, one game's tree with its marks, and all of them as PGN.
-//!
-//! These answers can be long, so they go straight into text. A tree of JSON values would take twenty
-//! times the memory.
 
 use canju_records::{Content, Reader};
-use canju_report::{Annotated, strings, to_json};
+use canju_report::{Annotated, strings};
 use canju_tables::generate::Cost;
-use canju_tables::study::{Annotation, Note};
-use canju_tables::{Detail, Error, Material, Metric, Query};
-use canju_text::language::Language;
+use canju_tables::study::{self, Annotation, Note};
+use canju_tables::{Detail, Error, Material, Metric, Query, Value};
+use canju_text::language::{Language, Words, words};
 use canju_text::notation::Notation;
-use canju_text::record::{OWN_REMARK, Record};
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use canju_text::record::{self, OWN_REMARK, Record};
 
-use super::moves::{fen, named};
-use super::{Failure, Question};
+use crate::messages::{Game, Games, Mark, MarkKind, Move, Node, Pgn, Problem, Study, Text, fen};
+use crate::question::{Failure, Question};
 
 /// The most positions of a file that the page has read or marked at once.
 const MOST_POSITIONS: usize = 1_000_000;
+/// The most games and remarks that the page lists.
+const MOST_ENTRIES: usize = 100_000;
 /// The better moves that the page shows with a mark.
 const BETTER_MOVES: usize = 3;
 
 /// Counts a record's positions, and refuses a file that has too many.
-fn count(positions: &mut usize, record: &Record) -> Result<(), Failure> {
+fn count(positions: &mut usize, record: &Record) -> Result<(), Problem> {
     *positions += record.nodes().len();
-    let reason = "the file has over a million moves: split it up, or use `canju annotate`";
-    if *positions <= MOST_POSITIONS { Ok(()) } else { Err(Failure::refused(reason)) }
+    if *positions <= MOST_POSITIONS { Ok(()) } else { Err(Problem::FileTooLarge) }
 }
 
-#[derive(Default, Serialize)]
-struct GameJson {
-    title: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pgn: Option<String>,
-    problems: Vec<String>,
+fn on_line(line: Option<usize>, reason: Words) -> Text {
+    match line {
+        Some(line) => words!("line {line}: {reason}", "第 {line} 行：{reason:#}").into(),
+        None => reason.into(),
+    }
 }
 
-#[derive(Default, Serialize)]
-struct FileJson {
-    games: Vec<GameJson>,
-    remarks: Vec<String>,
-}
-
-/// The most games and remarks that the page lists.
-const MOST_ENTRIES: usize = 100_000;
-
-/// Each game of a file as PGN, which the page sends back with its later questions; or why it cannot
-/// be read.
-pub fn games(question: &Question<'_>) -> Result<String, Failure> {
-    let mut file = FileJson::default();
-    let mut positions = 0;
+/// A file in which no game can be read is refused.
+pub fn games(question: &Question<'_>) -> Result<Games, Failure> {
+    let (mut games, mut remarks, mut positions) = (Vec::new(), Vec::new(), 0);
     for (number, entry) in Reader::new(question.file, None).enumerate() {
         if number == MOST_ENTRIES {
-            let reason = "the file has over 100,000 games: split it up, or use `canju annotate`";
-            return Err(Failure::refused(reason));
+            return Err(Problem::FileTooLarge.into());
         }
-        let place = entry.line.map_or(String::new(), |line| format!("line {line}: "));
         match entry.content {
             Content::Record(record) => {
                 count(&mut positions, &record)?;
-                file.games.push(GameJson {
+                games.push(Game {
                     title: record.title().map(str::to_owned),
                     pgn: Some(record.to_pgn(Notation::Iccs)),
-                    problems: strings(record.problems()),
+                    problems: record.problems().iter().map(|it| it.with_line().into()).collect(),
                 });
             }
             Content::Unreadable(error) => {
-                let problems = vec![format!("{place}{error}")];
-                file.games.push(GameJson { problems, ..GameJson::default() });
+                let problems = vec![on_line(entry.line, error.words())];
+                games.push(Game { title: None, pgn: None, problems });
             }
-            Content::Note(note) => file.remarks.push(format!("{place}{note}")),
+            Content::Note(_) => remarks.push(on_line(entry.line, entry.words)),
         }
     }
-    Ok(to_json(&file))
+    if positions == 0 {
+        let reason = games.into_iter().flat_map(|game| game.problems).next();
+        return Err(Problem::NoGames { reason }.into());
+    }
+    Ok(Games { games, remarks })
 }
 
 impl Question<'_> {
@@ -84,13 +70,13 @@ impl Question<'_> {
         })
     }
 
-    fn annotate(&self, record: &Record) -> Result<Annotation<canju_tables::Value>, Error> {
+    fn annotate(&self, record: &Record) -> Result<Annotation<Value>, Error> {
         let detail = if self.metric() == Metric::Dtc { Metric::Dtc.into() } else { Detail::Most };
         self.tables.review(&Query::new(record).detail(detail).hurry())
     }
 
     /// The missing table to offer: the largest that the asker can build, or else the smallest.
-    fn most_useful(&self, annotation: &Annotation<canju_tables::Value>) -> Option<Material> {
+    fn most_useful(&self, annotation: &Annotation<Value>) -> Option<Material> {
         let sizes =
             || annotation.missing.iter().filter_map(|&it| Some((Cost::positions_of(it)?, it)));
         let within_reach = sizes().filter(|&(positions, _)| Some(positions) <= self.number("most"));
@@ -98,69 +84,49 @@ impl Question<'_> {
     }
 }
 
-fn mark(note: &Note<canju_tables::Value>) -> Value {
-    json!({
-        "kind": note.mark.to_string(),
-        "after": note.after.wdl().to_string(),
-        "better": note.better.iter().take(BETTER_MOVES).map(|&mv| named(&note.position, mv)).collect::<Value>(),
+fn mark(note: &Note<Value>) -> Option<Box<Mark>> {
+    let kind = match note.mark {
+        study::Mark::Blunder => MarkKind::Blunder,
+        study::Mark::Slow => MarkKind::Slow,
+        study::Mark::Only => MarkKind::Only,
+        study::Mark::Dual => MarkKind::Dual,
+        _ => return None,
+    };
+    let better = note.better.iter().take(BETTER_MOVES).map(|&mv| Move::new(&note.position, mv));
+    Some(Box::new(Mark { kind, after: note.after.wdl().into(), better: better.collect() }))
+}
+
+pub fn study(question: &Question<'_>) -> Result<Study, Failure> {
+    let record = question.records().next().ok_or(Problem::NoGames { reason: None })?;
+    let annotation = question.annotate(&record)?;
+    let missing = question.most_useful(&annotation);
+    let node = |node: &record::Node| Node {
+        mv: node.arrival().map(|(parent, mv)| Move::new(record.nodes()[parent].position(), mv)),
+        children: node.children().to_vec(),
+        comments: strings(node.comments().iter().filter(|text| !text.starts_with(OWN_REMARK))),
+        glyphs: node.glyphs().to_vec(),
+        mark: None,
+    };
+    let mut nodes: Vec<_> = record.nodes().iter().map(node).collect();
+    for note in annotation.notes {
+        nodes[note.node].mark = mark(&note);
+    }
+    Ok(Study {
+        start: fen(record.start(), record.nodes()[0].clock()),
+        nodes,
+        is_checked: annotation.enters.is_some(),
+        has_wrong_result: annotation.wrong_result.is_some(),
+        trouble: missing.map(|material| question.missing(material, question.metric())),
     })
 }
 
-/// A record's nodes with their marks. Each is described only as it is written.
-struct Nodes<'a> {
-    record: &'a Record,
-    /// In the order of their nodes.
-    notes: &'a [Note<canju_tables::Value>],
-}
-
-impl Serialize for Nodes<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let nodes = self.record.nodes();
-        let mut notes = self.notes.iter().peekable();
-        serializer.collect_seq(nodes.iter().enumerate().map(|(place, node)| {
-            let comments = node.comments().iter().filter(|text| !text.starts_with(OWN_REMARK));
-            let mut object = json!({
-                "move": node.arrival().map(|(parent, mv)| named(nodes[parent].position(), mv)),
-                "children": node.children(),
-                "comments": strings(comments),
-            });
-            while let Some(note) = notes.next_if(|note| note.node == place) {
-                object["mark"] = mark(note);
-            }
-            object
-        }))
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct StudyJson<'a> {
-    start: String,
-    nodes: Nodes<'a>,
-    has_wrong_result: bool,
-    trouble: Option<Value>,
-}
-
-pub fn study(question: &Question<'_>) -> Result<String, Failure> {
-    let record = question.records().next().ok_or(Failure::phrase("noGames"))?;
-    let annotation = question.annotate(&record)?;
-    let missing = question.most_useful(&annotation);
-    Ok(to_json(&StudyJson {
-        start: fen(record.start(), record.nodes()[0].clock()),
-        nodes: Nodes { record: &record, notes: &annotation.notes },
-        has_wrong_result: annotation.wrong_result.is_some(),
-        trouble: missing.map(|material| question.missing(material, question.metric())),
-    }))
-}
-
-pub fn pgn(question: &Question<'_>) -> Result<String, Failure> {
-    let mut text = String::new();
-    let mut positions = 0;
+pub fn pgn(question: &Question<'_>) -> Result<Pgn, Failure> {
+    let (mut pgn, mut positions) = (String::new(), 0);
     for record in question.records() {
         count(&mut positions, &record)?;
         let annotation = &question.annotate(&record)?;
         let (notation, language) = (question.notation(), Language::of(question.notation()));
-        text += &Annotated { record: &record, annotation, notation, language }.pgn();
+        pgn += &Annotated { record: &record, annotation, notation, language }.pgn();
     }
-    Ok(Value::from_iter([("pgn", text)]).to_string())
+    Ok(Pgn { pgn })
 }

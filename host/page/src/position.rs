@@ -1,203 +1,184 @@
-//! A game's last position: how the game stands, its moves, and how good the last one was.
+//! A game's last position: its moves, its value, and the grade of a player's move.
 
-use canju_core::xiangqi::study::grade::{Grade, has_only_move};
-use canju_core::xiangqi::{FenError, PositionError, Status};
+use canju_core::xiangqi::Status;
+use canju_core::xiangqi::study::grade::{self, has_only_move};
 use canju_report::svg;
-use canju_tables::limit::Limit;
-use canju_tables::{
-    Advice, Choice, Color, Error, Foul, Kind, Piece, Position, Query, Repetition, Square, Wdl,
-    metric_name,
-};
+use canju_tables::limit::{Limit, Verdict};
+use canju_tables::{Advice, Color, Error, Foul, Position, Query, Repetition, Wdl};
 use canju_text::Game;
-use canju_text::notation::{Notation, parse_game};
-use serde_json::{Value, json};
+use canju_text::notation::parse_game;
 
-use super::moves::{fen, named, named_line, set_outcome, side};
-use super::{Failure, Question};
+use crate::look_ahead::look_ahead;
+use crate::messages::{
+    Answer, Cause, Choice, Diagram, End, Grade, LimitEffect, LimitNote, Move, View, fen,
+};
+use crate::question::{Failure, Question};
 
 /// The most plies of a refutation that are shown.
 const REFUTATION_PLIES: usize = 9;
 
-/// Why a plain FEN is illegal, in parts that the page can translate and point at.
-fn illegality(text: &str) -> Option<Value> {
-    let Err(FenError::Illegal(error)) = text.parse::<Position>() else { return None };
-    let (kind, piece, squares) = match error {
-        PositionError::Unreachable(piece, square) => ("unreachable", piece, vec![square]),
-        PositionError::TooMany(piece, square) => ("tooMany", piece, vec![square]),
-        PositionError::NoKing(color) => ("noKing", Piece::new(color, Kind::King), vec![]),
-        PositionError::DoubledPawns(color, a, b) => {
-            ("doubled", Piece::new(color, Kind::Pawn), vec![a, b])
-        }
-        PositionError::FacingKings(a, b) => {
-            ("facing", Piece::new(Color::Red, Kind::King), vec![a, b])
-        }
-        PositionError::WaitingSideInCheck(piece, from, king) => ("check", piece, vec![from, king]),
-        _ => return None,
-    };
-    let squares: Value = squares.iter().map(Square::to_string).collect();
-    Some(json!({"kind": kind, "piece": piece.letter().to_string(), "squares": squares}))
-}
-
-/// The rule that gives a move another result than the table does, if any.
-fn cause(choice: &Choice) -> Option<&'static str> {
-    let rule = if choice.overruled { "repetition" } else { "limit" };
+fn cause(choice: &canju_tables::Choice) -> Option<Cause> {
+    let rule = if choice.overruled { Cause::Repetition } else { Cause::Limit };
     (choice.table.wdl() != choice.value.wdl()).then_some(rule)
 }
 
-impl Question<'_> {
-    fn game(&self) -> Result<Game, Failure> {
-        let text = self.text("fen")?;
-        parse_game(text).map_err(|error| {
-            Failure::Refused(json!({"error": error.to_string(), "illegal": illegality(text)}))
-        })
-    }
+fn limit_note(advice: &Advice<'_>) -> Option<LimitNote> {
+    let (limit, reason) = advice.limit()?;
+    let spoils_a_move = advice.moves().iter().any(|it| cause(it) == Some(Cause::Limit));
+    let effect = match reason.verdict() {
+        _ if advice.is_study() => LimitEffect::LeftOut,
+        Verdict::Holds if spoils_a_move => LimitEffect::Holds,
+        Verdict::Holds => return None,
+        Verdict::Drawn => LimitEffect::Drawn,
+        _ => LimitEffect::Unknown,
+    };
+    Some(LimitNote { effect, left: limit.left() })
+}
 
+impl Question<'_> {
     fn advice(&self, game: &Game) -> Result<Advice<'_>, Error> {
-        let query = Query::new(game).detail(self.detail(game.position().material()));
+        let material = game.position().material();
+        if (self.is_far)(material) {
+            look_ahead(self.tables, game.position(), self.metric());
+        }
+        let query = Query::new(game).detail(self.detail(material));
         self.tables.ask(&query.limit(self.number("limit").unwrap_or(0)).hurry())
     }
 
-    /// Who wins by the repetition and, for a chase, the piece that is chased. Both may be null.
-    fn repetition(&self, repetition: Repetition) -> Value {
+    fn repetition(&self, repetition: Repetition) -> End {
         let winner = self.tables.rules().winner(&repetition);
         let chased = match winner.and_then(|winner| repetition.foul(!winner)) {
-            Some(Foul::Chase(piece, _)) => Some(piece.letter().to_string()),
+            Some(Foul::Chase(piece, _)) => Some(piece.letter()),
             _ => None,
         };
-        json!({"kind": "repetition", "winner": winner.map(side), "chased": chased})
+        End::Repetition { winner: winner.map(Into::into), chased }
     }
 
     /// Whether the game has been a draw by the tables for the last so many plies.
-    fn has_held(&self, game: &Game, plies: usize) -> bool {
+    fn has_held(&self, game: &Game, plies: u32) -> bool {
         let is_drawn = |position: Position| matches!(self.tables.wdl(&position), Ok(Wdl::Draw));
-        let first = game.moves().len().checked_sub(plies);
+        let first = game.moves().len().checked_sub(plies as usize);
         first.is_some_and(|first| game.positions().skip(first).all(is_drawn))
     }
 
-    /// How the game has ended, or null.
-    fn end(&self, game: &Game, limit: Option<u32>) -> Value {
+    fn end(&self, game: &Game, limit: Option<u32>) -> Option<End> {
         let limit = limit.map(|plies| Limit { plies, clock: game.clock() });
-        let held = self.number("hold").filter(|&plies| self.has_held(game, plies));
-        match Status::of(game.start(), game.moves().iter().copied(), limit) {
-            Status::Checkmate(winner) => json!({"kind": "checkmate", "winner": side(winner)}),
-            Status::Stalemate(winner) => json!({"kind": "stalemate", "winner": side(winner)}),
+        Some(match Status::of(game.start(), game.moves().iter().copied(), limit) {
+            Status::Checkmate(winner) => End::Checkmate { winner: winner.into() },
+            Status::Stalemate(winner) => End::Stalemate { winner: winner.into() },
             Status::Repetition(repetition) => self.repetition(repetition),
-            Status::MoveLimit => json!({"kind": "limit", "plies": limit.map(|limit| limit.plies)}),
-            Status::NoAttackers => json!({"kind": "noAttackers"}),
-            _ => held.map_or(Value::Null, |plies| json!({"kind": "held", "plies": plies})),
-        }
+            Status::MoveLimit => End::Limit { plies: limit?.plies },
+            Status::NoAttackers => End::NoAttackers,
+            _ => End::Held { plies: self.number("hold").filter(|&it| self.has_held(game, it))? },
+        })
     }
 
-    /// How good the last move was. `now` is the advice after it.
-    fn grade(&self, game: &Game, now: &Advice<'_>, line: &Value) -> Result<Value, Error> {
-        let Some((before, played)) = game.before_last_move() else { return Ok(Value::Null) };
+    /// How the other side punishes the game's last move.
+    fn refutation(&self, game: &Game, grade: grade::Grade) -> Result<Vec<Move>, Error> {
+        let moves = match grade {
+            grade::Grade::Loses => self.advice(game)?.line()?.moves(),
+            grade::Grade::LosesTheWin => Vec::from_iter(self.advice(game)?.best().map(|it| it.mv)),
+            _ => Vec::new(),
+        };
+        Ok(Move::line(*game.position(), moves.into_iter().take(REFUTATION_PLIES)))
+    }
+
+    /// How good a player's last move was, whether or not it has been answered.
+    fn grade(&self, game: &Game, player: Color) -> Result<Option<Grade>, Error> {
+        let Some((before, played)) = game.before_last_move() else { return Ok(None) };
+        if before.position().turn() != player {
+            return self.grade(&before, player);
+        }
         let advice = match self.advice(&before) {
-            Err(Error::MissingTable { .. }) => return Ok(Value::Null),
+            Err(Error::MissingTable { .. }) => return Ok(None),
             advice => advice?,
         };
         let choice = advice.moves().iter().find(|choice| choice.mv == played);
-        let Some((grade, choice)) = Grade::of(advice.moves(), played).zip(choice) else {
-            return Ok(Value::Null);
+        let Some((grade, choice)) = grade::Grade::of(advice.moves(), played).zip(choice) else {
+            return Ok(None);
         };
-        let refutation = match grade {
-            _ if choice.overruled => json!([]),
-            Grade::Loses => {
-                line.as_array().into_iter().flatten().take(REFUTATION_PLIES).cloned().collect()
-            }
-            Grade::LosesTheWin => named_line(*game.position(), now.moves().first().map(|it| it.mv)),
-            _ => json!([]),
-        };
-        Ok(json!({
-            "kind": format!("{grade:?}"),
-            "cause": cause(choice),
-            "better": named(before.position(), advice.moves()[0].mv),
-            "refutation": refutation,
+        Ok(Some(Grade {
+            merit: grade.into(),
+            cause: cause(choice),
+            better: Move::new(before.position(), advice.moves()[0].mv),
+            refutation: if choice.overruled { Vec::new() } else { self.refutation(game, grade)? },
         }))
     }
 
-    /// Adds all that the tables say to the view.
-    fn consult(&self, game: &Game, view: &mut Value) -> Result<(), Error> {
-        let position = game.position();
-        let advice = self.advice(game)?;
-        let describe = |choice: &Choice| {
-            let mut object = named(position, choice.mv);
-            set_outcome(&mut object, choice.value);
-            object["repeats"] = choice.repeats.into();
-            object["cause"] = cause(choice).into();
-            object
+    fn answer(
+        &self,
+        position: &Position,
+        advice: &Advice<'_>,
+        is_bare: bool,
+    ) -> Result<Answer, Error> {
+        let describe = |choice: &canju_tables::Choice| Choice {
+            mv: Move::new(position, choice.mv),
+            result: choice.value.wdl().into(),
+            plies: choice.value.plies(),
+            repeats: choice.repeats,
+            cause: cause(choice),
         };
-        view["moves"] = advice.moves().iter().map(describe).collect();
-        view["only"] = has_only_move(advice.moves()).into();
-        let mut has_trap = advice.moves().iter().any(|choice| choice.repeats);
-        set_outcome(view, advice.value());
-        view["metric"] = metric_name(advice.metric()).into();
-        if advice.lacks_distances() {
-            view["distances"] = self.missing(position.material().canonical(), self.metric());
-        }
+        let wants_line = self.text("line") == "1" || !(self.is_far)(position.material());
+        let is_decided = advice.value().wdl() != Wdl::Draw;
+        let line = (wants_line || !is_decided).then(|| advice.line()).transpose()?;
+        let mut steps = line.iter().flat_map(|line| &line.steps);
+        let is_overruled = advice.value().wdl() != advice.table().wdl();
+        let distances = || self.missing(position.material().canonical(), self.metric());
+        Ok(Answer {
+            result: advice.value().wdl().into(),
+            plies: advice.value().plies(),
+            metric: advice.metric().map(Into::into),
+            cause: advice.best().and_then(|best| cause(&best)).filter(|_| is_overruled),
+            moves: advice.moves().iter().map(describe).collect(),
+            only: has_only_move(advice.moves()),
+            unproved: !advice.is_proved() && !is_bare,
+            trap: advice.moves().iter().any(|it| it.repeats) || steps.any(|it| it.repeats),
+            needs_rule: self.tables.needs_repetition_rule(position)? == Some(true),
+            limit: limit_note(advice),
+            distances: advice.lacks_distances().then(distances),
+            line: line.as_ref().map(|line| Move::line(*position, line.moves())),
+        })
+    }
 
-        if let Some(&best) = advice.moves().first() {
-            view["reply"] = best.mv.to_string().into();
-            if let Some(cause) =
-                cause(&best).filter(|_| advice.value().wdl() != advice.table().wdl())
-            {
-                view["cause"] = cause.into();
-            }
-            let line = advice.line()?;
-            has_trap |= line.steps.iter().any(|step| step.repeats);
-            view["line"] = named_line(*position, line.moves());
-        }
+    /// Adds all that the tables say to the view.
+    fn consult(&self, game: &Game, view: &mut View) -> Result<(), Error> {
+        let advice = self.advice(game)?;
         if advice.is_study() {
-            view["end"] = self.end(game, None);
+            view.end = self.end(game, None);
         }
-        view["unproved"] = (!advice.is_proved() && !game.is_bare()).into();
-        view["trap"] = has_trap.into();
-        view["needsRule"] = self.tables.needs_repetition_rule(position)?.into();
-        if let Some((limit, reason)) = advice.limit() {
-            let matters = advice.moves().iter().any(|it| cause(it) == Some("limit"));
-            let verdict = reason.verdict().to_string();
-            view["limit"] = json!({"verdict": verdict, "left": limit.left(), "matters": matters, "leftOut": advice.is_study()});
+        let player = [("red", Color::Red), ("black", Color::Black)];
+        if let Some(&(_, player)) = player.iter().find(|(name, _)| self.text("grade") == *name) {
+            view.grade = self.grade(game, player)?;
         }
-        if self.number::<u8>("grade").is_some() {
-            view["grade"] = self.grade(game, &advice, &view["line"])?;
+        if view.end.is_none() {
+            view.answer = Some(self.answer(game.position(), &advice, game.is_bare())?);
         }
         Ok(())
     }
 }
 
 /// Without a table a position still has its legal moves, and says what is wrong.
-pub fn position(question: &Question<'_>) -> Result<Value, Failure> {
-    let game = question.game()?;
+pub fn position(question: &Question<'_>) -> Result<View, Failure> {
+    let game = parse_game(question.text("fen"))?;
     let position = game.position();
-    let mut view = json!({
-        "start": fen(game.start(), game.first_clock()),
-        "played": named_line(*game.start(), game.moves().iter().copied()),
-        "fen": fen(position, 0),
-        "material": position.material().to_string(),
-        "metric": question.metric().to_string(),
-        "check": position.in_check().then(|| position.king(position.turn()).to_string()),
-        "repetition": game.repetition().map(|cycle| question.repetition(cycle)),
-        "end": question.end(&game, question.number("limit")),
-        "moves": position.moves().iter().map(|&mv| named(position, mv)).collect::<Value>(),
-        "line": [],
-    });
-    let mut valued = view.clone();
-    match question.consult(&game, &mut valued) {
-        Ok(()) => return Ok(valued),
-        Err(error) => view["trouble"] = question.trouble(&error),
-    }
+    let mut view = View {
+        start: fen(game.start(), game.first_clock()),
+        played: Move::line(*game.start(), game.moves().iter().copied()),
+        fen: fen(position, game.clock()),
+        material: position.material().to_string(),
+        check: position.in_check().then(|| position.king(position.turn()).to_string()),
+        repetition: game.repetition().map(|cycle| question.repetition(cycle)),
+        end: question.end(&game, question.number("limit")),
+        legal: position.moves().iter().map(|&mv| Move::new(position, mv)).collect(),
+        answer: None,
+        trouble: None,
+        grade: None,
+    };
+    view.trouble = question.consult(&game, &mut view).err().map(|error| question.trouble(&error));
     Ok(view)
 }
 
-pub fn diagram(question: &Question<'_>) -> Result<Value, Failure> {
-    Ok(json!({"svg": svg(question.game()?.position(), None, question.notation())}))
-}
-
-impl Question<'_> {
-    pub(super) fn notation(&self) -> Notation {
-        match self.text("notation") {
-            Ok("chinese") => Notation::Chinese,
-            Ok("wxf") => Notation::Wxf,
-            _ => Notation::Iccs,
-        }
-    }
+pub fn diagram(question: &Question<'_>) -> Result<Diagram, Failure> {
+    let game = parse_game(question.text("fen"))?;
+    Ok(Diagram { svg: svg(game.position(), None, question.notation()) })
 }

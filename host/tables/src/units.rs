@@ -6,7 +6,7 @@
 #[cfg(not(target_family = "wasm"))]
 pub use indicatif::{BinaryBytes, HumanBytes, HumanCount};
 #[cfg(target_family = "wasm")]
-pub(crate) use {
+pub use {
     std::convert::identity as BinaryBytes, std::convert::identity as HumanBytes,
     std::convert::identity as HumanCount,
 };

@@ -7,7 +7,7 @@ use std::io;
 use canju_tables::store::Vault;
 
 mod imports {
-    // SAFETY: site/module.js defines these, and touches only the bytes that it is pointed to.
+    // SAFETY: module.js defines these, and touches only the bytes that it is pointed to.
     #[link(wasm_import_module = "browser")]
     unsafe extern "C" {
         pub safe fn advance(done: f64);
@@ -15,13 +15,15 @@ mod imports {
         pub safe fn keep(name: *const u8, name_bytes: usize, file: *const u8, bytes: usize);
         /// It is negative if there is no such file. The empty name stands for the list of names.
         pub safe fn length(name: *const u8, name_bytes: usize) -> f64;
+        pub safe fn is_far(material: *const u8, bytes: usize) -> bool;
+        /// Gives the bytes that it has read, or a negative number if it could not.
         pub fn read(
             name: *const u8,
             name_bytes: usize,
             offset: f64,
             into: *mut u8,
             bytes: usize,
-        ) -> bool;
+        ) -> f64;
         pub fn input(into: *mut u8);
     }
 }
@@ -38,6 +40,11 @@ pub fn reply(text: &str) {
 /// Hands a finished file to the page.
 pub fn keep(name: &str, file: &[u8]) {
     imports::keep(name.as_ptr(), name.len(), file.as_ptr(), file.len());
+}
+
+/// Whether a table is in the library beside the page, and not in the browser.
+pub fn is_far(material: &str) -> bool {
+    imports::is_far(material.as_ptr(), material.len())
 }
 
 /// The request and its file, which have so many bytes together.
@@ -66,9 +73,13 @@ impl Vault for Storage {
 
     fn read(&self, name: &str, offset: u64, into: &mut [u8]) -> io::Result<()> {
         // SAFETY: the browser writes at most `into.len()` bytes there.
-        let is_whole = unsafe {
+        let read = unsafe {
             imports::read(name.as_ptr(), name.len(), offset as f64, into.as_mut_ptr(), into.len())
         };
-        if is_whole { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+        if read < 0.0 {
+            // This is no sign of damage: the bytes may only be yet to come.
+            return Err(io::ErrorKind::Other.into());
+        }
+        if read as usize == into.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
     }
 }

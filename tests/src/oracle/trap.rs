@@ -35,7 +35,7 @@ fn keeps_up(position: &Position, mv: Move, target: Square) -> bool {
 
 /// The loser's positions among `resisting` that are trapped, given the wins `decided` so far.
 pub fn close(graph: &Graph, resisting: &[usize], decided: &[bool], rule: Rule) -> BTreeSet<usize> {
-    let mut trap = Trap::new();
+    let mut trap = Trap::default();
     for &node in resisting {
         let staying = || graph.nodes[node].quiet.iter().filter(|edge| !decided[edge.to()]);
         let is_foul = |edge: &Edge| {

@@ -7,6 +7,7 @@ mod chessdb;
 mod chinese;
 mod difficulty;
 mod engine;
+mod exercises;
 mod find;
 mod games;
 mod judge;

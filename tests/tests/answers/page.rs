@@ -48,11 +48,22 @@ fn the_server_has_every_file_of_the_page() {
     let dir = TempDir::new().unwrap();
     let server = Server::start(dir.path());
     let site = Path::new(env!("CARGO_MANIFEST_DIR")).join("../host/page/site");
-    let files = tables::files(&site);
-    assert!(files.contains_key("app.js"));
-    for (name, bytes) in files.iter().filter(|(name, _)| !name.ends_with(".ts")) {
-        assert!(server.get(&format!("/{name}")).body.as_bytes() == bytes, "{name}");
+    let (mut folders, mut files) = (vec![site.clone()], 0);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+                continue;
+            }
+            let name = path.strip_prefix(&site).unwrap().to_str().unwrap().replace('\\', "/");
+            assert!(
+                server.get(&format!("/{name}")).body.as_bytes() == fs::read(&path).unwrap(),
+                "{name}"
+            );
+            files += 1;
+        }
     }
+    assert!(files > 20 && server.get("/app.js").headers.contains("javascript"));
 }
 
 fn ask_to_build(server: &Server, material: &str, headers: &str) -> Reply {
@@ -70,9 +81,9 @@ fn tables_are_built_only_with_the_flag_for_the_own_page_and_within_the_size() {
 
     let server = Server::start_with(dir.path(), &["--generate", "--max-positions", "1M"]);
     assert_eq!(ask_to_build(&server, "KNKB", "").status, 403);
-    assert_eq!(ask_to_build(&server, "KRCKR", OWN).json()["phrase"], "tooLarge");
+    assert_eq!(ask_to_build(&server, "KRCKR", OWN).json()["code"], "tooLarge");
     assert!(tables::files(dir.path()).is_empty());
-    assert_eq!(ask_to_build(&server, "KNKB", OWN).json().get("error"), None);
+    assert_eq!(ask_to_build(&server, "KNKB", OWN).json()["job"]["material"], "KNKB");
 }
 
 const WON: &str = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w";
@@ -108,7 +119,7 @@ fn the_pages_routes_answer_only_the_own_page_under_an_own_name() {
         "Host: localhost|Sec-Fetch-Site: cross-site|X-Canju-Page: 1",
     ];
     for headers in foreign {
-        for route in ["build", "cancel", "progress", "most", "exercise", "study", "position"] {
+        for route in ["build", "cancel", "builder", "exercise", "study", "position"] {
             assert_eq!(ask(route, headers).status, 403, "{route}: {headers}");
         }
     }
@@ -122,7 +133,7 @@ fn the_pages_routes_answer_only_the_own_page_under_an_own_name() {
         "Host: 127.0.0.1:8640|Origin: https://tables.example",
     ];
     for headers in own {
-        let reply = ask("most", &format!("{headers}|X-Canju-Page: 1"));
+        let reply = ask("builder", &format!("{headers}|X-Canju-Page: 1"));
         assert_eq!(reply.json()["most"], 300_000_000, "{headers}");
         assert!(!reply.headers.contains("access-control"));
     }
@@ -147,7 +158,7 @@ fn long_questions_are_few_at_a_time_and_others_do_not_wait_for_them() {
     }
     assert!(server.get("/page/exercise?material=KNKB&task=win").json()["fen"].is_string());
     let vast = server.get("/page/exercise?material=KABRPKABR&task=win").json();
-    assert_eq!(vast["phrase"], "tooLargeToSearch");
+    assert_eq!(vast["code"], "missing");
 }
 
 #[cfg(target_os = "linux")]

@@ -162,7 +162,9 @@ fn the_server_and_its_page_answer() {
     assert_eq!(chessdb("querypv", KNKB), "score:15000,depth:0,pv:f7d6\0");
 
     let view = server.get(&format!("/page/position?metric=dtm&limit=120&fen={KNKB}")).json();
-    assert_eq!([&view["result"], &view["reply"], &view["metric"]], ["win", "f7d6", "wdl"]);
+    let view = &view["answer"];
+    assert_eq!([&view["result"], &view["moves"][0]["iccs"]], ["win", "f7d6"]);
+    assert_eq!(view.get("metric"), Some(&Value::Null));
     assert_eq!((&view["plies"], &view["only"]), (&Value::Null, &json!(true)));
 }
 

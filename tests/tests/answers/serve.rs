@@ -71,9 +71,9 @@ fn a_missing_table_is_named_but_neither_built_nor_located() {
     let [probe, chessdb, page, longest] = routes(WON, "KNKB").map(|target| server.get(&target));
     assert_eq!((probe.status, &probe.json()["missing"]), (404, &"KNKB".into()));
     assert_eq!(chessdb.body, "unknown\0");
-    for reply in [page.json(), longest.json()] {
-        assert_eq!(reply["trouble"]["command"], "canju generate KNKB");
-        assert!(reply["result"].is_null());
+    assert_eq!(page.json().get("answer"), Some(&Value::Null));
+    for problem in [&page.json()["trouble"], &longest.json()] {
+        assert_eq!(problem["command"], "canju generate KNKB");
     }
     for reply in [probe, chessdb, page, longest] {
         assert!(!reply.body.contains("private-folder"), "{}", reply.body);
@@ -118,7 +118,7 @@ fn a_damaged_file_is_named_only_in_the_log() {
     let server = Server::start(dir.path());
     let replies = routes(WON, "KNKB").map(|target| server.get(&target));
     assert_eq!((replies[0].status, replies[1].body.as_str()), (500, "unknown\0"));
-    assert_eq!(replies[2].json()["trouble"]["kind"], "damaged");
+    assert_eq!(replies[2].json()["trouble"]["code"], "damaged");
     assert!(replies.iter().all(|reply| !reply.body.contains(folder)));
     let log = server.stop();
     assert!(log.lines().any(|line| line.starts_with("error") && line.contains(folder)), "{log}");
@@ -133,7 +133,7 @@ fn no_request_reaches_a_file() {
     for path in ["/note.txt", &format!("/../{folder}/note.txt"), "/%2e/note.txt", "/page/"] {
         assert_eq!(server.get(path).status, 404, "{path}");
     }
-    assert!(server.get("/page/longest?material=./note.txt").json()["error"].is_string());
+    assert_eq!(server.get("/page/longest?material=./note.txt").json()["code"], "badText");
     assert_eq!(server.get(&format!("/api/probe?fen={WON}&dir=elsewhere")).json()["best"], "f7d6");
 }
 

@@ -3,77 +3,55 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use canju_page::messages::{Building, Problem, Stage};
 use canju_tables::generate::{Cost, Scope, Under};
 use canju_tables::work::Budget;
 use canju_tables::{Error, Generator, Material, Metric, Progress, Tablebase};
-use serde::Serialize;
 
 use super::trouble::log;
-
-/// How the latest job stands.
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Stage {
-    #[default]
-    Done,
-    Working,
-    Cancelled,
-    Failed,
-}
-
-#[derive(Clone, Copy, Default, Serialize)]
-pub(super) struct State {
-    stage: Stage,
-    /// From 0 to 1.
-    done: f64,
-}
 
 pub(crate) struct Builder {
     pub max_positions: u64,
     budget: Budget,
-    state: Mutex<State>,
+    job: Mutex<Option<Building>>,
     is_cancelled: AtomicBool,
 }
 
 impl Builder {
     /// A builder of tables of up to so many positions.
     pub fn new(max_positions: u64, budget: Budget) -> Self {
-        Self {
-            max_positions,
-            budget,
-            state: Mutex::default(),
-            is_cancelled: AtomicBool::new(false),
-        }
+        Self { max_positions, budget, job: Mutex::default(), is_cancelled: AtomicBool::new(false) }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Option<Building>> {
+        self.job.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn state(&self) -> State {
-        *self.lock()
+    /// The latest job.
+    pub(super) fn job(&self) -> Option<Building> {
+        self.lock().clone()
     }
 
     pub(super) fn cancel(&self) {
         self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// Starts a job. The error is the page's phrase for why it has not.
+    /// Starts a job.
     pub(super) fn start(
         self: &Arc<Self>,
         tables: &Tablebase,
         material: Material,
         metric: Metric,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), Problem> {
         let scope = Scope { under: Under::Needed, max_positions: Some(self.max_positions) };
         if Cost::positions_of(material).is_none() || scope.keep(&[material]).is_empty() {
-            return Err("tooLarge");
+            return Err(Problem::TooLarge);
         }
-        let mut state = self.lock();
-        if state.stage == Stage::Working {
-            return Err("busy");
+        let mut job = self.lock();
+        if job.as_ref().is_some_and(|job| job.stage == Stage::Working) {
+            return Err(Problem::Busy);
         }
-        *state = State { stage: Stage::Working, done: 0.0 };
+        *job = Some(Building { material: material.to_string(), stage: Stage::Working, done: 0.0 });
         self.is_cancelled.store(false, Ordering::Relaxed);
         let (builder, dir, rules) = (self.clone(), tables.path().to_owned(), tables.rules());
         let others: Vec<_> = tables.other_paths().map(ToOwned::to_owned).collect();
@@ -88,8 +66,8 @@ impl Builder {
     fn run<'a>(&'a self, generator: Generator<'a>, material: Material) {
         let generator = generator.budget(self.budget.clone()).cancel_on(&self.is_cancelled);
         let generator = generator.on_progress(|news| {
-            if let Progress::Working { job, .. } = news {
-                self.lock().done = job;
+            if let Progress::Working { job: done, .. } = news {
+                self.lock().iter_mut().for_each(|job| job.done = done);
             }
         });
         let stage = match generator.run(&[material]) {
@@ -100,6 +78,6 @@ impl Builder {
                 Stage::Failed
             }
         };
-        self.lock().stage = stage;
+        self.lock().iter_mut().for_each(|job| job.stage = stage);
     }
 }

@@ -3,12 +3,11 @@
 use std::io;
 use std::sync::Arc;
 
-use canju_page::Question;
+use canju_page::{Question, messages};
 use canju_tables::Tablebase;
 use canju_text::notation::parse_material;
 use hyper::body::Incoming;
 use hyper::{Request, StatusCode};
-use serde_json::json;
 use tokio::sync::Semaphore;
 
 use super::builder::Builder;
@@ -60,16 +59,10 @@ impl ForPage {
     }
 }
 
-fn build(
-    tables: &Tablebase,
-    builder: &Arc<Builder>,
-    parameters: &Parameters,
-) -> Result<Response, Refusal> {
-    let material = parse_material(parameters.require("material")?)?;
-    Ok(match builder.start(tables, material, parameters.metric("metric")?) {
-        Ok(()) => reply::json(&builder.state()),
-        Err(phrase) => reply::json(&json!({"error": phrase, "phrase": phrase})),
-    })
+/// What the server builds, and how its latest job stands.
+fn state(builder: Option<&Arc<Builder>>) -> Response {
+    let most = builder.map_or(0, |it| it.max_positions);
+    reply::json(&messages::Builder { most, job: builder.and_then(|it| it.job()) })
 }
 
 fn answer(
@@ -79,16 +72,17 @@ fn answer(
     parameters: &Parameters,
 ) -> Result<Response, Refusal> {
     match (route, builder) {
-        ("most", builder) => {
-            Ok(reply::json(&json!({"most": builder.map_or(0, |it| it.max_positions)})))
+        ("builder", _) => Ok(state(builder)),
+        ("build", Some(own)) => {
+            let material = parse_material(parameters.require("material")?)?;
+            let started = own.start(tables, material, parameters.metric("metric")?);
+            Ok(started.map_or_else(|problem| reply::json(&problem), |()| state(builder)))
         }
-        ("build", Some(builder)) => build(tables, builder, parameters),
-        ("progress", Some(builder)) => Ok(reply::json(&builder.state())),
-        ("cancel", Some(builder)) => {
-            builder.cancel();
-            Ok(reply::json(&builder.state()))
+        ("cancel", Some(own)) => {
+            own.cancel();
+            Ok(state(builder))
         }
-        ("build" | "progress" | "cancel", None) => {
+        ("build" | "cancel", None) => {
             Err(Refusal::new(StatusCode::FORBIDDEN, "tables are built only with --generate"))
         }
         _ => {
@@ -97,12 +91,11 @@ fn answer(
                 parameters: parameters.all(),
                 file: parameters.file(),
                 may_name_paths: parameters.is_from_operator(),
+                is_far: &|_| false,
                 report: &log,
             };
-            let answer = question.answer(route);
-            Ok(reply::json_text(
-                answer.ok_or(Refusal::new(StatusCode::NOT_FOUND, "there is nothing here"))?,
-            ))
+            let answer = canju_page::answer(&question, route).map(reply::json_text);
+            answer.ok_or(Refusal::new(StatusCode::NOT_FOUND, "there is nothing here"))
         }
     }
 }

@@ -14,7 +14,6 @@ mod lane;
 mod reply;
 mod request;
 mod routes;
-mod site;
 mod trouble;
 
 use std::convert::Infallible;

@@ -14,7 +14,7 @@ use serde::Serialize;
 pub(super) type Response = hyper::Response<Full<Bytes>>;
 
 /// The page loads only its own files, and the browser refuses to parse any string as markup.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; \
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
 
 fn response(content_type: &'static str, body: Bytes) -> Response {
@@ -30,8 +30,8 @@ pub(super) fn with(mut reply: Response, name: header::HeaderName, value: &'stati
 }
 
 /// One of the page's files.
-pub(super) fn file(content_type: &'static str, text: &'static str) -> Response {
-    with(response(content_type, text.into()), header::CONTENT_SECURITY_POLICY, POLICY)
+pub(super) fn file(content_type: &'static str, bytes: &'static [u8]) -> Response {
+    with(response(content_type, bytes.into()), header::CONTENT_SECURITY_POLICY, POLICY)
 }
 
 pub(super) fn text(text: String) -> Response {

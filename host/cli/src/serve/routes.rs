@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use canju_page::site;
 use canju_report::{Depth, ProbeJson, Probed};
 use canju_tables::Tablebase;
 use canju_text::notation::{Notation, parse_game};
@@ -10,10 +11,10 @@ use hyper::{Method, Request, StatusCode, header};
 use tokio::sync::Semaphore;
 use tokio::task;
 
+use super::chessdb;
 use super::for_page::ForPage;
 use super::reply::{self, Refusal, Response};
 use super::request::Parameters;
-use super::{chessdb, site};
 
 /// A route that asks the tables.
 enum Query {
@@ -83,8 +84,8 @@ pub(super) async fn respond(server: &Arc<Server>, request: Request<Incoming>) ->
         return reply::with(refusal.into(), header::ALLOW, "GET, HEAD, POST");
     }
     let path = request.uri().path();
-    if let Some((content_type, text)) = site::file(path) {
-        return reply::file(content_type, text);
+    if let Some((content_type, bytes)) = site::file(path) {
+        return reply::file(content_type, bytes);
     }
     if let Some(route) = path.strip_prefix("/page/").map(str::to_owned) {
         let response = server.page.respond(server.tablebase.clone(), route, request).await;

@@ -8,6 +8,22 @@ use canju_core::file::{Damage, Game, PAGE_SIZE};
 use super::{CheckedFile, Content, OpenTable, PackFile, Place, Vault, name};
 use crate::{Error, Rules};
 
+fn members(pack: &PackFile) -> Vec<(String, Range<u64>)> {
+    let bytes = |sector| u64::from(sector) * PAGE_SIZE as u64;
+    let entry = |(material, content, sectors): (_, _, Range<u32>)| {
+        (name(material, content, pack.rules()), bytes(sectors.start)..bytes(sectors.end))
+    };
+    pack.tables().map(entry).collect()
+}
+
+/// As [`tables_in`], for a pack of which only the catalogue is to be read.
+pub fn catalogue_of(
+    vault: &Arc<dyn Vault>,
+    file: &str,
+) -> Result<Vec<(String, Range<u64>)>, Error> {
+    Ok(members(&PackFile::open_at(Place::in_vault(vault.clone(), file))?))
+}
+
 /// Checks every page of a table's file or a pack, whatever it is called. It gives the proper name
 /// and the bytes of each xiangqi table's file in it.
 pub fn tables_in(vault: &Arc<dyn Vault>, file: &str) -> Result<Vec<(String, Range<u64>)>, Error> {
@@ -17,11 +33,7 @@ pub fn tables_in(vault: &Arc<dyn Vault>, file: &str) -> Result<Vec<(String, Rang
     if header.game == Game::PACK {
         let pack = PackFile::open_at(place)?;
         pack.check()?;
-        let bytes = |sector| u64::from(sector) * PAGE_SIZE as u64;
-        let entry = |(material, content, sectors): (_, _, Range<u32>)| {
-            (name(material, content, pack.rules()), bytes(sectors.start)..bytes(sectors.end))
-        };
-        return Ok(pack.tables().map(entry).collect());
+        return Ok(members(&pack));
     }
     opened.check()?;
     let identify = |material| {

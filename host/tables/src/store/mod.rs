@@ -20,7 +20,7 @@ pub use canju_core::xiangqi::table::Content;
 pub(crate) use file::Claim;
 pub use file::{CheckedFile, Place, check_pages, reseal};
 pub(crate) use handles::read_at;
-pub use inspect::tables_in;
+pub use inspect::{catalogue_of, tables_in};
 pub(crate) use kept::Kept;
 pub(crate) use lock::Lock;
 pub use pack::{PackFile, is_pack};

@@ -35,7 +35,7 @@ impl PackFile {
     }
 
     /// The same, for a pack that may be in a vault.
-    pub fn open_at(place: Place) -> Result<Self, Error> {
+    pub(super) fn open_at(place: Place) -> Result<Self, Error> {
         let file = CheckedFile::open(place)?;
         let read = || {
             let pages = &mut file.pages();

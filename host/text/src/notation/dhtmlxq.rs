@@ -78,7 +78,5 @@ pub fn set_up(
         Some((_, mover)) => position(mover.color),
         None => position(likely).or_else(|error| position(!likely).map_err(|_| error)),
     }
-    .map_err(|error| {
-        ParseError::new(words!("illegal position: {}", "局面不合法：{:#}", error.words()))
-    })
+    .map_err(ParseError::illegal)
 }

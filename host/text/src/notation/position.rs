@@ -2,7 +2,7 @@
 //!
 //! Words around the position are let pass, unless they could change what it is.
 
-use canju_core::xiangqi::{Color, FenError, Kind, Position};
+use canju_core::xiangqi::{Color, Kind, Position};
 use percent_encoding::percent_decode_str;
 
 use super::glyphs::with_letters;
@@ -72,7 +72,7 @@ fn read_folded(text: &str, ranks: Option<Ranks>, turn: Option<Color>) -> Result<
     let (head, board, tail) = split_board(&text)?;
     let (turn, tail) = side_to_move(head, tail, turn)?;
     let fen = format!("{board} {}", if turn == Color::Red { 'w' } else { 'b' });
-    let start = fen.parse().map_err(|error: FenError| ParseError::new(error.words()))?;
+    let start = fen.parse::<Position>()?;
     let start = Game::new(start).with_clock(clock(tail));
     play(start, move_list(tail)?, ranks)
 }

@@ -5,6 +5,7 @@
 
 mod annotate;
 mod difficulty;
+mod exercise;
 mod find;
 mod fortress;
 mod sample;
@@ -13,5 +14,6 @@ mod sweep;
 
 pub use annotate::{Annotation, Note};
 pub use canju_core::xiangqi::study::{Difficulty, HOLD_PLIES, Mark, Place};
+pub use exercise::{Drill, Level};
 pub use fortress::Fortress;
 pub use search::Search;
