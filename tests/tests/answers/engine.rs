@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use canju::notation::{parse_game, parse_move, parse_position};
-use canju::{Color, Game, Material, Metric, Move, Tablebase, Wdl};
+use canju::{Color, Game, Material, Metric, Move, Query, Tablebase, Wdl};
 use canju_tests::gui::Gui;
 use canju_tests::tables::{command, files, private, shared};
 use tempfile::TempDir;
@@ -146,9 +146,9 @@ fn the_history_stops_a_perpetual_check_in_a_draw() {
     let mut tried = 0;
     let cycle = ["a8a9", "e9e8", "a9a8", "e8e9"].map(|mv| Move::from_iccs(mv).unwrap());
     for (ply, mv) in cycle.repeat(2).into_iter().enumerate() {
-        let answer = tablebase.probe(game.position(), Metric::Dtm).unwrap();
+        let answer = tablebase.ask(&Query::new(&Game::new(*game.position()))).unwrap();
         let later = answer.moves().iter().skip_while(|ranked| ranked.mv != mv).nth(1);
-        let later = later.filter(|ranked| ranked.outcome.wdl() == Wdl::Draw);
+        let later = later.filter(|ranked| ranked.value.wdl() == Wdl::Draw);
         if let (4 | 6, Some(other)) = (ply, later) {
             let go = format!("go searchmoves {mv} {}", other.mv);
             assert_eq!(gui.best(&format!("position fen {}\n{go}", game.position())), mv);

@@ -174,7 +174,8 @@ fn external_a_card_is_used_again_after_every_mishap() {
             Some(_) => format!("error missing table KRCKR (spare pack in use: {fault})"),
         };
         // Each of these needs sectors that have not been read yet.
-        let mut fens = losses(12).into_iter().map(|position| position.to_string());
+        let mut fens =
+            hard_positions(Wdl::Loss, 12).into_iter().map(|position| position.to_string());
         let mut pico = Pico::start("pico", spare, &[]);
         let mut check = |pico: &mut Pico, fault: Option<&str>| {
             let fen = fens.next().unwrap();
@@ -230,7 +231,7 @@ fn external_lines_that_are_sent_at_once_each_get_a_reply() {
     for board in ["pico", "pico-probe"] {
         let mut pico = Pico::start(board, None, &[]);
         pico.insert(&CARD);
-        let fens = Vec::from_iter(losses(3).iter().map(Position::to_string));
+        let fens = Vec::from_iter(hard_positions(Wdl::Loss, 3).iter().map(Position::to_string));
         let answers = Vec::from_iter(fens.iter().map(|fen| answer(fen)));
         assert_eq!(pico.control(&format!("burst {}", fens.join("|"))), answers);
 
