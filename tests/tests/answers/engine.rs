@@ -142,7 +142,7 @@ fn the_history_stops_a_perpetual_check_in_a_draw() {
     let dir = shared(&["KRKR"], Metric::Dtm);
     let tablebase = Tablebase::open(&dir).unwrap();
     let mut gui = Gui::new(&dir, "uci");
-    let mut game = parse_game("4k4/R8/9/9/9/9/9/8r/9/3K5 w").unwrap();
+    let mut game = parse_game("4k4/R8/9/9/9/9/9/7r1/9/5K3 w").unwrap();
     let mut tried = 0;
     let cycle = ["a8a9", "e9e8", "a9a8", "e8e9"].map(|mv| Move::from_iccs(mv).unwrap());
     for (ply, mv) in cycle.repeat(2).into_iter().enumerate() {
