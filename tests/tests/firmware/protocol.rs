@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use canju::{Metric, Position, Tablebase, bearoff};
+use canju::{Metric, Move, Position, Tablebase, Wdl, bearoff};
 use canju_core::file::PAGE_SIZE;
 use canju_tests::card::{self, Format, Partitions};
 use canju_tests::device::{Device, cost, expected, pack, positions};
@@ -311,6 +311,12 @@ fn a_result_takes_few_reads_wherever_it_lies(device: Device) {
     assert!(reads[0] > 0 && reads[1..].iter().all(|&reads| reads <= 4), "{reads:?}");
 }
 
+fn names_a_drawing_move(reply: &str, fen: &str) -> bool {
+    let mv = reply.strip_prefix("draw - ").and_then(Move::from_iccs);
+    let next = mv.and_then(|mv| fen.parse::<Position>().unwrap().play(mv));
+    next.is_some_and(|next| TABLES.wdl(&next).unwrap() == Wdl::Draw)
+}
+
 fn a_damaged_page_is_never_a_wrong_answer(device: Device) {
     let (input, answers) = sample(150, Metric::Dtm);
     let mut rng = fastrand::Rng::with_seed(8);
@@ -331,8 +337,10 @@ fn a_damaged_page_is_never_a_wrong_answer(device: Device) {
         let replies = device.talk(Some(&Format::FRESH.card(Some(&pack))), &input);
         assert_eq!(replies.len(), answers.len());
         let is_error = |reply: &String| reply.starts_with("error damaged pack, in the ");
-        for (reply, answer) in replies.iter().zip(&answers) {
-            assert!(reply == answer || is_error(reply), "{reply:?} for {answer:?}");
+        for ((reply, answer), fen) in replies.iter().zip(&answers).zip(input.lines()) {
+            // A page that only hides a trap is no error.
+            let draws_too = answer.starts_with("draw ") && names_a_drawing_move(reply, fen);
+            assert!(reply == answer || draws_too || is_error(reply), "{reply:?} for {answer:?}");
         }
         refused += replies.iter().filter(|reply| is_error(reply)).count();
         recovered +=
