@@ -6,7 +6,7 @@ use crate::xiangqi::probe::{self, Tables};
 use crate::xiangqi::{Move, Position, Wdl};
 
 /// No further move is weighed once so many replies have been.
-const EFFORT: u32 = 200;
+const EFFORT: u32 = 150;
 
 /// Of the moves that keep the game's `result`, the one that leaves the other side the hardest task.
 /// A move whose table cannot be read is passed over.
