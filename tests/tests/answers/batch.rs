@@ -66,6 +66,16 @@ fn lists_are_read_in_any_encoding_with_any_line_ends() {
 }
 
 #[test]
+fn a_character_that_is_cut_in_half_spoils_no_other_line() {
+    for encoding in [GBK, BIG5] {
+        let title = encoding.encode("實用殘局").0;
+        let game = format!("\"]\n[FEN \"{FIRST}\"]\n1. 相五進三 將４進１\n*\n");
+        let file = [b"[Event \"", &title[..title.len() - 1], &encoding.encode(&game).0].concat();
+        assert_reads(file, &["--at", "end"], &["9/3k5/9/9/9/6B2/9/9/9/4K4 w"]);
+    }
+}
+
+#[test]
 fn pgn_gives_one_answer_a_game() {
     let games = format!(
         "[Game \"Chinese Chess\"]\n[FEN \"{FIRST} - - 0 1\"]\n\n1. 相五進三 {{a comment with\n\

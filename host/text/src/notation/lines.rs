@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{BIG5, Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{LONGEST, ParseError};
@@ -118,7 +118,10 @@ impl<'a> Lines<'a> {
         if let Some(text) = str::from_utf8(line).ok().filter(is_plain) {
             return text.to_owned();
         }
-        if self.bytes_seen < ENOUGH {
+        // One character that an editor has cut in half would rule the right encoding out for good.
+        let is_sound_in =
+            |encoding: &'static Encoding| !encoding.decode_without_bom_handling(line).1;
+        if self.bytes_seen < ENOUGH && [GBK, BIG5, UTF_8].into_iter().any(is_sound_in) {
             self.bytes_seen += line.len();
             self.detector.feed(line, false);
             self.detector.feed(b"\n", false);
