@@ -104,6 +104,7 @@ fn at_random_scores_it_agrees_with_the_recursion() {
 }
 
 #[test]
+#[ignore = "takes ten seconds or more, so it is left to .ci/run"]
 fn for_money_it_agrees_with_the_recursion() {
     let random = &mut Rng::with_seed(2);
     let advice = (0..200).map(|_| {

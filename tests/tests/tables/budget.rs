@@ -47,9 +47,13 @@ fn run_within(command: &mut Command, memory: u64) {
         "{command:?}"
     );
     let status = fs::read_to_string(&file).unwrap();
-    let line = status.lines().find(|line| line.starts_with("VmHWM:"));
-    let peak =
-        line.map_or(0, |it| it.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() << 10);
+    let bytes = |name: &str| {
+        let line = status.lines().find(|line| line.starts_with(name));
+        line.map_or(0, |it| it.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() << 10)
+    };
+    // A budget has 11 MiB for the program itself. Only the tests' own build has more code than that.
+    let extra_code = bytes("RssFile:").saturating_sub(11 << 20);
+    let peak = bytes("VmHWM:") - if cfg!(debug_assertions) { extra_code } else { 0 };
     assert!(peak <= memory, "{command:?} took {peak} bytes");
     assert!(peak > 0 || !cfg!(target_os = "linux"));
 }
@@ -82,6 +86,7 @@ fn tables_that_run_side_by_side_share_the_budget() {
 }
 
 #[test]
+#[ignore = "takes ten seconds or more, so it is left to .ci/run"]
 fn a_table_with_many_traps_keeps_to_its_least_memory() {
     // In one iteration the graph of its suspects takes more than all of its planes.
     let dir = tempdir().unwrap();
@@ -106,6 +111,7 @@ fn full_probe_pack_and_verify_keep_to_the_budget_too() {
 }
 
 #[test]
+#[ignore = "takes ten seconds or more, so it is left to .ci/run"]
 fn a_cancelled_run_goes_on_from_its_checkpoint_in_other_memory() {
     let dir = smaller_tables();
     let materials = [TABLE.parse().unwrap()];
@@ -135,6 +141,7 @@ fn a_job_beyond_the_disk_is_refused_with_its_figures() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "takes ten seconds or more, so it is left to .ci/run"]
 fn a_full_scratch_disk_keeps_the_checkpoint() {
     let dir = smaller_tables();
     let scratch = tempdir().unwrap();

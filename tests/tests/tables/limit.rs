@@ -71,6 +71,7 @@ fn judge_all(dir: &Path, metric: Metric, material: &str, plies: u32, clocks: &[u
 }
 
 #[test]
+#[ignore = "takes ten seconds or more, so it is left to .ci/run"]
 fn no_verdict_contradicts_the_slow_solver() {
     let dir = folder("KNKA", &[DTC]);
     assert!(
@@ -130,6 +131,7 @@ fn probe_some(
 }
 
 #[test]
+#[ignore = "takes ten seconds or more, so it is left to .ci/run"]
 fn best_moves_and_lines_keep_inside_the_limit() {
     probe_some(folder("KNKB", &[DTM, DTC]).path(), &mut ClockOracle::new(16), "KNKB", 16, 300);
     let oracle = &mut ClockOracle::new(14);

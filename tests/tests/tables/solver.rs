@@ -30,6 +30,7 @@ fn the_slow_solver_agrees_on_distances_to_mate_with_traps() {
 }
 
 #[test]
+#[ignore = "takes ten seconds or more, so it is left to .ci/run"]
 fn the_slow_solver_agrees_on_distances_to_capture_with_traps() {
     assert!(agree(&["KNKR"], Metric::Dtc) > 0);
 }

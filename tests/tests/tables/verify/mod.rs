@@ -132,6 +132,7 @@ fn mark_cycles_as_won(forgery: &mut Forgery, tables: &Tablebase) {
 }
 
 #[test]
+#[ignore = "takes ten seconds or more, so it is left to .ci/run"]
 fn drawn_cycles_marked_as_won_are_caught() {
     let error = caught("KNKP", Metric::Dtm, mark_cycles_as_won);
     assert!(error.contains("lost in 200 plies, as if by repetition, but is in no trap"), "{error}");
