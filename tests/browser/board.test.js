@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ROOK_AND_HORSE, WON, withBothBackEnds } from "./harness/index.js";
 
-/** Only a capture wins in time. */
 const LATE = `${WON} - - 117 1`;
 const ILLEGAL = "3k5/9/9/9/9/4A4/9/9/9/4K4";
 const CHINESE = 'spy.pretend(navigator, "language", "zh-CN");';
@@ -65,7 +64,7 @@ withBothBackEnds((open, backEnd) => {
     await page.paste(`${WON} - - 117 90`);
     await page.hasFen(LATE);
     await page.paste(await page.value("#fen"));
-    await page.shows("#notes", "The move limit leaves 3 plies");
+    await page.shows("#notes", "the 3 plies that the move limit leaves");
     await page.mode("edit");
     await page.reload();
     await page.until(() => document.querySelector("#clock").value === "117");
@@ -246,7 +245,7 @@ withBothBackEnds((open, backEnd) => {
       ["4k4/9/9/9/9/9/9/9/9/4K4 红先", "将帅不能照面"],
       [`https://www.chessdb.cn/query/?${ILLEGAL}%20b`, "红仕不可能走到红方五路第 5 行"],
       ["3k5/9/9/9/9/9/9/9/4K4 w", "无法读取"],
-      [`${WON} moves 马四进五`, "第 1 着"],
+      [`${WON} moves 车一进一`, "第 1 着"],
       ["", "无法读取"],
     ];
     for (const [text, said] of refusals) {

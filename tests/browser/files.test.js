@@ -50,7 +50,7 @@ withBothBackEnds((open) => {
     const page = await withFile(t, STUDY);
     await page.click("#tree .variation button");
     await page.headline("in 8 plies");
-    await page.tap("c5", "e7");
+    await page.tap("c5", "a7");
     await page.shows("#modes [value=analyse][aria-pressed=true]");
     await page.mode("file");
     await page.shows("#tree [aria-current]", "f7d6");

@@ -105,7 +105,7 @@ withBothBackEnds((open) => {
     await page.headline("in 10 plies");
     await page.release();
     await page.click("#forward");
-    await page.headline("in 9 plies");
+    await page.hasPlayed(1);
     assert.equal(await seed(page), null);
   });
 });

@@ -95,11 +95,11 @@ describe("in the browser", () => {
       Worker.prototype.postMessage = function (job) { job.route === "solve" && job.parameters.material === "KRKN" && !localStorage.go || post.call(this, job); };`;
     const page = await visit(t, ROOK_AND_HORSE, { prelude });
     await page.click("#solve");
-    await page.click("#moves button");
-    await page.shows("#detail", "Red to move");
     await page.mode("tables");
     await page.shows("#tables-help", /2 tables in this browser.*None can be deleted while/);
     await page.lacks("#stored .remove[aria-disabled=false]");
+    await page.tap("f4", "d3");
+    await page.shows("#detail", "Red to move");
     await page.click("#cancel");
     await page.mode("analyse");
     await page.shows("#notes", "It takes 1 table,");

@@ -52,7 +52,7 @@ const BASIC: [(&str, &[Wdl]); 4] = [
     ("KRKAA", &[Wdl::Win]),
     ("KRKBB", &[Wdl::Win]),
     ("KRKN", &[Wdl::Win, Wdl::Draw]),
-    ("KRKC", &[Wdl::Win, Wdl::Draw]),
+    ("KRKC", &[Wdl::Win]),
 ];
 
 /// A material has exercises to win if the stronger side wins one of its diagrams. If another is drawn,
@@ -138,7 +138,8 @@ mod tests {
             assert!(names(text).contains(&"一车和士象全"), "{text}");
         }
         // The manuals give this ending only with defenders.
-        let found = find("rook vs horse").into_iter().map(|it| ROWS[it].position.material().canonical());
+        let found =
+            find("rook vs horse").into_iter().map(|it| ROWS[it].position.material().canonical());
         let found = Vec::from_iter(found.map(|it| it.to_string().replace(['A', 'B'], "")));
         assert!(found.len() > 3 && found.iter().all(|it| it == "KRKN"), "{found:?}");
         assert!(!names("单车").contains(&"一马胜单士"));

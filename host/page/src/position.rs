@@ -128,7 +128,7 @@ impl Question<'_> {
             result: advice.value().wdl().into(),
             plies: advice.value().plies(),
             metric: advice.metric().map(Into::into),
-            cause: advice.best().and_then(|best| cause(&best)).filter(|_| is_overruled),
+            cause: advice.best().and_then(cause).filter(|_| is_overruled),
             moves: advice.moves().iter().map(describe).collect(),
             only: has_only_move(advice.moves()),
             unproved: !advice.is_proved() && !is_bare,

@@ -8,8 +8,9 @@ static SITE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/site");
 const NO_CONTENTS: &[u8] = b"self.SITE = null;\n";
 
 /// The media type and the bytes of the file at a path, such as `/app.js`.
-pub fn file(path: &str) -> Option<(&'static str, &'static [u8])> {
+pub fn file(path: &str) -> Option<(String, &'static [u8])> {
     let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
     let bytes = if name == "contents.js" { NO_CONTENTS } else { SITE.get_file(name)?.contents() };
-    Some((mime_guess::from_path(name).first_raw()?, bytes))
+    // All of them are text.
+    Some((format!("{}; charset=utf-8", mime_guess::from_path(name).first_raw()?), bytes))
 }

@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Builder } from "selenium-webdriver";
 
@@ -24,7 +25,6 @@ const BROWSERS = {
     "goog:chromeOptions": { args: ["--headless", "--lang=en-GB", ...QUIET, ...AS_ROOT] },
   },
   firefox: { program: "geckodriver", browserName: "firefox", "moz:firefoxOptions": { args: ["-headless"] } },
-  // It has no headless mode, and needs a display.
   webkit: { program: "WebKitWebDriver", browserName: "MiniBrowser" },
 };
 
@@ -36,10 +36,20 @@ async function freePort() {
   return port;
 }
 
+/** WebKit has no headless mode. Each of its windows needs a display of its own, or they take the focus from each other. */
+async function startDisplay() {
+  const server = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1100x24"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const [number] = await once(createInterface(server.stdout), "line");
+  return { server, env: { ...process.env, DISPLAY: `:${number}` } };
+}
+
 export async function launch(name) {
   const { program, ...capabilities } = BROWSERS[name];
   const port = await freePort();
-  const service = spawn(program, [`--port=${port}`], { stdio: "ignore" });
+  const display = name === "webkit" ? await startDisplay() : null;
+  const service = spawn(program, [`--port=${port}`], { stdio: "ignore", env: display?.env });
   await once(service, "spawn");
   const url = `http://127.0.0.1:${port}`;
   while (!(await fetch(`${url}/status`).catch(() => null))) {
@@ -49,5 +59,5 @@ export async function launch(name) {
   const driver = await new Builder().usingServer(url).withCapabilities(capabilities).build();
   await driver.manage().setTimeouts({ script: 300_000 });
   await driver.manage().window().setRect({ width: 1300, height: 1000 });
-  return { driver, stop: () => driver.quit().finally(() => service.kill()) };
+  return { driver, stop: () => driver.quit().finally(() => [service.kill(), display?.server.kill()]) };
 }

@@ -31,8 +31,8 @@ export class Page {
       const seen = await this.run(() =>
         [
           location.search,
-          ...["verdict", "error", "notes", "file-notes", "stored"].map(
-            (id) => document.getElementById(id)?.textContent,
+          ...["verdict", "error", "notes", "file-notes", "stored"].map((id) =>
+            document.getElementById(id)?.textContent.replace(/\s+/g, " "),
           ),
         ].join("\n"),
       );
@@ -129,31 +129,31 @@ export class Page {
     });
   }
 
-  #square(name) {
-    return this.driver.findElement(By.css(`#squares [value=${name}]`));
+  /** A move of the mouse to a square, by its distance from the middle of the board. */
+  async #toSquare(name) {
+    const locate = (name) => {
+      const [board, square] = ["#board", `#squares [value=${name}]`].map((it) => document.querySelector(it));
+      const [outer, inner] = [board, square].map((it) => it.getBoundingClientRect());
+      const offset = (near, far) => Math.round((inner[near] + inner[far] - outer[near] - outer[far]) / 2);
+      return { origin: board, x: offset("left", "right"), y: offset("top", "bottom"), duration: 0 };
+    };
+    return this.run(locate, name);
   }
 
   /** Taps squares of the board. */
   async tap(...squares) {
-    for (const name of squares) {
+    for (const name of squares)
       await this.driver
         .actions({ async: true })
-        .move({ origin: await this.#square(name), duration: 0 })
+        .move(await this.#toSquare(name))
         .press()
         .release()
         .perform();
-    }
   }
 
   async drag(iccs) {
-    const [from, to] = [await this.#square(iccs.slice(0, 2)), await this.#square(iccs.slice(2))];
-    await this.driver
-      .actions({ async: true })
-      .move({ origin: from, duration: 0 })
-      .press()
-      .move({ origin: to, duration: 0 })
-      .release()
-      .perform();
+    const [from, to] = [await this.#toSquare(iccs.slice(0, 2)), await this.#toSquare(iccs.slice(2))];
+    await this.driver.actions({ async: true }).move(from).press().move(to).release().perform();
   }
 
   /** Presses keys, each by its character or by its name in Selenium, such as ARROW_UP. */

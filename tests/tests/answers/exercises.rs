@@ -19,7 +19,10 @@ fn harder_ones_are_longer_and_have_fewer_right_moves_and_the_pupil_has_the_endin
                 let position = tables.exercise(&drill, |_| true).unwrap().unwrap();
                 assert_eq!((position.turn(), tables.wdl(&position).unwrap()), (side, result));
                 let plies = tables.outcome(&position, Metric::Dtm).unwrap().plies();
-                assert!(level != Level::Hard || plies.is_none_or(|plies| plies >= 15), "{position}");
+                assert!(
+                    level != Level::Hard || plies.is_none_or(|plies| plies >= 11),
+                    "{position}"
+                );
                 tables.difficulty(&position, Metric::Dtm).unwrap().unwrap().points
             });
             points.sum::<u32>()

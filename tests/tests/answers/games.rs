@@ -196,12 +196,18 @@ fn every_front_end_gives_the_librarys_answer() {
         // The page and the engine search less far, so they may have proved another move.
         let value_of = |mv: Move| advice.moves().iter().find(|it| it.mv == mv).unwrap().value.wdl();
         let view = server.get(&format!("/page/position?limit=120&fen={text}")).json();
-        let view = &view["answer"];
-        assert_eq!(&view["result"], expected[0], "{text}");
-        assert_eq!(
-            value_of(Move::from_iccs(view["moves"][0]["iccs"].as_str().unwrap()).unwrap()),
-            result
-        );
+        let (answer, end) = (&view["answer"], &view["end"]);
+        if end.is_null() {
+            assert_eq!(&answer["result"], expected[0], "{text}");
+            assert_eq!(
+                value_of(Move::from_iccs(answer["moves"][0]["iccs"].as_str().unwrap()).unwrap()),
+                result
+            );
+        } else {
+            let mover = game.position().turn().to_string().to_lowercase();
+            let own = end["winner"].as_str().map(|winner| winner == mover);
+            assert_eq!(own, (result != Wdl::Draw).then_some(result == Wdl::Win), "{text}");
+        }
         assert_eq!(value_of(gui.best(&format!("position fen {text}\ngo"))), result, "{text}");
 
         let worst = advice.moves().last().unwrap();

@@ -6,9 +6,8 @@ use canju_report::to_json;
 use canju_tables::Material;
 use canju_text::notation::ParseError;
 use http_body_util::Full;
-use hyper::StatusCode;
 use hyper::body::Bytes;
-use hyper::header::{self, HeaderValue};
+use hyper::{StatusCode, header};
 use serde::Serialize;
 
 pub(super) type Response = hyper::Response<Full<Bytes>>;
@@ -17,20 +16,20 @@ pub(super) type Response = hyper::Response<Full<Bytes>>;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
 
-fn response(content_type: &'static str, body: Bytes) -> Response {
+fn response(content_type: &str, body: Bytes) -> Response {
     let response = Response::new(Full::new(body));
     let response = with(response, header::CONTENT_TYPE, content_type);
     let response = with(response, header::X_CONTENT_TYPE_OPTIONS, "nosniff");
     with(response, header::CACHE_CONTROL, "no-cache")
 }
 
-pub(super) fn with(mut reply: Response, name: header::HeaderName, value: &'static str) -> Response {
-    reply.headers_mut().insert(name, HeaderValue::from_static(value));
+pub(super) fn with(mut reply: Response, name: header::HeaderName, value: &str) -> Response {
+    reply.headers_mut().insert(name, value.parse().expect("the server's own headers are ASCII"));
     reply
 }
 
 /// One of the page's files.
-pub(super) fn file(content_type: &'static str, bytes: &'static [u8]) -> Response {
+pub(super) fn file(content_type: &str, bytes: &'static [u8]) -> Response {
     with(response(content_type, bytes.into()), header::CONTENT_SECURITY_POLICY, POLICY)
 }
 

@@ -85,7 +85,7 @@ pub(super) async fn respond(server: &Arc<Server>, request: Request<Incoming>) ->
     }
     let path = request.uri().path();
     if let Some((content_type, bytes)) = site::file(path) {
-        return reply::file(content_type, bytes);
+        return reply::file(&content_type, bytes);
     }
     if let Some(route) = path.strip_prefix("/page/").map(str::to_owned) {
         let response = server.page.respond(server.tablebase.clone(), route, request).await;

@@ -9,8 +9,11 @@ import { Module } from "./module.js";
 
 /** How much to fetch around each block that a question wants. Those that read all over a table take it in large pieces. */
 /** @type {Record<string, number>} */
-const GRAIN_BYTES = { position: 1, longest: 1 << 14, catalogue: 1 << 14 };
+const GRAIN_BYTES = { position: 1 << 12, longest: 1 << 14, catalogue: 1 << 14 };
 const LARGE_GRAIN_BYTES = 1 << 20;
+/** An answer that takes more waits than this is following a line or a search, so a small grain then doubles at each. */
+const USUAL_WAITS = 12;
+const GROWN_GRAIN_BYTES = 1 << 16;
 
 /** @param {News} news */
 const report = (news) => postMessage(news);
@@ -31,8 +34,12 @@ async function answer(job, mayFetchAgain = true) {
   const { route, parameters, file } = job;
   /** @type {{ trouble?: Problem | null }} */
   let reply;
-  do reply = canju.call(route, parameters, file);
-  while (await library.bring(GRAIN_BYTES[route] ?? LARGE_GRAIN_BYTES, present.signal));
+  let grain = GRAIN_BYTES[route] ?? LARGE_GRAIN_BYTES;
+  for (let waits = 0; ; waits++) {
+    reply = canju.call(route, parameters, file);
+    if (waits >= USUAL_WAITS && grain < GROWN_GRAIN_BYTES) grain *= 2;
+    if (!(await library.bring(grain, present.signal))) break;
+  }
 
   const problem = /** @type {Problem} */ (reply.trouble ?? reply);
   const blamed = ((problem.code === "damaged" || problem.code === "unreadable") && problem.file) || "";

@@ -37,7 +37,8 @@ export function followAddress(search, how, moves = []) {
 /** Shows a position that the user has typed or pasted. @param {string} text */
 export function load(text) {
   const search = searchOfLink(text);
-  return search ? followAddress(search, "push") : show(gameFrom(text));
+  // A link does not bring its file, so its position is shown for itself.
+  return search ? followAddress(search.replace(/&mode=file\b/, ""), "push") : show(gameFrom(text));
 }
 
 /** @param {Mode} mode */

@@ -14,6 +14,8 @@ import { Lane, tell } from "./work.js";
 export const opened = {
   /** @type {OpenFile | null} */
   file: null,
+  /** Whether the tab had a file before a reload, which the browser has not kept. */
+  isLost: false,
   /** Which of its games the study is of. */
   number: 0,
   /** @type {Study | null} */
@@ -30,8 +32,7 @@ const sourceOfMarks = (metric) => `${tables.version} ${metric}`;
 
 export async function startFile() {
   const file = await keptFile();
-  if (file === undefined) tell("fileNotKept");
-  opened.file ??= file ?? null;
+  Object.assign(opened, { file: file ?? null, isLost: file === undefined });
 }
 
 /** @param {OpenFile} file @param {number} number @param {Metric} metric @param {AbortSignal} signal */

@@ -97,8 +97,7 @@ export function mayMove() {
 /** Takes back the player's last move. */
 export function undo() {
   const { game, view } = board;
-  const plies =
-    view?.answer && isHumansTurn(game, game.cursor) ? 2 : view?.end && isHumansTurn(game, game.cursor) ? 2 : 1;
+  const plies = (view?.answer || view?.end) && isHumansTurn(game, game.cursor) ? 2 : 1;
   const cursor = Math.max(0, game.cursor - plies);
   show({ ...game, cursor, moves: game.moves.slice(0, cursor) });
 }

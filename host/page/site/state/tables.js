@@ -52,7 +52,8 @@ export async function solve(material, missing) {
   };
   const problem = await backend.build(missing, advance, solving.stop.signal);
   await listTables(true);
-  Object.assign(tables, { solving: null, failed: problem && problem.code !== "busy" ? material : "" });
+  const isBeyondIt = problem && ["outOfMemory", "buildFailed", "tooLarge"].includes(problem.code);
+  Object.assign(tables, { solving: null, failed: isBeyondIt ? material : "" });
   if (problem) fail({ problem, retry: () => solve(material, missing) });
   // What was waiting for the tables goes on, unless the user has turned to something else.
   else if (waiting?.problem.code === "missing" && work.failure === waiting) waiting.retry();

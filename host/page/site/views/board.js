@@ -77,7 +77,8 @@ export class Board {
 
   /**
    * @param {SVGSVGElement} root
-   * @param {(square: string | null, how?: { dragged: boolean }) => void} choose hears of a click, and of both ends of a drag.
+   * @param {(square: string | null, how?: { dragged: boolean }) => string | null} choose hears of a click, and of both
+   * ends of a drag. It gives the square whose piece has been picked up.
    */
   constructor(root, choose) {
     this.#root = root;
@@ -89,8 +90,7 @@ export class Board {
       touching = event.pointerType !== "mouse";
       if (touching || event.button !== 0) return;
       const square = this.#squareUnder(event);
-      choose(square);
-      if (!this.#pieces.get(square)?.classList.contains("selected")) return;
+      if (choose(square) !== square) return;
       this.#held = square;
       root.setPointerCapture(event.pointerId);
     });

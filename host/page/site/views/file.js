@@ -19,6 +19,7 @@ function fileNotes() {
   const problems = [...(file?.games[number].problems ?? []), ...(file?.remarks ?? [])];
   const shown = problems.slice(0, MOST_PROBLEMS).map(text.pick).join("\n");
   return [
+    ...(!file && opened.isLost ? [note("bad", text.notices.fileNotKept)] : []),
     ...(shown ? [note("bad", text.unread(shown, problems.length - MOST_PROBLEMS))] : []),
     ...(study?.hasWrongResult ? [note("bad", text.wrongResult)] : []),
     ...(study && !study.isChecked ? [note("", text.unchecked)] : []),

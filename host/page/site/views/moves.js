@@ -75,7 +75,7 @@ export function drawMoves() {
   const { game, view } = board;
   const text = words();
   const shown = game.mode === "analyse" ? view : null;
-  if (draw("moves", [shown], () => (shown ? rankedMoves() : []))) byId("moves").scrollTop = 0;
+  if (draw("moves", [shown?.fen, shown?.answer], () => (shown ? rankedMoves() : []))) byId("moves").scrollTop = 0;
   say("moves-title", view?.answer ? text.moves : text.legal);
   say("line-title", wholeLine().length > game.moves.length || lacksLine() ? text.line : text.game);
   if (draw("line", [view, game], pairs)) {

@@ -19,6 +19,7 @@ let dragged = "";
 const drawing = new Board(/** @type {SVGSVGElement} */ (document.querySelector("#board")), (square, how) => {
   dragged = how?.dragged ? `${look.selected}${square}` : "";
   choose(square, how);
+  return look.selected;
 });
 const squares = new Squares(byId("squares"), choose, press);
 
