@@ -1,7 +1,8 @@
 //! Exact endgame databases: xiangqi [tablebases](Tablebase) and backgammon [bearoff] databases.
 //!
 //! This is the one crate that a program names. It gathers what stays the same from release to release,
-//! and the crates behind it do the work.
+//! and the crates behind it do the work. A method that takes or gives a type which is not named here
+//! serves those crates, and may change.
 //!
 //! # Features
 //!

@@ -52,7 +52,7 @@ impl Slot {
 /// Where a position is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location {
-    /// The row's digits, matching [`Layout::radices`]; the rest are 0.
+    /// The row's digits, one for each of the layout's radices; the rest are 0.
     pub digits: [u32; MAX_DIGITS],
     /// The row's number.
     pub row: u64,

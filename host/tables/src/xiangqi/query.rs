@@ -51,7 +51,7 @@ pub fn metric_name(metric: Option<Metric>) -> &'static str {
 /// A question: a game with its start, its clock and its moves, a rule book and a move limit.
 ///
 /// It is about the last position of a [`Game`], for [`ask`](crate::Tablebase::ask), or about each move of a
-/// [`Record`](crate::records::Record), for [`review`](crate::Tablebase::review).
+/// [`Record`](canju_text::record::Record), for [`review`](crate::Tablebase::review).
 ///
 /// ```
 /// # let dir = tempfile::tempdir()?;

@@ -1,4 +1,4 @@
-//! For teachers and composers: marking the moves of a [record](crate::records), and searching a
+//! For teachers and composers: marking the moves of a [record](canju_text::record::Record), and searching a
 //! table for positions. The methods are [`annotate`](crate::Tablebase::annotate),
 //! [`find`](crate::Tablebase::find), [`difficulty`](crate::Tablebase::difficulty) and
 //! [`fortresses`](crate::Tablebase::fortresses).
