@@ -19,8 +19,8 @@ pub mod work;
 
 use board::geometry;
 pub use board::{
-    Color, FenError, Kind, Material, MaterialError, Move, MoveError, MoveText, Moves, Notation,
-    Piece, Position, PositionError, Ranks, Square, Squares, WrittenMove,
+    Color, FenError, Kind, Letters, Material, MaterialError, Move, MoveError, MoveText, Moves,
+    Notation, Piece, Position, PositionError, Ranks, Square, Squares, WrittenMove,
 };
 pub use rules::{Foul, Repetition, Rulebook, Rules, Status};
 pub use value::{Metric, Outcome, Value, Wdl};

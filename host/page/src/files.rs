@@ -39,20 +39,24 @@ pub fn games(question: &Question<'_>) -> Result<Games, Failure> {
         if number == MOST_ENTRIES {
             return Err(Problem::FileTooLarge.into());
         }
+        let within = |reason: Words| match &entry.member {
+            Some(member) => words!("{reason} (in {member})", "{reason:#}（{member}）"),
+            None => reason,
+        };
         match entry.content {
             Content::Record(record) => {
                 count(&mut positions, &record)?;
                 games.push(Game {
-                    title: record.title().map(str::to_owned),
+                    title: record.title().or(entry.member.as_deref()).map(str::to_owned),
                     pgn: Some(record.to_pgn(Notation::Iccs)),
                     problems: record.problems().iter().map(|it| it.with_line().into()).collect(),
                 });
             }
             Content::Unreadable(error) => {
-                let problems = vec![on_line(entry.line, error.words())];
+                let problems = vec![on_line(entry.line, within(error.words()))];
                 games.push(Game { title: None, pgn: None, problems });
             }
-            Content::Note(_) => remarks.push(on_line(entry.line, entry.words)),
+            Content::Note(_) => remarks.push(on_line(entry.line, within(entry.words))),
         }
     }
     if positions == 0 {

@@ -76,6 +76,7 @@ impl Question<'_> {
         match self.text("notation") {
             "chinese" => Notation::Chinese,
             "wxf" => Notation::Wxf,
+            "vietnamese" => Notation::Vietnamese,
             _ => Notation::Iccs,
         }
     }
@@ -142,7 +143,7 @@ impl Question<'_> {
         Problem::Missing(Missing {
             material: material.to_string(),
             metric: metric.into(),
-            command: build.command(),
+            command: build.command().unwrap_or_default(),
             has_results: self.tables.offers(material, Content::Results),
             jobs: jobs.into_iter().map(job).collect(),
         })

@@ -100,6 +100,7 @@ pub fn read(py: Python<'_>, contents: &[u8]) -> Vec<(Option<Record>, String, boo
     let describe = |entry: records::Entry| {
         let place =
             entry.line.map_or(format!("game {}", entry.game), |line| format!("line {line}"));
+        let place = entry.member.map_or(String::new(), |member| member + ", ") + &place;
         match entry.content {
             Content::Record(record) => (Some(Record(Arc::new(record))), place, false),
             Content::Unreadable(error) => (None, format!("{place}: {error}"), true),

@@ -32,8 +32,12 @@ pub fn rulebook(word: &str) -> PyResult<Rulebook> {
 }
 
 pub fn notation(word: &str) -> PyResult<Notation> {
-    let choices =
-        [("iccs", Notation::Iccs), ("wxf", Notation::Wxf), ("chinese", Notation::Chinese)];
+    let choices = [
+        ("iccs", Notation::Iccs),
+        ("wxf", Notation::Wxf),
+        ("chinese", Notation::Chinese),
+        ("vietnamese", Notation::Vietnamese),
+    ];
     choose("notation", word, &choices)
 }
 

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use canju_core::xiangqi::{Move, Position};
-use canju_text::Game;
+use canju_core::xiangqi::Move;
 use canju_text::language::words;
-use canju_text::notation::dhtmlxq::{set_up, square};
-use canju_text::notation::{ParseError, parse_game};
-use canju_text::record::Record;
+use canju_text::notation::ParseError;
+use canju_text::notation::dhtmlxq::square;
+use canju_text::record::{MOST_MOVES, Record, too_many_moves};
 use serde::Deserialize;
 
 use super::depth_first::{StoredMove, read_tree};
+use super::limits::MOST_FIELDS;
+use super::start::start;
 
 pub const ROOT: &str = "<ChineseChessRecord";
 
@@ -51,23 +52,16 @@ impl Element {
     }
 }
 
-/// The start, with the side of the first move to move.
-fn start(fen: Option<&String>, first: Option<Move>) -> Result<Record, ParseError> {
-    let game = match fen.filter(|fen| !fen.trim().is_empty()) {
-        Some(fen) => parse_game(fen)?,
-        None => Game::new(Position::opening()),
-    };
-    let pieces = Vec::from_iter(game.position().pieces());
-    let start = set_up(&pieces, first.map(|mv| mv.from), Some(game.position().turn()))?;
-    Ok(Record::new(start, game.clock()))
-}
-
 pub fn read(text: &str) -> Result<Record, ParseError> {
     if text.matches(ROOT).count() > 1 {
         return Err(ParseError::new(words!(
             "a CBF file holds one game, and this has several",
             "一个 CBF 文件只能有一局棋，这里却有多局"
         )));
+    }
+    // Each move has at most two tags, and each is held until all have been read.
+    if text.matches('<').count() > 2 * (MOST_MOVES + MOST_FIELDS) {
+        return Err(too_many_moves());
     }
     let cbf: Cbf = quick_xml::de::from_str(text).map_err(|error| {
         ParseError::new(words!(
@@ -77,7 +71,8 @@ pub fn read(text: &str) -> Result<Record, ParseError> {
     })?;
     let mut moves = cbf.list.moves.into_iter().peekable();
     let root = moves.next_if(|element| element.value == NO_MOVE);
-    let mut record = start(cbf.head.get("FEN"), moves.peek().and_then(Element::mv))?;
+    let mut record =
+        start(cbf.head.get("FEN").map_or("", String::as_str), moves.peek().and_then(Element::mv))?;
     for (name, value) in &cbf.head {
         match name.as_str() {
             "FEN" | "RecordType" => {}

@@ -10,6 +10,7 @@ use canju_text::notation::{ParseError, parse_game};
 use canju_text::record::Record;
 
 use super::entry::Entry;
+use super::limits::{MOST_PAGE_GAMES, too_many_games};
 
 const OPENING: &str = "[DhtmlXQ";
 const CLOSING: &str = "[/DhtmlXQ";
@@ -222,14 +223,14 @@ impl Placed {
 }
 
 /// A field as a browser shows it. `||` stands for a new line.
-fn plain_text(text: &str) -> String {
+pub fn plain_text(text: &str) -> String {
     let breaks = ["||", "<br>", "<br/>", "<br />", "<BR>"];
     let text = breaks.iter().fold(text.to_owned(), |text, mark| text.replace(mark, "\n"));
     html_escape::decode_html_entities(&text).into_owned()
 }
 
 /// A field of digits, without the breaks that a forum may have put into it.
-fn digits(text: &str) -> String {
+pub fn digits(text: &str) -> String {
     fold(&plain_text(text)).replace(char::is_whitespace, "")
 }
 
@@ -243,6 +244,9 @@ pub fn read(text: &str, first_line: usize) -> Vec<Entry> {
         let is_repeated = field.is_some_and(|field| !game.get(field).is_empty());
         if game.is_game() && (field.is_none() || is_repeated) {
             games.push(Fields::default());
+        }
+        if games.len() > MOST_PAGE_GAMES {
+            return vec![Entry::new(Some(line), Err(too_many_games()))];
         }
         let game = games.last_mut().expect("there is always one");
         if field == Some("binit") || !game.is_game() {

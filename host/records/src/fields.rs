@@ -6,9 +6,11 @@ use canju_text::language::words;
 use canju_text::notation::position::{names_side, read_game, resembles_position, side_named};
 use canju_text::notation::text::{fold, quote};
 use canju_text::notation::tokens::Tokens;
+use canju_text::notation::word::is_move;
 use canju_text::notation::{ParseError, Ranks};
 use canju_text::record::{Record, result_tag};
 
+use super::entry::{Entry, Sort};
 use super::movetext::add_moves;
 
 /// What a field's name says that it holds.
@@ -39,7 +41,8 @@ const NAMES: [(Role, &str); 7] = [
     (Role::Comment, "comment note notes remark description 备注 備註 注释 说明 說明"),
 ];
 
-fn plain(name: &str) -> String {
+/// A name in lower case, with its letters and digits only.
+pub fn plain(name: &str) -> String {
     fold(name).to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
@@ -148,8 +151,37 @@ fn add_remarks(record: &mut Record, fields: &[Field<'_>], used: [Option<usize>; 
     }
 }
 
+pub fn no_position() -> ParseError {
+    ParseError::new(words!(
+        "there is no position: put a FEN in a field named fen",
+        "没有局面：请把 FEN 放在名为 fen 的字段里"
+    ))
+}
+
 /// The record of some fields. With `may_open`, moves without a position start from the opening.
-pub fn read(
+pub fn entry(
+    fields: &[Field<'_>],
+    may_open: bool,
+    line: Option<usize>,
+    ranks: Option<Ranks>,
+) -> Entry {
+    // A name such as `line` is in many a table that has nothing to do with xiangqi.
+    let has_a_move = |field: &Field<'_>| {
+        let text = fold(field.text.unwrap_or_default());
+        field.role.0 == Role::Moves && text.split([' ', ',', ';', '{', '(', '\n']).any(is_move)
+    };
+    let is_xiangqi = has_position(fields) || fields.iter().any(has_a_move);
+    match read(fields, may_open, line, ranks) {
+        Ok(record) if is_xiangqi || record.cut().is_none() && record.nodes().len() > 1 => {
+            Entry::new(line, Ok(record))
+        }
+        Ok(_) => Entry::new(line, Err(no_position())).of_sort(Sort::Fruitless),
+        Err(error) if is_xiangqi => Entry::new(line, Err(error)),
+        Err(error) => Entry::new(line, Err(error)).of_sort(Sort::Fruitless),
+    }
+}
+
+fn read(
     fields: &[Field<'_>],
     may_open: bool,
     line: Option<usize>,
@@ -161,12 +193,7 @@ pub fn read(
         None if may_open && position.is_none() && has_moves(fields) => {
             Game::new(Position::opening())
         }
-        None => {
-            return Err(ParseError::new(words!(
-                "there is no position: put a FEN in a field named fen",
-                "没有局面：请把 FEN 放在名为 fen 的字段里"
-            )));
-        }
+        None => return Err(no_position()),
     };
     let mut record = Record::from(&game);
     let moves = find(fields, Role::Moves);
@@ -175,7 +202,7 @@ pub fn read(
         Some(Field { text: Some(text), .. }) => {
             let mut tokens = Tokens::default();
             text.lines().for_each(|text| tokens.feed(line.unwrap_or(0), text));
-            add_moves(&mut record, &tokens, ranks)?;
+            add_moves(&mut record, &tokens, ranks.into())?;
         }
         Some(Field { name, .. }) => {
             let reason = words!(

@@ -9,9 +9,9 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::binary;
 
-const EXTENSIONS: [&str; 20] = [
+const EXTENSIONS: [&str; 24] = [
     "xqf", "cbr", "cbl", "cbf", "pgn", "pgns", "wxf", "ubb", "dpxq", "html", "htm", "xml", "txt",
-    "fen", "epd", "csv", "tsv", "json", "jsonl", "ndjson",
+    "fen", "epd", "csv", "tsv", "json", "jsonl", "ndjson", "pfc", "dhj", "zip", "gz",
 ];
 
 /// What [`list_files`] found.
@@ -43,11 +43,17 @@ impl Translate for Unlisted {
     }
 }
 
-fn holds_games(path: &Path) -> bool {
+/// Whether a name is that of a file or a folder which a system has made for itself.
+pub(super) fn is_hidden(name: &[u8]) -> bool {
+    name.starts_with(b".") || name == b"__MACOSX"
+}
+
+/// Whether a file has the extension of a format of games, or starts as a binary one does.
+pub(super) fn may_hold_games<R: Read>(path: &Path, open: impl Fn() -> io::Result<R>) -> bool {
     let extension = path.extension().unwrap_or_default();
     let is_binary = || {
         let mut start = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(32).read_to_end(&mut start));
+        let read = open().and_then(|file| file.take(32).read_to_end(&mut start));
         read.is_ok() && binary::format_of(&start).is_some()
     };
     EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) || is_binary()
@@ -57,10 +63,9 @@ fn holds_games(path: &Path) -> bool {
 /// and folders are left out.
 pub fn list_files(folder: impl AsRef<Path>) -> Listing {
     let folder = folder.as_ref();
-    let is_shown = |entry: &DirEntry| {
-        let name = entry.file_name().as_encoded_bytes();
-        entry.depth() == 0 || !name.starts_with(b".") && name != b"__MACOSX"
-    };
+    let is_shown =
+        |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.file_name().as_encoded_bytes());
+    let holds_games = |path: &Path| may_hold_games(path, || File::open(path));
     let mut listing = Listing::default();
     for entry in WalkDir::new(folder)
         .follow_links(true)

@@ -1,14 +1,13 @@
 //! From the tokens of a game's text to its tree of moves.
 
-use canju_core::xiangqi::{Move, WrittenMove};
-use canju_text::language::{Translate, words};
-use canju_text::notation::moves::{Played, play_main_line, refusal, resolve};
+use canju_core::xiangqi::Move;
+use canju_text::language::words;
+use canju_text::notation::ParseError;
+use canju_text::notation::moves::{Played, Spelling, play_main_line, play_variation};
 use canju_text::notation::text::quote;
-use canju_text::notation::tokens::{Token, Tokens, is_result, read_word};
-use canju_text::notation::{ParseError, Ranks};
+use canju_text::notation::tokens::{Token, Tokens};
+use canju_text::notation::word::{is_result, read_word};
 use canju_text::record::{MOST_NESTING, Record, too_many_moves};
-
-use super::limits::MOST_TOKENS;
 
 /// PGN's numbers for the marks after a move, from 1.
 const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
@@ -23,6 +22,21 @@ struct Branch {
     has_moved: bool,
     /// The comments before a variation's first move, which go after it.
     early_comments: Vec<String>,
+    /// The moves that it has yet to make, and why it can make no more.
+    moves: std::vec::IntoIter<Move>,
+    failure: Option<ParseError>,
+}
+
+impl Branch {
+    fn new(node: usize, moves: Vec<Move>, failure: Option<ParseError>) -> Self {
+        Self {
+            node,
+            has_moved: false,
+            early_comments: Vec::new(),
+            moves: moves.into_iter(),
+            failure,
+        }
+    }
 }
 
 struct Builder<'a> {
@@ -30,11 +44,34 @@ struct Builder<'a> {
     tokens: &'a [(usize, Token)],
     /// The next token.
     at: usize,
+    /// For each opening bracket, the place of its closing one.
+    closers: Vec<u32>,
+    /// How the main line is written.
     main: Played,
-    /// How many of the main line's moves have been added.
-    main_plies: usize,
+    /// Whether the main line of the tokens is a variation of the record's.
+    is_aside: bool,
     /// The main line, and then each variation that is open.
     branches: Vec<Branch>,
+}
+
+fn too_deep() -> ParseError {
+    ParseError::new(words!(
+        "variations are nested over {MOST_NESTING} deep",
+        "变着嵌套超过 {MOST_NESTING} 层"
+    ))
+}
+
+fn closers(tokens: &[(usize, Token)]) -> Vec<u32> {
+    let mut closers = vec![tokens.len() as u32; tokens.len()];
+    let mut open = Vec::new();
+    for (at, (_, token)) in tokens.iter().enumerate() {
+        match token {
+            Token::Open => open.push(at),
+            Token::Close => open.pop().into_iter().for_each(|opener| closers[opener] = at as u32),
+            _ => {}
+        }
+    }
+    closers
 }
 
 /// Adds the moves of some tokens after the record's main line. The error is for a game that is
@@ -42,15 +79,28 @@ struct Builder<'a> {
 pub fn add_moves(
     record: &mut Record,
     tokens: &Tokens,
-    ranks: Option<Ranks>,
+    spelling: Spelling,
 ) -> Result<(), ParseError> {
-    if tokens.list().len() > MOST_TOKENS {
+    add_moves_after(record, record.end(), tokens, spelling)
+}
+
+/// The same after any node. If its line goes on already, they are a variation.
+pub fn add_moves_after(
+    record: &mut Record,
+    node: usize,
+    tokens: &Tokens,
+    spelling: Spelling,
+) -> Result<(), ParseError> {
+    if tokens.is_overfull() {
         return Err(too_many_moves());
     }
-    let node = record.end();
-    let main = play_main_line(*record.nodes()[node].position(), tokens, ranks);
-    let branches = vec![Branch { node, has_moved: false, early_comments: Vec::new() }];
-    Builder { record, tokens: tokens.list(), at: 0, main, main_plies: 0, branches }.build()?;
+    let mut main = play_main_line(*record.nodes()[node].position(), tokens, spelling);
+    if main.failure == Some(too_many_moves()) {
+        return Err(too_many_moves());
+    }
+    let branches = vec![Branch::new(node, std::mem::take(&mut main.moves), main.failure.take())];
+    let (is_aside, closers) = (record.is_continued(node), closers(tokens.list()));
+    Builder { record, tokens: tokens.list(), at: 0, closers, main, is_aside, branches }.build()?;
     if let Some((line, text)) = tokens.open_comment() {
         let end = record.end();
         record.add_comment(end, text);
@@ -70,6 +120,10 @@ impl Builder<'_> {
 
     fn is_in_variation(&self) -> bool {
         self.branches.len() > 1
+    }
+
+    fn is_off_main_line(&self) -> bool {
+        self.is_aside || self.is_in_variation()
     }
 
     fn build(mut self) -> Result<(), ParseError> {
@@ -108,11 +162,13 @@ impl Builder<'_> {
                 words!("a bracket that opens here is never closed", "从这里开始的括号没有闭合");
             self.record.cut_after(self.branches[0].node, opened_on, reason);
         }
+        let Branch { node, early_comments, .. } = &self.branches[0];
+        early_comments.iter().for_each(|text| self.record.add_comment(*node, text));
         Ok(())
     }
 
     fn comment(&mut self, text: &str) {
-        if self.is_in_variation() && !self.branch().has_moved {
+        if self.is_off_main_line() && !self.branch().has_moved {
             self.branch().early_comments.push(text.to_owned());
         } else {
             let node = self.branch().node;
@@ -122,18 +178,24 @@ impl Builder<'_> {
 
     fn open(&mut self, line: usize) -> Result<(), ParseError> {
         if self.branches.len() > MOST_NESTING.into() {
-            return Err(ParseError::new(words!(
-                "variations are nested over {MOST_NESTING} deep",
-                "变着嵌套超过 {MOST_NESTING} 层"
-            )));
+            return Err(too_deep());
         }
         let Branch { node, has_moved, .. } = *self.branch();
         let replaced = self.record.nodes()[node].arrival().filter(|_| has_moved);
         let (node, _) = replaced.unzip();
         let starts_with_move = self.starts_with_move();
         let parent = node.unwrap_or(self.branch().node);
-        self.branches.push(Branch { node: parent, has_moved: false, early_comments: Vec::new() });
-        if node.is_none() || !starts_with_move {
+        if node.is_some() && starts_with_move {
+            let start = &self.record.nodes()[parent];
+            let played = play_variation(
+                *start.position(),
+                start.ply() as usize,
+                self.own_tokens(),
+                &self.main,
+            );
+            self.branches.push(Branch::new(parent, played.moves, played.failure));
+        } else {
+            self.branches.push(Branch::new(parent, Vec::new(), None));
             // It is a remark in brackets, or has no move to take the place of.
             let text = self.rest_of_branch();
             if starts_with_move {
@@ -149,6 +211,17 @@ impl Builder<'_> {
             self.comment(&text);
         }
         Ok(())
+    }
+
+    /// The tokens of the bracket just opened, without those of the brackets within it.
+    fn own_tokens(&self) -> impl Iterator<Item = &Token> {
+        let after = |&at: &usize| match self.tokens.get(at)? {
+            (_, Token::Open) => Some(self.closers[at] as usize + 1),
+            _ => Some(at + 1),
+        };
+        let end = self.closers[self.at - 1] as usize;
+        let places = std::iter::successors(Some(self.at), after).take_while(move |&at| at < end);
+        places.map(|at| &self.tokens[at].1)
     }
 
     /// Whether the first word that says anything, in the bracket just opened, is a move.
@@ -190,53 +263,21 @@ impl Builder<'_> {
         words.join(" ")
     }
 
-    /// The move that a text stands for in the open line.
-    fn resolve(&mut self, written: &(&str, WrittenMove)) -> Result<Move, ParseError> {
-        if !self.is_in_variation() {
-            self.main_plies += 1;
-            let mv = self.main.moves.get(self.main_plies - 1).copied();
-            return mv.ok_or_else(|| self.main_failure());
-        }
-        let node = self.branch().node;
-        let node = &self.record.nodes()[node];
-        resolve(node.position(), node.ply() as usize, written, self.main.ranks)
-    }
-
-    fn main_failure(&mut self) -> ParseError {
-        self.main
-            .failure
-            .take()
-            .unwrap_or_else(|| ParseError::new(words!("a move cannot be read", "有一步棋无法读取")))
-    }
-
     fn word(&mut self, line: usize, word: &str) -> Result<(), ParseError> {
-        let moves = match read_word(word) {
-            Ok(moves) => moves,
-            Err(error) => {
-                let node = self.branch().node;
-                let ply = self.record.nodes()[node].ply() as usize;
-                let error = if self.is_in_variation() {
-                    refusal(ply, word, error.words())
-                } else {
-                    self.main_failure()
-                };
-                self.give_up(line, word, &error);
-                return Ok(());
-            }
+        let Ok(moves) = read_word(word) else {
+            self.give_up(line, word);
+            return Ok(());
         };
-        for (place, written) in moves.iter().enumerate() {
-            let mv = match self.resolve(written) {
-                Ok(mv) => mv,
-                Err(error) => {
-                    let unread: String = moves[place..].iter().map(|(text, _)| *text).collect();
-                    self.give_up(line, &unread, &error);
-                    return Ok(());
-                }
+        for place in 0..moves.len() {
+            let Some(mv) = self.branch().moves.next() else {
+                let unread: String = moves[place..].iter().map(|(text, _)| *text).collect();
+                self.give_up(line, &unread);
+                return Ok(());
             };
             let parent = self.branch().node;
-            let node = self.record.add_move(parent, mv)?.expect("a resolved move is legal");
+            let node = self.record.add_move(parent, mv)?.expect("a played move is legal");
+            (self.branch().node, self.branch().has_moved) = (node, true);
             let early = std::mem::take(&mut self.branch().early_comments);
-            *self.branch() = Branch { node, has_moved: true, early_comments: Vec::new() };
             early.iter().for_each(|text| self.record.add_comment(node, text));
         }
         self.marks(word);
@@ -246,7 +287,7 @@ impl Builder<'_> {
     /// Takes a result, or what a word says of the move before it.
     fn marks(&mut self, word: &str) {
         let is_stated = is_result(word) && !matches!(word, "*" | "END");
-        if is_stated && self.is_in_variation() {
+        if is_stated && self.is_off_main_line() {
             self.comment(word);
         } else if is_stated && self.record.tag("Result").is_none() {
             self.record.add_tag("Result", word);
@@ -261,9 +302,11 @@ impl Builder<'_> {
     }
 
     /// Reports a word that cannot be played, and keeps the rest of its line of play as a comment.
-    fn give_up(&mut self, line: usize, word: &str, error: &ParseError) {
+    fn give_up(&mut self, line: usize, word: &str) {
         let node = self.branch().node;
-        self.record.cut_after(node, Some(line), error.words());
+        let reason = self.branch().failure.take().map(|error| error.words());
+        let reason = reason.unwrap_or_else(|| words!("a move cannot be read", "有一步棋无法读取"));
+        self.record.cut_after(node, Some(line), reason);
         let rest = self.rest_of_branch();
         self.comment(&format!("{UNREAD} {word} {rest}"));
     }

@@ -71,7 +71,9 @@ fn coordinates(notation: Notation) -> Vec<String> {
         Notation::Chinese => {
             [along("九八七六五四三二一", bottom), along("123456789", top)].concat()
         }
-        Notation::Wxf => [along("987654321", bottom), along("123456789", top)].concat(),
+        Notation::Wxf | Notation::Vietnamese => {
+            [along("987654321", bottom), along("123456789", top)].concat()
+        }
         _ => {
             let ranks = (0..10).map(|rank| label((MARGIN - 38, point(0, rank).1), 15, INK, rank));
             along("abcdefghi", bottom).into_iter().chain(ranks).collect()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use canju_text::language::{Translate, Words, words};
 
-use crate::shell::quoted_path;
+use crate::shell::{quoted_path, unquotable};
 use crate::store::{self, Content};
 use crate::units::at_least;
 use crate::xiangqi::generate::{Cost, Under, product};
@@ -23,9 +23,9 @@ pub struct Build<'a> {
 }
 
 /// The `--dir` to build in. For a pack it is a folder beside that.
-fn dir_option(tables: &Path) -> String {
+fn dir_option(tables: &Path) -> Option<String> {
     let dir = if tables.is_file() { tables.with_extension("tables") } else { tables.to_owned() };
-    format!(" --dir {}", quoted_path(&dir))
+    Some(format!(" --dir {}", quoted_path(&dir)?))
 }
 
 /// The options that choose a kind of table, where it is not the usual one.
@@ -38,13 +38,16 @@ pub(crate) fn table_options(metric: Option<Metric>, rules: Rules) -> String {
 
 /// How to get the tables that some files of games need.
 pub fn tables_for_files(paths: &[PathBuf], metric: Option<Metric>, tables: &Tablebase) -> Words {
-    let paths: Vec<_> = paths.iter().map(|path| quoted_path(path)).collect();
+    let paths: Option<Vec<_>> = paths.iter().map(|path| quoted_path(path)).collect();
+    let Some((paths, dir)) = paths.zip(dir_option(tables.path())) else {
+        return words!("add --generate to build them", "加 --generate 即可生成");
+    };
     words!(
         "build those that take under a minute each with `canju generate --for {} --needed-only{}{}`",
         "用 `canju generate --for {} --needed-only{}{}` 可以生成其中一分钟以内的",
         paths.join(" "),
         table_options(metric, tables.rules()),
-        dir_option(tables.path())
+        dir
     )
 }
 
@@ -63,18 +66,19 @@ impl Build<'_> {
         Cost::of(self.material, self.metric)
     }
 
-    /// The command. For a pack it builds into a folder beside that.
-    pub fn command(&self) -> String {
+    /// The command. For a pack it builds into a folder beside that. `None` if the folder's name
+    /// cannot be put into a command.
+    pub fn command(&self) -> Option<String> {
         self.command_with("")
     }
 
-    fn command_with(&self, options: &str) -> String {
+    fn command_with(&self, options: &str) -> Option<String> {
         let mut command = format!("canju generate {}{options}", self.material);
         command += &table_options(self.metric, self.rules);
         if Under::Needed.one_capture(self.material) != Under::All.one_capture(self.material) {
             command += " --needed-only";
         }
-        command + &self.tables.map_or(String::new(), dir_option)
+        Some(command + &self.tables.map_or(Some(String::new()), dir_option)?)
     }
 
     /// How to get a table that is missing.
@@ -88,7 +92,7 @@ impl Build<'_> {
                 material.men()
             );
         };
-        let command = self.command();
+        let Some(command) = self.command() else { return with_cost(unquotable("generate"), &cost) };
         let advice = if tables.is_some_and(Path::is_file) {
             words!(
                 "a pack cannot be added to, so build it in a folder with `{command}`, and then use \
@@ -104,8 +108,10 @@ impl Build<'_> {
     /// How to replace a table that is there.
     fn advice_to_rebuild(&self) -> Option<Words> {
         let cost = self.cost()?;
-        let advice =
-            words!("rebuild it with `{}`", "可用 `{}` 重新生成", self.command_with(" --rebuild"));
+        let advice = match self.command_with(" --rebuild") {
+            Some(command) => words!("rebuild it with `{command}`", "可用 `{command}` 重新生成"),
+            None => unquotable("generate --rebuild"),
+        };
         Some(with_cost(advice, &cost))
     }
 }
@@ -116,7 +122,9 @@ pub fn first_table(tables: &Tablebase, metric: impl Into<Option<Metric>>) -> Str
     let material = "KRKN".parse().expect("this is a material");
     let command =
         Build { material, metric, rules: tables.rules(), tables: Some(tables.path()) }.command();
-    format!("build some, as with `{command}`")
+    command.map_or("build some with canju's generate".to_owned(), |it| {
+        format!("build some, as with `{it}`")
+    })
 }
 
 fn repack() -> Words {
@@ -143,10 +151,10 @@ fn replace(path: &Path) -> Option<Words> {
         Some(repack())
     } else {
         let command = bearoff::generate_command(bearoff::shape_named(path)?);
+        let Some(path) = quoted_path(path) else { return Some(unquotable("bearoff generate")) };
         Some(words!(
-            "rebuild it with `{command} --force --out {}`",
-            "可用 `{command} --force --out {}` 重新生成",
-            quoted_path(path)
+            "rebuild it with `{command} --force --out {path}`",
+            "可用 `{command} --force --out {path}` 重新生成"
         ))
     }
 }

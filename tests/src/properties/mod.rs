@@ -22,7 +22,10 @@ pub struct Property {
 pub use bearoff::BEAROFF_FILE;
 pub use board::{INDEX, MOVES};
 pub use files::{TABLE_FILES, TABLE_PAGES};
-pub use records::{CBF, CCBRIDGE, CSV, DHTMLXQ, GAME_TEXT, JSON, OLD_CBL, XQF};
+pub use records::{
+    ARCHIVE, CBF, CCBRIDGE, CSV, DHJHTMLXQ, DHTMLXQ, DIAGRAM, DPXQ, GAME_TEXT, JSON, MOVE_ROWS,
+    OLD_CBL, PENGFEI, XQF,
+};
 pub use text::{BEAROFF_POSITION, FEN, MATERIAL, NOTATION};
 
 impl Property {

@@ -1,14 +1,18 @@
 //! Records as other programs save them, written from the formats' descriptions and with none of the
 //! readers' code.
 
+mod archive;
 mod binary;
+mod chinese;
 mod text;
 
 use canju::records::{Content, Node, Reader, Record};
 use canju::{Move, Position};
 use fastrand::Rng;
 
+pub use archive::{gzip, zip};
 pub use binary::{cbl, cbr, old_cbl, old_cbl_of, xqf};
+pub use chinese::{dhjhtmlxq, diagram, dpxq, pengfei};
 pub use text::{cbf, dhtmlxq};
 
 /// A study with a comment on its start, and variations within variations.

@@ -120,7 +120,7 @@ fn a_bad_line_gets_an_error_in_its_place() {
         "line 1: a FEN has 10 ranks",
         FIRST,
         "line 3: \"nonsense\" is not a position",
-        "line 4: the line is too long",
+        "line 4: a FEN has 10 ranks",
         "line 5: the table KRK ",
         SECOND,
     ];

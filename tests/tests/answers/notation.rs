@@ -96,6 +96,12 @@ fn move_lists_may_be_numbered_commented_and_run_together() {
         "炮二平五马８进７傌二進三",
         "774770627967",
         "h3e3,h10g8|h1g3 # counted from 1",
+        "1.炮二平五马８进７2.马二进三",
+        "1、炮二平五马８进７2、马二进三",
+        "1.C2.5H8+72.H2+3",
+        "1.h3e3h10g82.h1g3",
+        "1. P2–5 M8.7 2. M2.3",
+        "1.P2-5M8.72.M2.3",
         "Che2 Ng7 Ng2",
         "Che3 Hg8 Hg3",
     ] {
@@ -149,6 +155,53 @@ fn like_pieces_on_a_file_are_told_apart() {
     }
 }
 
+fn moves(text: &str) -> String {
+    let game = parse_game(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+    Vec::from_iter(game.moves().iter().map(ToString::to_string)).join(" ")
+}
+
+#[test]
+fn the_whole_list_tells_vietnamese_from_wxf() {
+    // The pawn can step to file 4, and the cannon can go four ranks up.
+    let both = "3k5/9/4P4/9/9/9/9/9/4C4/4K4 w moves";
+    assert_refused(parse_game(&format!("{both} P5.4")), "ambiguous: it can be e1e5 or e7f7");
+    assert_eq!(moves(&format!("{both} P5.4 Tg4.1 Tg5.1")), "e1e5 d9d8 e0e1");
+    assert_eq!(moves(&format!("{both} P5.4 K4+1")), "e7f7 d9d8");
+    assert_eq!(moves("startpos moves C7.1 M8.7 M8.7 M7/8"), "c3c4 h9g7 b0c2 g7h9");
+    assert_eq!(moves("startpos moves C2-1"), "h2h1");
+    // A slip in WXF does not become a Vietnamese move.
+    assert_refused(parse_game("startpos moves H2+3 H8+7 P8-5"), "move 3");
+    assert_refused(parse_game(&format!("{BOARD} w M7/8")), "put \"moves\" before it");
+    let pawns = parse_position("3k5/6P2/6P2/6P2/6P2/9/9/9/9/4K4 w").unwrap();
+    for (iccs, text) in [("g8g9", "Bt.1"), ("g6f6", "B33-4"), ("g5h5", "Bs-2"), ("e0e1", "Tg5.1")] {
+        let mv = parse_move(&pawns, iccs).unwrap();
+        assert_eq!(pawns.write_move(mv, Notation::Vietnamese).to_string(), text);
+    }
+}
+
+#[test]
+fn san_is_read_as_winboard_writes_it() {
+    let pawns = "3k5/9/9/3P5/4P4/9/9/9/9/4K4 w moves Ke1 Kd8";
+    assert_eq!(moves(&format!("{pawns} e6 Kd9 Ke0")), "e0e1 d9d8 e5e6 d8d9 e1e0");
+    assert_eq!(moves(&format!("{pawns} de6 Kd7 Ke0")).split(' ').nth(2), Some("d6e6"));
+    assert_eq!(moves("3k5/9/9/9/9/2E1R4/9/9/9/2E2K3 w moves E4e2 Kd8 Ke0"), "c4e2 d9d8 f0e0");
+}
+
+#[test]
+fn later_moves_tell_which_of_two_pieces_moved() {
+    let rooks = "3k5/9/9/9/9/7R1/9/7R1/9/4K4 w moves R2=1 K4+1";
+    // Only from h2 can a rook go seven ranks up.
+    assert_eq!(moves(&format!("{rooks} R2+7")), "h4i4 d9d8 h2h9");
+    assert_eq!(moves(&format!("{rooks} R1+7")), "h2i2 d9d8 i2i9");
+    assert_refused(parse_game(&format!("{rooks} R1+1")), "move 1, \"R2=1\", is ambiguous");
+    // The readings come together again, and still differ.
+    assert_refused(
+        parse_game(&format!("{rooks} R1=2 K4-1 R++1")),
+        "move 1, \"R2=1\", is ambiguous",
+    );
+    assert_refused(parse_game(&format!("{rooks} R2+7 K4+5")), "move 4, \"K4+5\", is not a legal");
+}
+
 #[test]
 fn every_written_move_reads_back() {
     let mut rng = fastrand::Rng::with_seed(6);
@@ -157,9 +210,17 @@ fn every_written_move_reads_back() {
         for _ in 0..150 {
             let position = random_position(material, &mut rng);
             for &mv in position.moves().iter() {
-                for notation in [Notation::Iccs, Notation::Wxf, Notation::Chinese] {
+                for notation in
+                    [Notation::Iccs, Notation::Wxf, Notation::Chinese, Notation::Vietnamese]
+                {
                     let text = position.write_move(mv, notation).to_string();
-                    assert_eq!(parse_move(&position, &text), Ok(mv), "{text} in {position}");
+                    match parse_move(&position, &text) {
+                        // Alone, `P5.4` may be a pawn's move in WXF too.
+                        Err(error) if notation == Notation::Vietnamese && text.starts_with('P') => {
+                            assert!(error.to_string().contains("ambiguous"), "{text} in {position}")
+                        }
+                        found => assert_eq!(found, Ok(mv), "{text} in {position}"),
+                    }
                 }
             }
         }

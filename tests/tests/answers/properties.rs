@@ -67,4 +67,10 @@ properties! {
     game_text: GAME_TEXT * 5_000,
     csv: CSV * 5_000,
     json: JSON * 5_000,
+    pengfei: PENGFEI * 3_000,
+    dhjhtmlxq: DHJHTMLXQ * 3_000,
+    dpxq: DPXQ * 3_000,
+    diagram: DIAGRAM * 3_000,
+    move_rows: MOVE_ROWS * 3_000,
+    archive: ARCHIVE * 3_000,
 }

@@ -11,10 +11,10 @@ use canju_tests::run::{arg, run};
 use canju_tests::saved::{self, STUDY, outline, random_record, read, read_one};
 use tempfile::TempDir;
 
-const BOARD: &str = "3k5/9/5N3/9/2b6/9/9/9/4K4/9";
+pub const BOARD: &str = "3k5/9/5N3/9/2b6/9/9/9/4K4/9";
 
 /// For each game, the end of its main line, or its line of the file and why that is not known.
-fn ends(file: impl AsRef<[u8]>) -> Vec<String> {
+pub fn ends(file: impl AsRef<[u8]>) -> Vec<String> {
     let end = |line: Option<usize>, content| match content {
         Content::Record(record) => Some(match record.cut() {
             Some(problem) => problem.to_string(),
@@ -27,19 +27,19 @@ fn ends(file: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_ends(text: &str, starts: &[&str]) {
+pub fn assert_ends(text: &str, starts: &[&str]) {
     let found = ends(text.replace('@', BOARD));
     let fits = |(found, start): (&String, &&str)| found.starts_with(&start.replace('@', BOARD));
     assert!(found.len() == starts.len() && found.iter().zip(starts).all(fits), "{found:#?}");
 }
 
 #[track_caller]
-fn assert_refused(file: impl AsRef<[u8]>, cause: &str) {
+pub fn assert_refused(file: impl AsRef<[u8]>, cause: &str) {
     let found = ends(file);
     assert!(found.len() == 1 && found[0].contains(cause), "{found:?}");
 }
 
-fn random_records(rng: &mut fastrand::Rng) -> Vec<Record> {
+pub fn random_records(rng: &mut fastrand::Rng) -> Vec<Record> {
     let materials = ["KNKB", "KRCPPPKNNAABB", "KAABBRRNNCCPPKRCPP"].map(|it| it.parse().unwrap());
     let starts: Vec<_> = (0..90).map(|at| random_position(materials[at % 3], rng)).collect();
     let can_move = starts.into_iter().filter(|start| !start.moves().is_empty());
@@ -52,12 +52,17 @@ fn every_format_gives_back_the_tree_that_was_saved() {
     let mut all = random_records(rng);
     all.push(read_one(STUDY));
     for record in &all {
-        let mut files =
-            vec![saved::cbr(record), saved::cbf(record).into(), saved::dhtmlxq(record).into()];
+        let mut files = vec![
+            saved::cbr(record),
+            saved::cbf(record).into(),
+            saved::dhtmlxq(record).into(),
+            saved::pengfei(record).into(),
+            saved::dpxq(record).into(),
+        ];
         for version in 10..=18 {
             files.push(saved::xqf(record, version, std::array::from_fn(|_| rng.u8(..))));
         }
-        for notation in [Notation::Iccs, Notation::Wxf, Notation::Chinese] {
+        for notation in [Notation::Iccs, Notation::Wxf, Notation::Chinese, Notation::Vietnamese] {
             files.push(record.to_pgn(notation).into());
         }
         for file in files {
@@ -138,7 +143,10 @@ fn no_move_is_dropped_in_silence() {
 #[test]
 fn a_stray_control_character_does_not_make_a_game_binary() {
     assert_ends("[Red \"a\u{11}b\"]\n[FEN \"@ b\"]\n*\n", &["@ b"]);
-    assert_refused([b"RIFF".as_slice(), &[0, 1, 2, 3].repeat(50)].concat(), "neither text nor");
+    assert_refused(
+        [b"RIFF".as_slice(), &[0, 1, 2, 3].repeat(50)].concat(),
+        "no format was recognised",
+    );
 }
 
 #[test]
@@ -148,7 +156,7 @@ fn what_is_beyond_the_limits_is_refused() {
     assert_eq!(read_one(nested(900)).nodes().len(), 902);
     assert_refused(nested(100_000), "nested over 1000 deep");
     assert_refused(game("e1e0 c5a7 e0e1 a7c5\n".repeat(125_001)), "over 500000 moves");
-    assert_refused(format!("{}\"{BOARD}\"", "[".repeat(100_000)), "recursion limit");
+    assert_refused(format!("{}\"{BOARD}\"", "[".repeat(100_000)), "nested over 128 deep");
     assert_refused(saved::old_cbl_of(&vec![0; 65 << 20]), "over 64 MiB");
     let deep = "<ChineseChessRecord>".to_owned() + &"<Head>".repeat(100_000);
     assert_refused(deep, "XML");

@@ -14,7 +14,7 @@ mod square;
 pub use fen::FenError;
 pub use material::{Material, MaterialError};
 pub use moves::{Move, Moves};
-pub use notation::{MoveError, MoveText, Notation, Ranks, WrittenMove};
+pub use notation::{Letters, MoveError, MoveText, Notation, Ranks, WrittenMove};
 pub use piece::{Color, Kind, Piece};
 pub use position::{Position, PositionError};
 pub use square::{Square, Squares};

@@ -124,6 +124,8 @@ enum NotationName {
     Wxf,
     /// 炮二平五
     Chinese,
+    /// P2-5
+    Vietnamese,
 }
 
 /// The `--notation` option.
@@ -141,6 +143,7 @@ impl NotationArg {
             NotationName::Iccs => Notation::Iccs,
             NotationName::Wxf => Notation::Wxf,
             NotationName::Chinese => Notation::Chinese,
+            NotationName::Vietnamese => Notation::Vietnamese,
         }
     }
 }

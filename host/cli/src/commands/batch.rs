@@ -104,7 +104,7 @@ impl<'a> Batch<'a> {
             Ok(games.flush()?)
         } else if self.json {
             self.say(to_json(&origin.of(self.prober.json(&probed))))
-        } else if self.names_files {
+        } else if self.names_files || origin.member.is_some() {
             self.say(format!("{}  {}", probed.row(notation, language), spoken(origin.words())))
         } else {
             self.say(probed.row(notation, language))

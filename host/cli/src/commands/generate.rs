@@ -76,7 +76,7 @@ impl Display {
 
     fn note(&self, text: std::fmt::Arguments<'_>) {
         // One write for the whole line, so that a killed run never leaves half of one.
-        let line = format!("{text}\n");
+        let line = super::output::without_escapes(text) + "\n";
         let _ =
             self.bar.suspend(|| std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()));
     }

@@ -23,6 +23,9 @@ const MOST_NAMED: usize = 5;
 #[derive(Clone, Copy, Serialize)]
 pub struct Origin<'a> {
     pub file: &'a str,
+    /// The file within it, if it is a zip file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<&'a str>,
     pub game: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input_line: Option<usize>,
@@ -30,8 +33,12 @@ pub struct Origin<'a> {
 
 impl Origin<'_> {
     pub fn words(&self) -> Words {
-        let file = file_name(self.file);
+        let mut file = file_name(self.file);
+        if let Some(member) = self.member.map(printable) {
+            file = words!("{file}/{member}", "{file:#}/{member}");
+        }
         match self.input_line {
+            None if self.game == 0 => file,
             Some(line) => words!("{file}, line {line}", "{file:#} 第 {line} 行"),
             None => words!("{file}, game {}", "{file:#} 第 {} 局", self.game),
         }
@@ -185,7 +192,12 @@ pub fn for_each_in(
 ) -> Result<(), Failure> {
     let mut is_empty = true;
     for entry in reader {
-        let origin = Origin { file, game: entry.game, input_line: entry.line };
+        let origin = Origin {
+            file,
+            member: entry.member.as_deref(),
+            game: entry.game,
+            input_line: entry.line,
+        };
         is_empty &= entry.game == 0;
         match entry.content {
             Content::Record(record) => visit(origin, Ok(record))?,

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use canju_records::{Content, Pace, Reader};
+use canju_records::{Content, Pace, Reader, unknown_format};
 use canju_report::{VerdictJson, verdict_text};
 use canju_tables::{Position, Rulebook};
 use canju_text::Game;
@@ -129,6 +129,10 @@ pub fn run(common: &Common, args: Args) -> Status {
     let contents: Vec<_> = read().map(|entry| entry.content).collect();
     match &contents[..] {
         [] => judge.typed(&parse_game_with(&text, ranks)?),
+        // One line was meant as a position, and not as a file.
+        [Content::Unreadable(error)] if *error == unknown_format() && !text.contains('\n') => {
+            judge.typed(&parse_game_with(&text, ranks)?)
+        }
         [Content::Unreadable(error)] => Err(error.clone().into()),
         [Content::Record(record)] if record.problems().is_empty() => {
             judge.typed(&record.main_line())

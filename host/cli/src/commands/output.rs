@@ -16,10 +16,24 @@ pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// A text with nothing in it that a terminal would obey. The name of any file may have such things.
+pub fn without_escapes(text: impl std::fmt::Display) -> String {
+    let is_obeyed = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
+    let mut clean = String::new();
+    for letter in text.to_string().chars() {
+        match is_obeyed(letter) {
+            // As JSON spells it, so that a line of JSON keeps its meaning.
+            true => clean += &format!("\\u{:04x}", u32::from(letter)),
+            false => clean.push(letter),
+        }
+    }
+    clean
+}
+
 /// Writes to standard output and flushes it. Unlike `print!` it does not panic on a closed pipe.
 pub fn print(text: impl std::fmt::Display) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(text.to_string().as_bytes())?;
+    out.write_all(without_escapes(text).as_bytes())?;
     out.flush()
 }
 
@@ -54,7 +68,7 @@ pub fn reader_has_gone(failure: &Failure) -> bool {
 
 /// Writes a line to standard error. The work goes on whether or not anyone reads it.
 pub fn remark(text: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{}", without_escapes(text));
 }
 
 /// Something that has gone wrong, as a line for people.

@@ -93,15 +93,12 @@ pub fn run(common: &Common, args: Args) -> Status {
     let url = format!("http://{}/", listener.local_addr()?);
 
     // Serving goes on whether or not anyone reads these lines.
-    let _ = match tables {
-        0 if !args.generate => writeln!(
-            io::stderr(),
-            "{} has no tables: {}",
-            dir.display(),
-            first_table(&tablebase, Metric::Dtm)
-        ),
-        _ => writeln!(io::stderr(), "Tables in {}: {tables}. Stop with Ctrl-C.", dir.display()),
-    };
+    remark(match tables {
+        0 if !args.generate => {
+            format!("{} has no tables: {}", dir.display(), first_table(&tablebase, Metric::Dtm))
+        }
+        _ => format!("Tables in {}: {tables}. Stop with Ctrl-C.", dir.display()),
+    });
     if args.open {
         open_in_browser(listener.local_addr()?);
     }

@@ -90,13 +90,16 @@ impl SideJob<'_> {
                 || !is_agreed(words!("{estimate}. Go ahead?", "{estimate:#}。继续吗？"))
             {
                 let option = format!("--max-positions {}", rounded_up(positions));
-                let advice = match materials {
-                    &[material] => words!(
-                        "run `{}`, or give {option}",
-                        "运行 `{}`，或者加 {option}",
-                        build(material).command()
+                let command = match materials {
+                    &[material] => build(material).command(),
+                    _ => None,
+                };
+                let advice = match command {
+                    Some(command) => words!(
+                        "run `{command}`, or give {option}",
+                        "运行 `{command}`，或者加 {option}"
                     ),
-                    _ => words!("give {option}", "加 {option}"),
+                    None => words!("give {option}", "加 {option}"),
                 };
                 return Err(words!(
                     "{estimate}. To go ahead, {advice}",

@@ -116,6 +116,8 @@ impl Engine {
             ("setoption", rest) => self.set_option(rest),
             ("ucinewgame", _) => self.new_game(),
             ("position", rest) => self.set_position(rest),
+            // The Cyclone dialect leaves the word `position` out.
+            ("fen" | "startpos", _) => self.set_position(line),
             ("banmoves", rest) => {
                 let words = rest.split_whitespace();
                 let complain = |error| self.tell(error);

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
 use canju_tables::{Error, Material};
+use canju_text::notation::text::printable;
 use hyper::StatusCode;
 
 use super::reply::Refusal;
@@ -24,7 +25,7 @@ pub(super) enum Trouble {
 pub(super) fn log(error: &Error) {
     let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
     if logged.len() < MAX_LOGGED && logged.insert(error.to_string()) {
-        let _ = writeln!(io::stderr(), "error: {}", error.with_remedy());
+        let _ = writeln!(io::stderr(), "error: {}", printable(&error.with_remedy()));
     }
 }
 

@@ -230,7 +230,7 @@ export const en = {
   savePgn: "Save as PGN",
   games: "Game",
   fileHelp:
-    "Open or drop XQF, CCBridge, PGN, DhtmlXQ, WXF, CSV or JSON files, to see their variations with the mistakes marked.",
+    "Open or drop XQF, CCBridge, Pengfei, PGN, DhtmlXQ, WXF, text, CSV, JSON or zip files, to see their variations with the mistakes marked.",
   unreadable: "unreadable",
   wrongResult: "The result that the file states is wrong.",
   unchecked: "Nothing has been checked: this game never comes to a position in the tables.",

@@ -225,7 +225,7 @@ export const zh = {
   openTables: "打开残局库文件…",
   savePgn: "存为 PGN",
   games: "棋局",
-  fileHelp: "打开或拖入 XQF、象棋桥、PGN、东萍、WXF、CSV 或 JSON 文件，查看变着，并标出错着。",
+  fileHelp: "打开或拖入 XQF、象棋桥、鹏飞、PGN、东萍、WXF、文本、CSV、JSON 或 zip 文件，查看变着，并标出错着。",
   unreadable: "无法读取",
   wrongResult: "棋谱所写的结果不对。",
   unchecked: "未作任何检查：这盘棋没有走到残局库收录的局面。",

@@ -145,7 +145,7 @@ export class Board {
     const files = [...FILES].flatMap((file, i) => {
       const [x] = this.#centre(`${file}0`);
       if (notation === "iccs") return [label(x, bottom, file)];
-      return [label(x, red, notation === "wxf" ? 9 - i : "九八七六五四三二一"[i]), label(x, black, i + 1)];
+      return [label(x, red, notation === "chinese" ? "九八七六五四三二一"[i] : 9 - i), label(x, black, i + 1)];
     });
     const rankLabel = (/** @type {number} */ rank) =>
       label(15, this.#centre(`a${rank}`)[1], rank + Number(notation !== "iccs"));

@@ -90,12 +90,19 @@ pub struct Move {
     pub wxf: String,
     /// As `炮二平五`.
     pub chinese: String,
+    /// As `P2-5`.
+    pub vietnamese: String,
 }
 
 impl Move {
     pub(crate) fn new(position: &Position, mv: canju_tables::Move) -> Self {
         let name = |notation| position.write_move(mv, notation).to_string();
-        Self { iccs: mv.to_string(), wxf: name(Notation::Wxf), chinese: name(Notation::Chinese) }
+        Self {
+            iccs: mv.to_string(),
+            wxf: name(Notation::Wxf),
+            chinese: name(Notation::Chinese),
+            vietnamese: name(Notation::Vietnamese),
+        }
     }
 
     /// Moves that follow one another.

@@ -10,7 +10,7 @@ from canju.errors import FileError
 Side: TypeAlias = Literal["red", "black"]
 Result: TypeAlias = Literal["win", "draw", "loss"]
 Metric: TypeAlias = Literal["dtm", "dtc", "wdl"]
-Notation: TypeAlias = Literal["iccs", "wxf", "chinese"]
+Notation: TypeAlias = Literal["iccs", "wxf", "chinese", "vietnamese"]
 Rules: TypeAlias = Literal["axf-1", "no-fouls"]
 PathLike: TypeAlias = str | os.PathLike[str]
 

@@ -4,8 +4,8 @@ use canju_text::language::words;
 use canju_text::notation::ParseError;
 
 use super::bytes::Bytes;
-use super::cbr;
-use crate::entry::{Entries, Entry, only};
+use super::{cbr, found};
+use crate::entry::{Entries, only};
 
 pub const MARK: &[u8] = b"CCBridgeLibrary";
 
@@ -59,6 +59,6 @@ pub fn read(file: Vec<u8>) -> Entries<'static> {
                 "棋库不完整或已损坏：第 {start} 字节处没有棋局"
             ))),
         };
-        Entry::new(None, record)
+        found::entry(record)
     }))
 }

@@ -7,6 +7,7 @@ use canju_text::notation::dhtmlxq::set_up;
 use canju_text::record::Record;
 
 use super::bytes::{Bytes, utf16};
+use super::found::Found;
 use crate::depth_first::{StoredMove, read_tree};
 
 pub const MARK: &[u8] = b"CCBridge Record";
@@ -20,7 +21,7 @@ const HAS_COMMENT: u8 = 4;
 struct Layout {
     board: usize,
     result: Option<usize>,
-    /// Each tag's name, offset and bytes.
+    /// Each tag's name, offset and bytes. The title is first.
     tags: &'static [(&'static str, usize, usize)],
     square: fn(u8) -> Option<Square>,
 }
@@ -88,7 +89,7 @@ fn next_move(bytes: &mut Bytes<'_>, layout: &Layout) -> Result<StoredMove, Parse
     })
 }
 
-pub fn read(file: &[u8]) -> Result<Record, ParseError> {
+pub fn read(file: &[u8]) -> Result<Found, ParseError> {
     let layout = match Bytes::new(file, VERSION).array()? {
         [1] => &VERSION_1,
         [2] => &VERSION_2,
@@ -110,6 +111,10 @@ pub fn read(file: &[u8]) -> Result<Record, ParseError> {
     let has_moves = flags & ENDS_LINE == 0 && bytes.rest().iter().take(4).any(|&byte| byte != 0);
     let first = has_moves.then(|| next_move(&mut bytes.clone(), layout).ok()?.mv).flatten();
     let turn = if side == 2 { Color::Black } else { Color::Red };
+    if pieces.is_empty() && !has_moves {
+        let (_, at, room) = layout.tags[0];
+        return Ok(Found::Heading { title: utf16(&file[at..at + room]), remark: introduction });
+    }
 
     let mut record = Record::new(set_up(&pieces, first.map(|mv| mv.from), Some(turn))?, 0);
     for &(name, at, room) in layout.tags {
@@ -120,5 +125,5 @@ pub fn read(file: &[u8]) -> Result<Record, ParseError> {
     if has_moves {
         read_tree(&mut record, || next_move(&mut bytes, layout))?;
     }
-    Ok(record)
+    Ok(Found::Game(record))
 }

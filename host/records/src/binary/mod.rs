@@ -3,10 +3,13 @@
 mod bytes;
 mod cbl;
 mod cbr;
+mod found;
 mod old_cbl;
 mod xqf;
 
-use super::entry::{Entries, only};
+use std::iter::once;
+
+use super::entry::Entries;
 
 /// Reads a whole file of one format.
 pub type Format = fn(Vec<u8>) -> Entries<'static>;
@@ -15,9 +18,9 @@ pub type Format = fn(Vec<u8>) -> Entries<'static>;
 pub fn format_of(start: &[u8]) -> Option<Format> {
     Some(match start {
         [b'X', b'Q', version, ..] if *version < b' ' && !is_words(start) => {
-            |file| only(None, xqf::read(file))
+            |file| Box::new(once(found::entry(xqf::read(file))))
         }
-        _ if start.starts_with(cbr::MARK) => |file| only(None, cbr::read(&file)),
+        _ if start.starts_with(cbr::MARK) => |file| Box::new(once(found::entry(cbr::read(&file)))),
         _ if start.starts_with(cbl::MARK) => cbl::read,
         _ if start.starts_with(old_cbl::MARK) && start.contains(&0) => old_cbl::read,
         _ => return None,

@@ -11,8 +11,9 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use super::bytes::{Bytes, gbk};
 use super::cbr::square_by_digits;
+use super::found::{self, Found};
 use crate::depth_first::{StoredMove, read_tree};
-use crate::entry::{Entries, Entry, only};
+use crate::entry::{Entries, only};
 use crate::limits::{MOST_BYTES, too_large};
 
 pub const MARK: &[u8] = b"CCBridge";
@@ -66,7 +67,7 @@ fn prose(text: &str) -> String {
     text.replace("||", "\n")
 }
 
-fn read_game(game: &[u8]) -> Result<Record, ParseError> {
+fn read_game(game: &[u8]) -> Result<Found, ParseError> {
     let mut bytes = Bytes::new(game, 0);
     let placed = bytes.array::<32>()?.into_iter().zip(both_armies());
     let pieces: Vec<_> =
@@ -84,6 +85,9 @@ fn read_game(game: &[u8]) -> Result<Record, ParseError> {
     let count = bytes.number()?;
     if count > MOST_MOVES {
         return Err(too_many_moves());
+    }
+    if pieces.is_empty() && count == 0 {
+        return Ok(Found::Heading { title: gbk(title), remark: prose(&gbk(introduction)) });
     }
     let mut moves = tree(bytes.take(count * MOVE_BYTES)?)?;
 
@@ -108,7 +112,7 @@ fn read_game(game: &[u8]) -> Result<Record, ParseError> {
             moves.next().ok_or_else(|| ParseError::new(words!("its moves are missing", "缺少着法")))
         })?;
     }
-    Ok(record)
+    Ok(Found::Game(record))
 }
 
 /// The unpacked library, its number of games, and the offset of the first.
@@ -147,6 +151,6 @@ pub fn read(file: Vec<u8>) -> Entries<'static> {
         let game = bytes.number().and_then(|length| bytes.take(length.saturating_sub(4)));
         // Without a sound length, the next game cannot be found.
         next = game.as_ref().is_ok_and(|game| !game.is_empty()).then(|| bytes.offset());
-        Some(Entry::new(None, game.and_then(read_game)))
+        Some(found::entry(game.and_then(read_game)))
     }))
 }

@@ -8,6 +8,7 @@ use canju_text::notation::dhtmlxq::{both_armies, set_up};
 use canju_text::record::Record;
 
 use super::bytes::{Bytes, gbk};
+use super::found::Found;
 use crate::depth_first::{StoredMove, read_tree};
 
 const HEADER: usize = 1024;
@@ -22,7 +23,7 @@ const LATEST: u8 = 18;
 /// The format's fixed key.
 const KEY: &[u8; 32] = b"[(C) Copyright Mr. Dong Shiwei.]";
 
-/// Each tag's name, its offset, and its room after a byte of length.
+/// Each tag's name, its offset, and its room after a byte of length. The title is first.
 const TAGS: [(&str, usize, usize); 8] = [
     ("Title", 80, 63),
     ("Event", 208, 63),
@@ -93,7 +94,7 @@ fn next_move(bytes: &mut Bytes<'_>, keys: &Keys, version: u8) -> Result<StoredMo
     })
 }
 
-pub fn read(mut file: Vec<u8>) -> Result<Record, ParseError> {
+pub fn read(mut file: Vec<u8>) -> Result<Found, ParseError> {
     let version = Bytes::new(&file, 0).take(HEADER)?[2];
     if version > LATEST {
         return Err(ParseError::new(words!(
@@ -108,13 +109,17 @@ pub fn read(mut file: Vec<u8>) -> Result<Record, ParseError> {
     let first =
         root.has_next.then(|| next_move(&mut bytes.clone(), &keys, version).ok()?.mv).flatten();
     let turn = if file[BLACK_FIRST] == 1 { Color::Black } else { Color::Red };
-    let start = set_up(&pieces(&file, &keys, version), first.map(|mv| mv.from), Some(turn))?;
-
-    let mut record = Record::new(start, 0);
-    for (name, at, room) in TAGS {
-        let text = &file[at + 1..][..usize::from(file[at]).min(room)];
-        record.add_tag(name, gbk(text).split('\0').next().unwrap_or_default());
+    let tags = TAGS.map(|(name, at, room)| {
+        let text = gbk(&file[at + 1..][..usize::from(file[at]).min(room)]);
+        (name, text.split('\0').next().unwrap_or_default().to_owned())
+    });
+    let pieces = pieces(&file, &keys, version);
+    if pieces.is_empty() && first.is_none() {
+        return Ok(Found::Heading { title: tags[0].1.clone(), remark: root.comment });
     }
+
+    let mut record = Record::new(set_up(&pieces, first.map(|mv| mv.from), Some(turn))?, 0);
+    tags.iter().for_each(|(name, text)| record.add_tag(name, text));
     record.add_numbered_result(file[RESULT]);
     record.add_comment(0, &root.comment);
     if root.has_next && bytes.rest().is_empty() {
@@ -129,5 +134,5 @@ pub fn read(mut file: Vec<u8>) -> Result<Record, ParseError> {
     } else if root.has_next {
         read_tree(&mut record, || next_move(&mut bytes, &keys, version))?;
     }
-    Ok(record)
+    Ok(Found::Game(record))
 }

@@ -1,14 +1,19 @@
-//! Games with no tags: a position on one line, moves on the next ones, or both.
+//! Games with no tags: a position on one line or in a diagram, moves on the next ones, or both.
 
 use canju_core::xiangqi::Position;
 use canju_text::Game;
 use canju_text::language::words;
+use canju_text::notation::position::read_game;
 use canju_text::notation::text::{quote, strip_word};
-use canju_text::notation::tokens::{Token, Tokens, is_result, leading_words, read_word};
-use canju_text::notation::{ParseError, Ranks, parse_game_with};
+use canju_text::notation::tokens::{Token, Tokens};
+use canju_text::notation::word::{is_result, leading_words, read_word};
+use canju_text::notation::{ParseError, Ranks};
 use canju_text::record::Record;
 
-use super::draft::{Draft, Finished, Fit, Kind};
+use super::diagram::Diagram;
+use super::dpxq;
+use super::draft::{Draft, Finished, Fit};
+use super::kind::Kind;
 use super::source::Line;
 use crate::entry::Entry;
 use crate::movetext::add_moves;
@@ -17,10 +22,16 @@ use crate::pace::Pace;
 /// The most lines of prose that are held in case moves follow them.
 const MOST_PROSE: usize = 200;
 
+enum Start {
+    Opening,
+    /// The text of a line that has a position.
+    Line(String),
+    Diagram(Diagram),
+}
+
 pub struct Loose {
     line: usize,
-    /// The line that has its position, unless it starts from the opening.
-    position: Option<String>,
+    start: Start,
     tokens: Tokens,
     /// It is a comment if more moves come, and otherwise not this game's.
     prose: Vec<Line>,
@@ -31,15 +42,21 @@ pub struct Loose {
 }
 
 impl Loose {
-    pub fn at_position(line: &Line, pace: Pace) -> Self {
-        Self { position: Some(line.text.clone()), ..Self::at_opening(line, pace) }
+    pub fn at_position(line: Line, pace: Pace) -> Self {
+        let draft = Self::at_opening(&line, pace);
+        Self { start: Start::Line(line.text), ..draft }
+    }
+
+    /// `title` is the last line of prose before the diagram.
+    pub fn at_diagram(line: &Line, title: &str, pace: Pace) -> Self {
+        Self { start: Start::Diagram(Diagram::new(title)), ..Self::at_opening(line, pace) }
     }
 
     pub fn at_opening(line: &Line, pace: Pace) -> Self {
         let tokens = Tokens::default();
         Self {
             line: line.number,
-            position: None,
+            start: Start::Opening,
             tokens,
             prose: Vec::new(),
             doubts: Vec::new(),
@@ -75,12 +92,16 @@ impl Loose {
     }
 
     fn record(&self, ranks: Option<Ranks>) -> Result<Record, ParseError> {
-        let game = match &self.position {
-            Some(text) => parse_game_with(text, ranks)?,
-            None => Game::new(Position::opening()),
+        let game = match &self.start {
+            Start::Opening => Game::new(Position::opening()),
+            Start::Line(text) => read_game(text, ranks, None)?,
+            Start::Diagram(diagram) => Game::new(diagram.position(&self.tokens, ranks)?),
         };
         let mut record = Record::from(&game);
-        add_moves(&mut record, &self.tokens, ranks)?;
+        if let Start::Diagram(diagram) = &self.start {
+            record.add_comment(0, &diagram.remarks.join("\n"));
+        }
+        add_moves(&mut record, &self.tokens, ranks.into())?;
         record.lead_on();
         for prose in &self.doubts {
             record.add_doubt(
@@ -89,7 +110,10 @@ impl Loose {
             );
         }
         // Without a position or a first move, nothing shows that these were a game at all.
-        match record.cut().filter(|_| self.position.is_none() && record.nodes().len() == 1) {
+        match record
+            .cut()
+            .filter(|_| matches!(self.start, Start::Opening) && record.nodes().len() == 1)
+        {
             Some(problem) => Err(ParseError::new(words!(
                 "there is no position, and {}",
                 "没有局面，而且{:#}",
@@ -102,9 +126,17 @@ impl Loose {
 
 impl Draft for Loose {
     fn offer(&mut self, line: &Line) -> Fit {
+        if let Start::Diagram(diagram) = &mut self.start
+            && self.tokens.list().is_empty()
+            && self.prose.is_empty()
+            && diagram.take(line)
+        {
+            return Fit::Taken;
+        }
         let kind = Kind::of(&line.plain);
-        let is_next_game =
-            matches!(kind, Kind::Position | Kind::Tags | Kind::Wxf | Kind::Dhtml | Kind::Json);
+        let is_next_game = kind.is_marked()
+            || matches!(kind, Kind::Position | Kind::Diagram | Kind::Json)
+            || dpxq::is_main_mark(&line.plain);
         if self.tokens.is_nested() && (!is_next_game || line.plain.contains('}')) {
             return self.feed(line);
         }
@@ -129,13 +161,14 @@ impl Draft for Loose {
     }
 
     fn early(&mut self, ranks: Option<Ranks>) -> Option<Entry> {
-        let is_due = self.pace != Pace::Whole && self.position.is_some() && !self.is_given;
+        let is_due =
+            self.pace != Pace::Whole && matches!(self.start, Start::Line(_)) && !self.is_given;
         self.is_given |= is_due;
         is_due.then(|| Entry::new(Some(self.line), self.record(ranks)))
     }
 
     fn finish(self: Box<Self>, ranks: Option<Ranks>) -> Finished {
-        let is_game = self.tokens.has_moves();
+        let is_game = self.tokens.has_moves() || matches!(self.start, Start::Diagram(_));
         let is_wanted = !self.is_given || is_game && self.pace == Pace::PromptWithMoves;
         let entries =
             Vec::from_iter(is_wanted.then(|| Entry::new(Some(self.line), self.record(ranks))));

@@ -1,11 +1,11 @@
 //! The numbered lines of a text, some of which can be put back.
 
 use std::collections::VecDeque;
-use std::io::{self, Cursor, Read};
+use std::io;
 
 use canju_text::language::{Translate, words};
 use canju_text::notation::text::fold;
-use canju_text::notation::{Lines, ParseError};
+use canju_text::notation::{LONGEST, Lines, ParseError};
 
 use crate::limits::{MOST_BYTES, too_large};
 
@@ -20,6 +20,22 @@ pub struct Line {
 
 /// A line that cannot be had: its number, and the reason.
 pub type BadLine = (usize, ParseError);
+
+/// How far the lines that have not come yet are looked at.
+const MOST_AHEAD: usize = 200;
+
+fn unreadable(error: io::Error) -> ParseError {
+    ParseError::new(words!("it cannot be read: {}", "无法读取：{:#}", error.words()))
+}
+
+impl Line {
+    fn new(number: usize, text: String) -> Self {
+        let mut plain = fold(&text);
+        plain.truncate(plain.trim_end().len());
+        plain.drain(..plain.len() - plain.trim_start().len());
+        Self { number, text, plain }
+    }
+}
 
 pub struct Source<'a> {
     /// `None` once it has ended or failed.
@@ -38,38 +54,78 @@ impl<'a> Source<'a> {
         lines.into_iter().rev().for_each(|line| self.put_back.push_front(Ok(line)));
     }
 
-    /// The next line that is not blank, which stays to be read.
-    pub fn peek(&mut self) -> Option<String> {
-        let line = self.find(|line| !line.as_ref().is_ok_and(|line| line.plain.is_empty()))?;
-        self.put_back.push_front(line.clone());
-        Some(line.ok()?.plain)
+    /// The first verdict that `judge` gives on the next lines that are not blank, which stay to be
+    /// read. It is asked of none that is far off or very long.
+    pub fn look_ahead<T>(&mut self, mut judge: impl FnMut(&str) -> Option<T>) -> Option<T> {
+        for place in 0..MOST_AHEAD {
+            if place == self.put_back.len() {
+                if self.start_of_long_line().is_some() {
+                    return judge(&self.start_of_long_line()?);
+                }
+                let line = self.read()?;
+                self.put_back.push_back(line);
+            }
+            let plain = &self.put_back[place].as_ref().ok()?.plain;
+            if let Some(verdict) =
+                (!plain.is_empty() && plain.len() <= LONGEST).then(|| judge(plain)).flatten()
+            {
+                return Some(verdict);
+            }
+        }
+        None
     }
 
-    /// A line and all after it, as one text in which each keeps its place.
-    pub fn rest(&mut self, first: &Line) -> Result<String, ParseError> {
-        let mut text = first.text.clone();
-        let mut last = first.number;
+    /// The start of the first line that has not been read, folded, if that line is very long.
+    fn start_of_long_line(&mut self) -> Option<String> {
+        match self.lines.as_mut()?.start_of_long_line() {
+            Ok(start) => Some(fold(&start?).trim().to_owned()),
+            Err(error) => {
+                self.lines = None;
+                self.put_back.push_back(Err((self.count + 1, unreadable(error))));
+                None
+            }
+        }
+    }
+
+    /// The number and the start of the next line, if it is very long.
+    pub fn long_line(&mut self) -> Option<(usize, String)> {
+        self.put_back.is_empty().then(|| Some((self.count + 1, self.start_of_long_line()?)))?
+    }
+
+    /// A line and all after it, as one text.
+    pub fn rest(&mut self, first: Line) -> Result<String, ParseError> {
+        let mut text = first.text;
         while let Some(line) = self.next() {
             let line = line.map_err(|(_, error)| error)?;
-            text.extend(std::iter::repeat_n('\n', line.number - last));
-            text += &line.text;
-            last = line.number;
+            text.extend(["\n", &line.text]);
             if text.len() > MOST_BYTES {
-                *self = Self { lines: None, count: last, put_back: VecDeque::new() };
+                *self = Self { lines: None, count: line.number, put_back: VecDeque::new() };
                 return Err(too_large(words!("the file", "文件"), MOST_BYTES));
             }
         }
         Ok(text)
     }
 
-    /// The lines that are left, as UTF-8 with a line feed after each. This source is then empty.
-    pub fn take_bytes(&mut self) -> impl Read + use<'a> {
-        let source = Self {
-            lines: self.lines.take(),
-            count: self.count,
-            put_back: std::mem::take(&mut self.put_back),
-        };
-        AsBytes { source, line: Cursor::default(), quoted_bytes: 0 }
+    /// The text that is left, in lines with their line feeds or in parts of long ones. This source is
+    /// then empty.
+    pub fn take_pieces(&mut self) -> impl Iterator<Item = Result<String, ParseError>> + use<'a> {
+        let held = std::mem::take(&mut self.put_back).into_iter();
+        let held = held.map(|line| line.map(|line| line.text + "\n").map_err(|(_, error)| error));
+        let mut lines = self.lines.take();
+        held.chain(std::iter::from_fn(move || {
+            lines.as_mut()?.next_piece().map_err(unreadable).transpose()
+        }))
+    }
+
+    fn read(&mut self) -> Option<Result<Line, BadLine>> {
+        let read = self.lines.as_mut()?.next_line();
+        if !matches!(read, Ok(Some(_))) {
+            self.lines = None;
+        }
+        self.count += 1;
+        let number = self.count;
+        let text = read.unwrap_or_else(|error| Some(Err(unreadable(error))))?;
+        Some(text.map(|text| Line::new(number, text)).map_err(|error| (number, error)))
     }
 }
 
@@ -77,50 +133,6 @@ impl Iterator for Source<'_> {
     type Item = Result<Line, BadLine>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if let Some(line) = self.put_back.pop_front() {
-            return Some(line);
-        }
-        let read = self.lines.as_mut()?.next_line();
-        if !matches!(read, Ok(Some(_))) {
-            self.lines = None;
-        }
-        self.count += 1;
-        let number = self.count;
-        let text = read.unwrap_or_else(|error| {
-            Some(Err(ParseError::new(words!(
-                "it cannot be read: {}",
-                "无法读取：{:#}",
-                error.words()
-            ))))
-        })?;
-        let line = |text: String| Line { number, plain: fold(&text).trim().to_owned(), text };
-        Some(text.map(line).map_err(|error| (number, error)))
-    }
-}
-
-struct AsBytes<'a> {
-    source: Source<'a>,
-    line: Cursor<String>,
-    /// The bytes since a line left a quotation mark open.
-    quoted_bytes: usize,
-}
-
-impl Read for AsBytes<'_> {
-    /// It reads no further than one line, so that a conversation over a pipe goes on.
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.line.position() >= self.line.get_ref().len() as u64 {
-            let Some(line) = self.source.next() else { return Ok(0) };
-            let text = line.map_err(|(_, error)| io::Error::from(error))?.text + "\n";
-            let is_open = (self.quoted_bytes > 0) != (text.matches('"').count() % 2 == 1);
-            self.quoted_bytes = if is_open { self.quoted_bytes + text.len() } else { 0 };
-            if self.quoted_bytes > MOST_BYTES {
-                return Err(io::Error::from(too_large(
-                    words!("a quoted cell", "引号里的一格"),
-                    MOST_BYTES,
-                )));
-            }
-            self.line = Cursor::new(text);
-        }
-        self.line.read(buffer)
+        self.put_back.pop_front().or_else(|| self.read())
     }
 }

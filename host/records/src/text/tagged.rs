@@ -2,14 +2,18 @@
 
 use canju_core::xiangqi::Position;
 use canju_text::language::words;
+use canju_text::notation::moves::Spelling;
+use canju_text::notation::position::read_game;
 use canju_text::notation::text::fold;
 use canju_text::notation::tokens::{Token, Tokens};
-use canju_text::notation::{ParseError, Ranks, parse_game_with};
+use canju_text::notation::{Letters, ParseError, Ranks};
 use canju_text::record::Record;
 
-use super::draft::{Draft, Finished, Fit, Kind, is_tag};
+use super::draft::{Draft, Finished, Fit};
+use super::kind::{Kind, is_tag};
 use super::source::Line;
 use crate::entry::Entry;
+use crate::limits::{MOST_FIELDS, too_many_fields};
 use crate::movetext::add_moves;
 
 /// The most lines that are held while it is unclear whether a comment goes on over them.
@@ -55,11 +59,25 @@ fn take_tag(text: &str) -> Option<(String, String, &str)> {
 fn tags_of(line: &Line) -> (Vec<(String, String)>, &str) {
     let mut rest = if take_tag(&line.text).is_some() { &line.text } else { &line.plain }.as_str();
     let mut tags = Vec::new();
-    while let Some((name, value, after)) = take_tag(rest) {
+    while let Some((name, value, after)) = take_tag(rest).filter(|_| tags.len() <= MOST_FIELDS) {
         tags.push((name, value));
         rest = after;
     }
     (tags, rest)
+}
+
+/// How the tags say that the moves are written.
+fn spelling(record: &Record) -> Spelling {
+    let format = fold(record.tag("Format").unwrap_or_default()).to_ascii_lowercase();
+    let is_site = |value: &str| value.contains("pychess.org") || value.contains("lixiangqi");
+    let is_lixiangqi = record.tag("Variant") == Some("Xiangqi") && record.tag("Ruleset").is_some();
+    let counts_from_one = is_lixiangqi || record.tags().iter().any(|(_, value)| is_site(value));
+    let letters = match format.as_str() {
+        "wxf" => Some(Letters::Wxf),
+        "vietnamese" => Some(Letters::Vietnamese),
+        _ => None,
+    };
+    Spelling { ranks: (counts_from_one && format != "iccs").then_some(Ranks::FromOne), letters }
 }
 
 impl Tagged {
@@ -68,7 +86,9 @@ impl Tagged {
     }
 
     fn add_tag(&mut self, line: usize, name: String, value: String) {
-        if !name.eq_ignore_ascii_case("FEN") {
+        if self.tags.len() >= MOST_FIELDS {
+            self.refusal.get_or_insert_with(too_many_fields);
+        } else if !name.eq_ignore_ascii_case("FEN") {
             self.tags.push((name, value));
         } else if !value.trim().is_empty() {
             self.line = line;
@@ -141,7 +161,9 @@ impl Tagged {
     }
 
     fn feed(&mut self, number: usize, text: &str) -> Fit {
-        self.tokens.feed(number, text);
+        if self.tags.len() < MOST_FIELDS {
+            self.tokens.feed(number, text);
+        }
         if self.tokens.is_over() { Fit::Last } else { Fit::Taken }
     }
 
@@ -150,7 +172,7 @@ impl Tagged {
             return Err(refusal.clone());
         }
         let mut record = match &self.fen {
-            Some(fen) => Record::from(&parse_game_with(fen, ranks)?),
+            Some(fen) => Record::from(&read_game(fen, ranks, None)?),
             None => Record::new(Position::opening(), 0),
         };
         self.tags.iter().for_each(|(name, value)| record.add_tag(name, value));
@@ -159,16 +181,18 @@ impl Tagged {
 
     fn record(&self, ranks: Option<Ranks>) -> Result<Record, ParseError> {
         let mut record = self.start(ranks)?;
-        let is_pychess = record.tags().iter().any(|(_, value)| value.contains("pychess.org"))
-            && record.tag("Format").is_none_or(|format| fold(format) != "ICCS");
-        add_moves(&mut record, &self.tokens, ranks.or(is_pychess.then_some(Ranks::FromOne)))?;
+        let tagged = spelling(&record);
+        add_moves(&mut record, &self.tokens, Spelling { ranks: ranks.or(tagged.ranks), ..tagged })?;
         Ok(record)
     }
 }
 
 impl Draft for Tagged {
     fn offer(&mut self, line: &Line) -> Fit {
-        if self.tokens.open_comment().is_some() {
+        if self.tokens.is_overfull() {
+            // The game is refused, and only its end is still looked for.
+            return if is_tag(&line.plain) { Fit::Foreign } else { Fit::Taken };
+        } else if self.tokens.open_comment().is_some() {
             return self.offer_in_comment(line);
         }
         if let Some(fit) = self.in_wxf_header.then(|| self.offer_wxf_header(line)).flatten() {
@@ -176,7 +200,7 @@ impl Draft for Tagged {
         }
         let fit = match Kind::of(&line.plain) {
             Kind::Tags => self.offer_tags(line),
-            Kind::Wxf | Kind::Dhtml => Fit::Foreign,
+            kind if kind.is_marked() => Fit::Foreign,
             // A comment after the moves may hold anything.
             Kind::Position
                 if Kind::of(line.plain.split([';', '#']).next().unwrap_or_default())

@@ -236,8 +236,8 @@ impl Tables {
         let command = generate_command(shape);
         let memory = BinaryBytes(Generator::new(shape).memory());
         let builds = format!("builds one that does, in about {memory} of memory");
-        match &self.dir {
-            Some(dir) => format!("`{command} --dir {}` {builds}", quoted_path(dir)),
+        match self.dir.as_deref().and_then(quoted_path) {
+            Some(dir) => format!("`{command} --dir {dir}` {builds}"),
             None => format!("`{command} --out {shape}.{EXTENSION}` {builds}; name it with --db"),
         }
     }

@@ -22,7 +22,7 @@ impl ParseError {
     }
 
     /// The error of a text that describes an illegal position.
-    pub(super) fn illegal(error: PositionError) -> Self {
+    pub fn illegal(error: PositionError) -> Self {
         let reason = words!("illegal position: {}", "局面不合法：{:#}", error.words());
         Self { reason, illegality: Some(error) }
     }

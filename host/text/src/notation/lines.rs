@@ -20,6 +20,9 @@ const CHINESE: &[u8] = b"sg";
 pub struct Lines<'a> {
     /// In any encoding but UTF-16, so that a byte which looks like a line end is one.
     input: Box<dyn BufRead + 'a>,
+    /// The bytes of the line in progress, and whether its end has been read.
+    line: Vec<u8>,
+    is_ended: bool,
     after_cr: bool,
     /// Whether the line in progress has been refused for its length already.
     skipping: bool,
@@ -51,6 +54,16 @@ pub fn is_text(start: &[u8]) -> bool {
         Some(wide) => wide.decode(start).0.chars().map(u32::from).filter(is_control).count(),
     };
     controls * 32 <= start.len()
+}
+
+/// A short run of GBK can pass for UTF-8, but then as letters below the Chinese ones.
+fn is_plain(text: &str) -> bool {
+    text.is_ascii() || text.chars().any(|letter| letter >= '\u{800}')
+}
+
+/// Where some bytes can be cut in any of the encodings: after a sign that is part of no character.
+fn last_safe_cut(bytes: &[u8]) -> Option<usize> {
+    bytes.iter().rposition(|&byte| byte < b'0').map(|at| at + 1)
 }
 
 impl<'a> Lines<'a> {
@@ -88,6 +101,8 @@ impl<'a> Lines<'a> {
         };
         Ok(Self {
             input,
+            line: Vec::new(),
+            is_ended: false,
             after_cr: false,
             skipping: false,
             detector: EncodingDetector::new(Iso2022JpDetection::Deny),
@@ -113,9 +128,7 @@ impl<'a> Lines<'a> {
     }
 
     fn decode(&mut self, line: &[u8]) -> String {
-        // A short run of GBK can pass for UTF-8, but then as letters below the Chinese ones.
-        let is_plain = |text: &&str| text.is_ascii() || text.chars().any(|it| it >= '\u{800}');
-        if let Some(text) = str::from_utf8(line).ok().filter(is_plain) {
+        if let Some(text) = str::from_utf8(line).ok().filter(|text| is_plain(text)) {
             return text.to_owned();
         }
         // One character that an editor has cut in half would rule the right encoding out for good.
@@ -130,16 +143,16 @@ impl<'a> Lines<'a> {
         encoding.decode_without_bom_handling(line).0.into_owned()
     }
 
-    /// The next line, or its refusal if it is too long. `None` at the end.
-    pub fn next_line(&mut self) -> io::Result<Option<Result<String, ParseError>>> {
-        let mut line = Vec::new();
-        loop {
+    /// Reads on until the line ends, or has more than so many bytes, or the stream ends.
+    fn fill(&mut self, most: usize) -> io::Result<()> {
+        while !self.is_ended && self.line.len() <= most {
             let buffer = match self.input.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 buffer => buffer?,
             };
             if buffer.is_empty() {
-                return Ok((!line.is_empty()).then(|| Ok(self.decode(&line))));
+                self.is_ended = !self.line.is_empty();
+                break;
             }
             if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
                 self.input.consume(1);
@@ -149,16 +162,51 @@ impl<'a> Lines<'a> {
             let length = end.unwrap_or(buffer.len());
             self.after_cr = end.is_some_and(|end| buffer[end] == b'\r');
             if !self.skipping {
-                line.extend_from_slice(&buffer[..length]);
+                self.line.extend_from_slice(&buffer[..length]);
             }
             self.input.consume(length + usize::from(end.is_some()));
-            if line.len() > self.longest {
-                self.skipping = end.is_none();
-                return Ok(Some(Err(ParseError::too_long(self.longest))));
+            self.is_ended = end.is_some() && !std::mem::take(&mut self.skipping);
+        }
+        Ok(())
+    }
+
+    /// The next line, or its refusal if it is too long. `None` at the end.
+    pub fn next_line(&mut self) -> io::Result<Option<Result<String, ParseError>>> {
+        self.fill(self.longest)?;
+        let (line, is_ended) = (std::mem::take(&mut self.line), std::mem::take(&mut self.is_ended));
+        if line.len() > self.longest {
+            self.skipping = !is_ended;
+            return Ok(Some(Err(ParseError::too_long(self.longest))));
+        }
+        Ok(is_ended.then(|| match String::from_utf8(line) {
+            Ok(text) if is_plain(&text) => Ok(text),
+            Ok(text) => Ok(self.decode(text.as_bytes())),
+            Err(error) => Ok(self.decode(error.as_bytes())),
+        }))
+    }
+
+    /// The start of the next line, if that is longer than [`LONGEST`]. The line stays to be read.
+    pub fn start_of_long_line(&mut self) -> io::Result<Option<String>> {
+        self.fill(LONGEST)?;
+        let start = self.line.get(..LONGEST).map(<[u8]>::to_vec);
+        Ok(start.map(|start| self.decode(&start[..last_safe_cut(&start).unwrap_or(0)])))
+    }
+
+    /// The next line with a line feed after it, or if that is long then a part of it. `None` at the
+    /// end.
+    pub fn next_piece(&mut self) -> io::Result<Option<String>> {
+        let mut most = LONGEST;
+        loop {
+            self.fill(most)?;
+            if self.is_ended || self.line.is_empty() {
+                return Ok(self.next_line()?.transpose()?.map(|line| line + "\n"));
+            } else if let Some(cut) = last_safe_cut(&self.line) {
+                let piece: Vec<_> = self.line.drain(..cut).collect();
+                return Ok(Some(self.decode(&piece)));
+            } else if most >= self.longest {
+                return Err(ParseError::too_long(self.longest).into());
             }
-            if end.is_some() && !std::mem::take(&mut self.skipping) {
-                return Ok(Some(Ok(self.decode(&line))));
-            }
+            most *= 2;
         }
     }
 }

@@ -8,10 +8,12 @@ mod material;
 pub mod moves;
 mod place;
 pub mod position;
+mod readings;
 pub mod text;
 pub mod tokens;
+pub mod word;
 
-pub use canju_core::xiangqi::{MoveText, Notation, Ranks};
+pub use canju_core::xiangqi::{Letters, MoveText, Notation, Ranks};
 pub use error::{LONGEST, ParseError};
 pub use lines::{Lines, is_text};
 pub use material::{parse_material, parse_materials};

@@ -1,12 +1,31 @@
 //! Lists of moves, with the numbers, comments and results that stand between them.
 
-use canju_core::xiangqi::{Color, Move, Position, WrittenMove};
+use canju_core::xiangqi::{Color, Move, Position};
 
+pub use super::readings::Played;
+use super::readings::{refusal, replay};
 use super::text::quote;
-use super::tokens::{Token, Tokens, read_word};
-use super::{ParseError, Ranks};
+use super::tokens::{Token, Tokens};
+use super::word::{Written, read_word};
+use super::{Letters, ParseError, Ranks};
 use crate::Game;
-use crate::language::{Translate, Words, words};
+use crate::language::{Translate, words};
+use crate::record::{MOST_MOVES, too_many_moves};
+
+/// What the caller, or a file's format, says of how some moves are written.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spelling {
+    /// How they number the ranks.
+    pub ranks: Option<Ranks>,
+    /// Whose letters they have, where the moves themselves do not show it.
+    pub letters: Option<Letters>,
+}
+
+impl From<Option<Ranks>> for Spelling {
+    fn from(ranks: Option<Ranks>) -> Self {
+        Self { ranks, letters: None }
+    }
+}
 
 /// Reads one legal move in any notation.
 ///
@@ -31,63 +50,15 @@ pub fn parse_move_with(
     }
 }
 
-/// Why the move that follows so many plies cannot be played.
-pub fn refusal(ply: usize, text: &str, reason: Words) -> ParseError {
-    ParseError::new(words!("move {}, {}, {reason}", "第 {} 着 {} {reason:#}", ply + 1, quote(text)))
-}
-
-/// The one legal move that a text names. `ply` counts the moves before it.
-pub fn resolve(
-    position: &Position,
-    ply: usize,
-    &(text, written): &(&str, WrittenMove),
-    ranks: Ranks,
-) -> Result<Move, ParseError> {
-    written.resolve(position, ranks).map_err(|error| {
-        refusal(
-            ply,
-            text,
-            words!(
-                "{} for {} in {position}",
-                "{:#}（{:#}走，局面 {position}）",
-                error.words(),
-                position.turn().words()
-            ),
-        )
-    })
-}
-
-/// A list of moves, as far as it can be played.
-pub struct Played {
-    /// The moves that are legal.
-    pub moves: Vec<Move>,
-    /// How they were taken to number the ranks.
-    pub ranks: Ranks,
-    /// Why the next cannot be played.
-    pub failure: Option<ParseError>,
-}
-
-impl Played {
-    fn fail_at(mut self, ply: usize, error: ParseError) -> Self {
-        self.moves.truncate(ply);
-        Self { failure: Some(error), ..self }
-    }
-}
-
-fn replay(mut position: Position, written: &[(&str, WrittenMove)], ranks: Ranks) -> Played {
-    let mut moves = Vec::new();
-    let played = written.iter().try_for_each(|written| {
-        let mv = resolve(&position, moves.len(), written, ranks)?;
-        position = position.after(mv);
-        moves.push(mv);
-        Ok(())
-    });
-    Played { moves, ranks, failure: played.err() }
-}
-
 /// Unless `ranks` is given, a rank 0 or 10 anywhere in the list settles the numbering; failing
-/// that coordinates are ICCS, and SAN is whichever is legal.
-fn play_written(start: Position, moves: &[(&str, WrittenMove)], ranks: Option<Ranks>) -> Played {
+/// that coordinates are ICCS, and SAN is whichever is legal. `hint` is the numbering that the list's
+/// variations prove, which holds if the list can be played in it.
+fn choose_ranks(
+    moves: &[Written<'_>],
+    ranks: Option<Ranks>,
+    hint: Option<Ranks>,
+    replay: impl Fn(Ranks) -> Played,
+) -> Played {
     let proof = |ranks| moves.iter().find(|(_, mv)| mv.ranks() == Some(ranks)).map(|mv| mv.0);
     let ranks = match (proof(Ranks::FromZero), proof(Ranks::FromOne)) {
         (Some(zero), Some(ten)) => {
@@ -97,13 +68,17 @@ fn play_written(start: Position, moves: &[(&str, WrittenMove)], ranks: Option<Ra
                 quote(zero),
                 quote(ten)
             );
-            return replay(start, &[], Ranks::FromZero).fail_at(0, ParseError::new(reason));
+            return replay(Ranks::FromZero).fail_at(0, ParseError::new(reason));
         }
         (Some(_), None) => ranks.or(Some(Ranks::FromZero)),
         (None, Some(_)) => ranks.or(Some(Ranks::FromOne)),
         (None, None) => ranks,
     };
-    let zero = replay(start, moves, ranks.unwrap_or(Ranks::FromZero));
+    let hinted = hint.filter(|_| ranks.is_none()).map(&replay);
+    if let Some(played) = hinted.filter(|played| played.failure.is_none()) {
+        return played;
+    }
+    let zero = replay(ranks.unwrap_or(Ranks::FromZero));
     let san = moves.iter().any(|(_, mv)| mv.is_san());
     if ranks.is_some() || zero.failure.is_none() && !san {
         return zero;
@@ -114,7 +89,7 @@ fn play_written(start: Position, moves: &[(&str, WrittenMove)], ranks: Option<Ra
             "请用 --ranks 0-9 或 --ranks 1-10 指明，或者改用 ICCS 记法"
         )
     };
-    let one = replay(start, moves, Ranks::FromOne);
+    let one = replay(Ranks::FromOne);
     match (&zero.failure, &one.failure) {
         (None, None) => {
             let mut pairs = zero.moves.iter().zip(&one.moves).enumerate();
@@ -156,32 +131,97 @@ fn main_tokens(tokens: &Tokens) -> impl Iterator<Item = &Token> {
     })
 }
 
-/// Plays the main line of some tokens.
-pub fn play_main_line(start: Position, tokens: &Tokens, ranks: Option<Ranks>) -> Played {
+/// The moves of one line, up to the first word that is none, and the refusal of that word.
+fn read_line<'a>(
+    first_ply: usize,
+    tokens: impl Iterator<Item = &'a Token>,
+) -> (Vec<Written<'a>>, Option<ParseError>) {
     let mut moves = Vec::new();
-    let mut unreadable = None;
-    for token in main_tokens(tokens) {
+    for token in tokens {
         let Token::Word(word) = token else { continue };
-        let says_black = word.ends_with("...") || word.starts_with("1...") || word.ends_with('…');
-        let found = match read_word(word) {
-            // Chinese and WXF moves do not say whose they are, and may be legal for either side.
-            Ok(_) if says_black && moves.is_empty() && start.turn() == Color::Red => {
-                Err(ParseError::new(words!(
-                    "the moves start with Black's, but it is Red's turn",
-                    "着法从黑方开始，但现在轮到红方走"
-                )))
-            }
-            found => found.map_err(|error| refusal(moves.len(), word, error.words())),
-        };
-        match found {
+        match read_word(word) {
             Ok(found) => moves.extend(found),
             Err(error) => {
-                unreadable = Some(error);
-                break;
+                let error = refusal(first_ply + moves.len(), word, error.words());
+                return (moves, Some(error));
             }
         }
+        if moves.len() > MOST_MOVES {
+            return (Vec::new(), Some(too_many_moves()));
+        }
     }
-    let mut played = play_written(start, &moves, ranks);
+    (moves, None)
+}
+
+/// What the moves of a whole game, with its variations, show of how they are written.
+fn evidence(tokens: &Tokens) -> Spelling {
+    let words = tokens.list().iter().filter_map(|(_, token)| match token {
+        Token::Word(word) => read_word(word).ok(),
+        _ => None,
+    });
+    let (mut ranks, mut vietnamese_lead) = (None, 0_isize);
+    let mut has_letters = false;
+    for (_, mv) in words.flatten().take(MOST_MOVES) {
+        ranks = ranks.or(mv.ranks());
+        if let Some(letters) = mv.letters() {
+            has_letters = true;
+            vietnamese_lead += if letters == Letters::Vietnamese { 1 } else { -1 };
+        }
+    }
+    // The majority decides, so that one slip does not change the meaning of the other moves.
+    let letters = if vietnamese_lead > 0 { Letters::Vietnamese } else { Letters::Wxf };
+    Spelling { ranks, letters: has_letters.then_some(letters) }
+}
+
+/// Whether the first words say that Black starts, as `1...` does. Chinese and WXF moves do not say
+/// whose they are, and may be legal for either side.
+pub fn starts_with_black(tokens: &Tokens) -> bool {
+    let words = main_tokens(tokens).filter_map(|token| match token {
+        Token::Word(word) => Some(word),
+        _ => None,
+    });
+    for word in words {
+        let moves = read_word(word);
+        let dots = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        if moves.is_ok()
+            && (dots.starts_with("...") || dots.trim_start_matches('.').starts_with('…'))
+        {
+            return true;
+        } else if !moves.is_ok_and(|moves| moves.is_empty()) {
+            break;
+        }
+    }
+    false
+}
+
+/// Plays the main line of some tokens.
+pub fn play_main_line(start: Position, tokens: &Tokens, given: Spelling) -> Played {
+    let (mut moves, mut unreadable) = read_line(0, main_tokens(tokens));
+    if start.turn() == Color::Red && starts_with_black(tokens) {
+        moves.clear();
+        unreadable = Some(ParseError::new(words!(
+            "the moves start with Black's, but it is Red's turn",
+            "着法从黑方开始，但现在轮到红方走"
+        )));
+    }
+    let shown = evidence(tokens);
+    let letters = shown.letters.or(given.letters);
+    let in_ranks = |ranks| replay(start, 0, &moves, ranks, letters);
+    let mut played = choose_ranks(&moves, given.ranks, shown.ranks, in_ranks);
+    played.failure = played.failure.or(unreadable);
+    played
+}
+
+/// Plays a variation, which is written as its main line is. `tokens` has none of the variations
+/// within it, and `first_ply` counts the moves before it.
+pub fn play_variation<'a>(
+    start: Position,
+    first_ply: usize,
+    tokens: impl Iterator<Item = &'a Token>,
+    main: &Played,
+) -> Played {
+    let (moves, unreadable) = read_line(first_ply, tokens);
+    let mut played = replay(start, first_ply, &moves, main.ranks, main.letters);
     played.failure = played.failure.or(unreadable);
     played
 }
@@ -189,7 +229,10 @@ pub fn play_main_line(start: Position, tokens: &Tokens, ranks: Option<Ranks>) ->
 /// Plays a list of moves that has no room for remarks on what was not understood.
 pub(super) fn play(mut game: Game, text: &str, ranks: Option<Ranks>) -> Result<Game, ParseError> {
     let tokens = Tokens::of(text);
-    let played = play_main_line(*game.position(), &tokens, ranks);
+    if tokens.is_overfull() {
+        return Err(too_many_moves());
+    }
+    let played = play_main_line(*game.position(), &tokens, ranks.into());
     if let Some(error) = played.failure {
         return Err(error);
     } else if tokens.is_nested() {

@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use super::glyphs::with_letters;
 use super::moves::play;
 use super::text::{fold, quote, strip_word};
-use super::tokens::is_move;
+use super::word::is_move;
 use super::{LONGEST, ParseError, Ranks, dhtmlxq};
 use crate::Game;
 use crate::language::{Translate, words};
@@ -31,18 +31,19 @@ pub fn parse_game(text: &str) -> Result<Game, ParseError> {
 
 /// As [`parse_game`], for a caller who may know how the moves number the ranks.
 pub fn parse_game_with(text: &str, ranks: Option<Ranks>) -> Result<Game, ParseError> {
+    if text.len() > LONGEST {
+        return Err(ParseError::too_long(LONGEST));
+    }
     read_game(text, ranks, None)
 }
 
-/// As [`parse_game_with`]. `turn` is the side to move, if that is given apart from the text.
+/// As [`parse_game_with`], for a text of any length. `turn` is the side to move, if that is given
+/// apart from the text.
 pub fn read_game(
     text: &str,
     ranks: Option<Ranks>,
     turn: Option<Color>,
 ) -> Result<Game, ParseError> {
-    if text.len() > LONGEST {
-        return Err(ParseError::too_long(LONGEST));
-    }
     // The ends of lines stay, since comments run up to them.
     let text = with_letters(text.lines().map(fold).collect::<Vec<_>>().join(" \n "));
     let game = read_folded(text.trim(), ranks, turn)?;
@@ -112,7 +113,10 @@ pub fn resembles_position(text: &str) -> bool {
             .chars()
             .all(|letter| matches!(letter, '/' | '1'..='9') || Kind::from_letter(letter).is_some());
         let has_digit = run.contains(|letter: char| letter.is_ascii_digit());
-        slashes >= 7 || slashes > 0 && only_pieces && has_digit && !has_number && run.len() > 3
+        let has_ranks =
+            slashes >= 7 || slashes > 0 && only_pieces && has_digit && !has_number && run.len() > 3;
+        // Vietnamese moves have slashes too.
+        has_ranks && !is_move(run)
     };
     after_startpos(text).is_some()
         || dhtmlxq::is_binit(text)
@@ -277,7 +281,10 @@ fn move_list(tail: &str) -> Result<&str, ParseError> {
         )));
     }
     // Further columns, comments and EPD's operations may name moves without playing them.
-    let prose = remark.split(['\t', ',', '|', '"', '(', '{', '[', '/']).next().unwrap_or_default();
+    let prose = remark.split(['\t', ',', '|', '"', '(', '{', '[']).next().unwrap_or_default();
+    let prose = ["//", "/*", " /"]
+        .iter()
+        .fold(prose, |text, mark| text.split(mark).next().unwrap_or_default());
     let first = prose.trim_start_matches(is_filler).split(' ').next().unwrap_or_default();
     let is_epd = matches!(first, "bm" | "am" | "pm" | "sm" | "pv" | "id" | "dm" | "ce" | "c0")
         || tail.trim_end().ends_with(';') && !is_move(first);

@@ -3,6 +3,9 @@
 /// Folds full-width forms, typographic dashes, quotes and spaces to ASCII, and drops what is
 /// invisible.
 pub fn fold(text: &str) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return text.to_owned();
+    }
     text.chars().filter_map(fold_letter).collect()
 }
 

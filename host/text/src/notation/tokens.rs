@@ -1,11 +1,11 @@
 //! Cutting the text of some moves into words, comments and brackets, a line at a time.
 
-use canju_core::xiangqi::{MoveError, WrittenMove};
-
 use super::text::{fold, fold_letter};
+use super::word::{SEPARATORS, is_move, is_result, leading_words, read_word};
+use crate::record::MOST_MOVES;
 
-/// What stands between the moves and says nothing.
-const SEPARATORS: &str = " \t,|\"'`";
+/// The words, comments and brackets of one game's text.
+const MOST_TOKENS: usize = 4 * MOST_MOVES;
 
 /// A piece of the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,55 +39,41 @@ pub struct Tokens {
     depth: usize,
     has_moves: bool,
     is_over: bool,
-}
-
-/// Whether a word gives the game's result, which ends it.
-pub fn is_result(word: &str) -> bool {
-    let chinese = "红胜 紅勝 黑胜 黑勝 红先胜 紅先勝 红先负 紅先負 红先和 紅先和 和棋 和局 和";
-    matches!(word, "*" | "1-0" | "0-1" | "1/2-1/2" | "½-½" | "END")
-        || chinese.split(' ').any(|result| result == word)
-}
-
-/// The moves in a word: none in a move number or a result, and several where four-character
-/// moves run together, as in DhtmlXQ and in Chinese.
-pub fn read_word(word: &str) -> Result<Vec<(&str, WrittenMove)>, MoveError> {
-    if let Ok(mv) = word.parse() {
-        return Ok(vec![(word, mv)]);
-    }
-    let word = word.trim_start_matches(['!', '?']);
-    let unnumbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let is_number = unnumbered.is_empty() && word.len() < 4;
-    let word = if is_number || unnumbered.starts_with(['.', '…']) { unnumbered } else { word };
-    let word = word.trim_matches(['.', '…', '。']);
-    if is_result(word) || word.starts_with('$') || !word.contains(char::is_alphanumeric) {
-        return Ok(Vec::new());
-    }
-    if let Ok(mv) = word.parse() {
-        return Ok(vec![(word, mv)]);
-    }
-    let starts = || word.char_indices().step_by(4).map(|(at, _)| at);
-    let parts = starts().zip(starts().skip(1).chain([word.len()])).map(|(a, b)| &word[a..b]);
-    parts.map(|part| Ok((part, part.parse()?))).collect()
-}
-
-/// Whether a word holds a move that no one would take for prose or a number.
-pub fn is_move(word: &str) -> bool {
-    let is_number = word.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
-    !is_number && word.len() > 3 && read_word(word).is_ok_and(|moves| !moves.is_empty())
-}
-
-/// The words of a folded text, up to its first comment or bracket.
-pub fn leading_words(text: &str) -> impl Iterator<Item = &str> {
-    let text = text.split([';', '{', '(', '#']).next().unwrap_or_default();
-    let words = text.split(|letter| SEPARATORS.contains(letter));
-    words.filter(|word| !word.is_empty()).take_while(|word| !word.starts_with("//"))
+    /// Whether this line has been searched in vain for the end of a bracket, which is done only once.
+    has_unclosed: bool,
 }
 
 /// Whether a text, up to its next comment, is moves and nothing else.
 fn is_only_moves(text: &str) -> bool {
     // The next semicolon ends it, so that a line of many is not folded again and again.
-    let text = fold(text.split([';', '；']).next().unwrap_or_default());
+    let text = fold(text.split([';', '；', ')', '）']).next().unwrap_or_default());
     leading_words(&text).all(|word| read_word(word).is_ok()) && leading_words(&text).any(is_move)
+}
+
+/// Whether the first word that says anything, in a bracket that has just opened, is no move.
+fn starts_with_prose(inside: &str) -> bool {
+    let is_mark = |written| fold_letter(written).is_some_and(|letter| "{}()".contains(letter));
+    let head = fold(inside.split(is_mark).next().unwrap_or_default());
+    let mut words = leading_words(&head).map(|word| read_word(word).map(|moves| moves.len()));
+    words.find(|moves| *moves != Ok(0)).is_some_and(|moves| moves.is_err())
+}
+
+/// What is in a bracket that has just opened, and what follows it, if it closes on this line and
+/// before any brace.
+fn split_at_closing(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 0_usize;
+    for (at, written) in text.char_indices() {
+        match fold_letter(written) {
+            Some('(') => depth += 1,
+            Some(')') if depth == 0 => {
+                return Some((&text[..at], &text[at + written.len_utf8()..]));
+            }
+            Some(')') => depth -= 1,
+            Some('{' | '}') => return None,
+            _ => {}
+        }
+    }
+    None
 }
 
 impl Tokens {
@@ -118,6 +104,11 @@ impl Tokens {
         self.comment.is_some() || self.depth > 0
     }
 
+    /// Whether there are more than one game may have. The rest of the text is then not read.
+    pub fn is_overfull(&self) -> bool {
+        self.list.len() > MOST_TOKENS
+    }
+
     /// Whether the last word is the game's result.
     pub fn is_over(&self) -> bool {
         self.is_over && !self.is_nested()
@@ -126,6 +117,7 @@ impl Tokens {
     /// Adds a token that was found on a line.
     pub fn push(&mut self, line: usize, token: Token) {
         match &token {
+            _ if self.is_overfull() => return,
             Token::Word(word) if word.is_empty() => return,
             Token::Word(word) => {
                 self.has_moves = true;
@@ -141,7 +133,8 @@ impl Tokens {
     /// Reads a line, as it was written.
     pub fn feed(&mut self, number: usize, line: &str) {
         let mut rest = Some(line);
-        while let Some(text) = rest {
+        self.has_unclosed = false;
+        while let Some(text) = rest.filter(|_| !self.is_overfull()) {
             rest = match self.comment.take() {
                 Some(comment) => self.continue_comment(comment, text),
                 None => self.read_words(number, text),
@@ -164,7 +157,16 @@ impl Tokens {
         Some(rest)
     }
 
-    /// Reads to the end of the line, or gives what follows the opening of a comment.
+    /// Takes the rest of a bracket as a comment, and gives what follows the bracket.
+    fn remark_in_bracket<'a>(&mut self, line: usize, text: &'a str) -> Option<&'a str> {
+        let split = if self.has_unclosed { None } else { split_at_closing(text) };
+        self.has_unclosed = split.is_none();
+        let (remark, rest) = split?;
+        self.push(line, Token::Comment(remark.to_owned()));
+        Some(rest)
+    }
+
+    /// Reads to the end of the line, or gives what follows a remark or the opening of a comment.
     fn read_words<'a>(&mut self, line: usize, text: &'a str) -> Option<&'a str> {
         let mut word = String::new();
         for (at, written) in text.char_indices() {
@@ -185,6 +187,19 @@ impl Tokens {
                 return Some(if letter == '{' { rest } else { &rest.trim_start()[1..] });
             }
             self.push(line, Token::Word(std::mem::take(&mut word)));
+            if self.is_overfull() {
+                return None;
+            } else if letter == '(' && starts_with_prose(rest) {
+                if let Some(rest) = self.remark_in_bracket(line, rest) {
+                    return Some(rest);
+                }
+            } else if written == '；' && self.depth > 0 && !is_only_moves(rest) {
+                // It is punctuation, so it does not hide the end of its bracket.
+                if let Some(rest) = self.remark_in_bracket(line, rest) {
+                    self.push(line, Token::Close);
+                    return Some(rest);
+                }
+            }
             let mut open =
                 |closers| self.comment = Some(OpenComment { line, text: String::new(), closers });
             let remark = match letter {
@@ -203,6 +218,7 @@ impl Tokens {
                 }
                 // In "f7d6; d9d8" and in "; 2. d6b7" it only separates.
                 ';' if is_only_moves(rest) && (is_attached || starts_with_number(rest)) => continue,
+                ';' if written == '；' && self.depth > 0 => continue,
                 ';' | '#' => rest,
                 '/' => after_next,
                 _ => continue,

@@ -11,6 +11,8 @@ use crate::notation::ParseError;
 
 /// The most plies of history that a move of a record is marked with.
 const MOST_RECENT: u32 = 256;
+/// The problems of one record that are listed.
+const MOST_PROBLEMS: usize = 1000;
 
 /// A starting position, a tree of legal moves with their comments, and tags.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -274,7 +276,7 @@ impl Record {
     }
 
     /// Whether the next move after a node would be a variation.
-    fn is_continued(&self, node: usize) -> bool {
+    pub fn is_continued(&self, node: usize) -> bool {
         self.nodes[node].is_cut || !self.nodes[node].children.is_empty()
     }
 
@@ -316,7 +318,7 @@ impl Record {
         } else {
             words!("in a variation, {reason}", "变着里，{reason:#}")
         };
-        self.problems.push(Problem::new(line, reason, cuts_main_line));
+        self.add_problem(Problem::new(line, reason, cuts_main_line));
     }
 
     /// As [`cut_after`](Self::cut_after), for a move by its squares that is not legal.
@@ -335,6 +337,16 @@ impl Record {
 
     /// Notes something that cuts no line short.
     pub fn add_doubt(&mut self, line: Option<usize>, reason: Words) {
-        self.problems.push(Problem::new(line, reason, false));
+        self.add_problem(Problem::new(line, reason, false));
+    }
+
+    fn add_problem(&mut self, problem: Problem) {
+        if problem.cuts_main_line || self.problems.len() < MOST_PROBLEMS {
+            self.problems.push(problem);
+        } else if self.problems.len() == MOST_PROBLEMS {
+            let reason =
+                words!("more problems follow, and are not listed", "后面还有问题，不再列出");
+            self.problems.push(Problem::new(problem.line, reason, false));
+        }
     }
 }

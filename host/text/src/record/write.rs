@@ -19,6 +19,7 @@ pub fn format_tag(notation: Notation) -> &'static str {
     match notation {
         Notation::Wxf => "WXF",
         Notation::Chinese => "Chinese",
+        Notation::Vietnamese => "Vietnamese",
         _ => "ICCS",
     }
 }

@@ -1,10 +1,12 @@
-//! Moves as people write them: ICCS, WXF and Chinese, and for reading also SAN and DhtmlXQ.
+//! Moves as people write them: ICCS, WXF, Chinese and Vietnamese, and for reading also SAN and DhtmlXQ.
 
+mod by_files;
+mod by_squares;
 mod read;
 mod relative;
 mod write;
 
-pub use read::{MoveError, Ranks, WrittenMove};
+pub use read::{Letters, MoveError, Ranks, WrittenMove};
 pub use write::MoveText;
 
 /// A way of writing moves.
@@ -18,4 +20,6 @@ pub enum Notation {
     Wxf,
     /// The same in simplified Chinese: `炮二平五`.
     Chinese,
+    /// The same in Vietnamese letters: `P2-5`.
+    Vietnamese,
 }

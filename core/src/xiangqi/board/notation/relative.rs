@@ -1,4 +1,4 @@
-//! What WXF and Chinese notation share: a move as its own side sees it.
+//! What WXF, Chinese and Vietnamese notation share: a move as its own side sees it.
 
 use crate::xiangqi::{Color, Kind, Move, Piece, Position, Square, Squares, geometry};
 
@@ -9,7 +9,7 @@ pub enum Direction {
     Across,
 }
 
-/// Everything that either notation can say of a move.
+/// Everything that these notations can say of a move.
 pub struct Relative {
     pub piece: Piece,
     /// 1-9, from the mover's right.

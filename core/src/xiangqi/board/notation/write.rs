@@ -4,16 +4,25 @@ use core::fmt::{self, Write};
 
 use super::Notation;
 use super::relative::{NUMERALS, Relative};
-use crate::xiangqi::{Color, Move, Position};
+use crate::xiangqi::{Color, Kind, Move, Position};
 
-/// A move in some notation, ready to print. Every notation takes four characters.
+/// A move in some notation, ready to print. It has four characters, or in Vietnamese at times five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MoveText([char; 4]);
+pub struct MoveText {
+    first: Option<char>,
+    rest: [char; 4],
+}
+
+impl From<[char; 4]> for MoveText {
+    fn from(rest: [char; 4]) -> Self {
+        Self { first: None, rest }
+    }
+}
 
 impl fmt::Display for MoveText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = heapless::String::<16>::new();
-        self.0.iter().try_for_each(|&letter| text.write_char(letter))?;
+        self.first.iter().chain(&self.rest).try_for_each(|&letter| text.write_char(letter))?;
         f.pad(&text)
     }
 }
@@ -59,6 +68,27 @@ fn chinese(mv: &Relative) -> [char; 4] {
     [first, second, ['进', '退', '平'][mv.direction as usize], number(mv.target)]
 }
 
+fn vietnamese(mv: &Relative) -> MoveText {
+    let letter = char::from(b"gSTXMPB"[mv.piece.kind as usize]);
+    let mark = match mv.place {
+        1 => 't',
+        place if place == mv.on_file => 's',
+        _ if mv.on_file == 3 => 'g',
+        place => digit(place),
+    };
+    let (first, second, third) = if !mv.needs_mark() {
+        ((mv.piece.kind == Kind::King).then_some('T'), letter, digit(mv.file))
+    } else if mv.two_files || mark.is_ascii_digit() {
+        (Some(letter), mark, digit(mv.file))
+    } else {
+        (None, letter, mark)
+    };
+    MoveText {
+        first,
+        rest: [second, third, ['.', '/', '-'][mv.direction as usize], digit(mv.target)],
+    }
+}
+
 impl Position {
     /// Writes a legal move.
     ///
@@ -72,10 +102,11 @@ impl Position {
     /// # Ok::<(), canju_core::xiangqi::FenError>(())
     /// ```
     pub fn write_move(&self, mv: Move, notation: Notation) -> MoveText {
-        MoveText(match (notation, Relative::new(self, mv)) {
-            (Notation::Wxf, Some(relative)) => wxf(&relative),
-            (Notation::Chinese, Some(relative)) => chinese(&relative),
-            (Notation::Iccs, _) | (_, None) => iccs(mv),
-        })
+        match (notation, Relative::new(self, mv)) {
+            (Notation::Wxf, Some(relative)) => wxf(&relative).into(),
+            (Notation::Chinese, Some(relative)) => chinese(&relative).into(),
+            (Notation::Vietnamese, Some(relative)) => vietnamese(&relative),
+            (Notation::Iccs, _) | (_, None) => iccs(mv).into(),
+        }
     }
 }
