@@ -131,6 +131,11 @@ impl Chance {
         Self(weight as u32 * WHOLE as u32)
     }
 
+    /// The nearest to a probability from 0 to 1.
+    pub(super) fn nearest(probability: f64) -> Self {
+        Self(libm::round(probability.clamp(0.0, 1.0) * f64::from(Self::ONE.0)) as u32)
+    }
+
     /// The chance that it does not happen.
     #[must_use]
     pub const fn complement(self) -> Self {

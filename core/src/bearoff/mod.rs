@@ -23,16 +23,21 @@
 
 mod advice;
 mod board;
+pub mod contact;
 mod cube;
 mod database;
 mod distribution;
 pub mod file;
+pub mod game;
 pub mod gnubg;
+pub mod hyper;
 pub mod met;
 mod moves;
 mod notation;
+mod ogid;
 pub mod pass;
 mod paste;
+pub mod race;
 pub mod rank;
 pub mod ranking;
 pub mod record;

@@ -4,7 +4,7 @@ use core::fmt::{self, Write};
 use core::str::FromStr;
 
 use super::PositionError::{self, Syntax};
-use super::{Board, CubeOwner, MatchScore, Roll, Setup, Side, paste};
+use super::{Board, CubeOwner, MatchScore, Roll, Setup, Side, ogid, paste};
 
 /// The limit that eXtreme Gammon writes when none was chosen, as a power of two.
 const USUAL_LIMIT: u16 = 10;
@@ -103,6 +103,8 @@ impl Setup {
         let plain = |byte: u8| byte.is_ascii_digit() || b"/ -".contains(&byte);
         if let Some(rest) = label("XGID=") {
             Self::from_xgid(rest)
+        } else if let Some(rest) = label("OGID=").or(ogid::is_ogid(text).then_some(text)) {
+            Self::from_ogid(rest)
         } else if let Some(rest) = label("GNUbg ID:") {
             Self::from_ids(rest.trim_start())
         } else if text.split(':').count() > 2 {

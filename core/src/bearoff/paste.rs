@@ -1,17 +1,32 @@
 //! Finding a position's IDs in the text that programs copy around them.
 
 use super::PositionError::{self, Syntax};
-use super::Setup;
+use super::{Setup, ogid};
 
 const SEVERAL: PositionError = Syntax("the text holds more than one position");
 
 /// The position in a text, or what is wrong with it. `None` if nothing in it looks like an ID.
 pub(super) fn find(text: &str) -> Option<Result<Setup, PositionError>> {
     // Some pages give a position both ways. The XGID says more, such as whether beavers are on.
-    match (xgid(text), gnubg_ids(text)) {
+    let agree = |first: Found, second: Found| match (first, second) {
         (Some(Ok(first)), Some(Ok(second))) if first.board != second.board => Some(Err(SEVERAL)),
-        (xgid, ids) => xgid.or(ids),
-    }
+        _ => first.or(second),
+    };
+    let ogid = only(fielded(text, "OGID").filter(|word| ogid::is_ogid(word)).map(Setup::from_ogid));
+    // An OGID's list of fourteen chequers would pass for a Position ID.
+    let has_other_ids = ogid.is_none() || labelled(text, "Position").next().is_some();
+    agree(agree(xgid(text), ogid), has_other_ids.then(|| gnubg_ids(text)).flatten())
+}
+
+type Found = Option<Result<Setup, PositionError>>;
+
+/// The words that may be IDs with fields, each without a label before a colon.
+fn fielded<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = &'t str> {
+    let words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "-:".contains(c)));
+    words.map(move |word| match word.split_once(':') {
+        Some((label, rest)) if label.eq_ignore_ascii_case(name) => rest,
+        _ => word,
+    })
 }
 
 /// The one value among `found`, however often it is repeated.
@@ -24,16 +39,11 @@ fn only<T: PartialEq>(
 }
 
 fn xgid(text: &str) -> Option<Result<Setup, PositionError>> {
-    let words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "-:".contains(c)));
-    let labelled = words.map(|word| match word.split_once(':') {
-        Some((label, rest)) if label.eq_ignore_ascii_case("XGID") => rest,
-        _ => word,
-    });
     // A board's drawing has long runs of dashes too, but no fields after them.
     let is_xgid = |word: &&str| {
         word.matches(':').count() > 2 && word.find(':').is_some_and(|length| length > 20)
     };
-    only(labelled.filter(is_xgid).map(Setup::from_xgid))
+    only(fielded(text, "XGID").filter(is_xgid).map(Setup::from_xgid))
 }
 
 /// The runs of Base64 digits.

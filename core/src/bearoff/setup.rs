@@ -35,7 +35,7 @@ impl MatchScore {
 
 /// A board, and whatever else its notation said.
 ///
-/// It parses from a Position ID with or without a Match ID, from an XGID, or from chequers per
+/// It parses from a Position ID with or without a Match ID, from an XGID or an OGID, or from chequers per
 /// point, the roller's first: `0,1,0,0,1/0,1,1`. The IDs may stand in other text, as GNU Backgammon
 /// and eXtreme Gammon copy them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -62,10 +62,12 @@ pub(super) fn may_hold_games<R: Read>(path: &Path, open: impl Fn() -> io::Result
 /// The files of games in a folder and in those within it, told by their extensions. Hidden files
 /// and folders are left out.
 pub fn list_files(folder: impl AsRef<Path>) -> Listing {
-    let folder = folder.as_ref();
+    list_files_where(folder.as_ref(), |path| may_hold_games(path, || File::open(path)))
+}
+
+pub(super) fn list_files_where(folder: &Path, holds_games: impl Fn(&Path) -> bool) -> Listing {
     let is_shown =
         |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.file_name().as_encoded_bytes());
-    let holds_games = |path: &Path| may_hold_games(path, || File::open(path));
     let mut listing = Listing::default();
     for entry in WalkDir::new(folder)
         .follow_links(true)

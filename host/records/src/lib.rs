@@ -1,9 +1,10 @@
-//! The readers of files of games. They need the rules, and no tables.
+//! The readers of files of games: xiangqi's, and in [`backgammon`] that game's. They need the rules, and no tables.
 //!
 //! `formats` tells a file's format by its contents, and each format has a module of its own that
 //! gives [`Record`](canju_text::record::Record)s. docs/records.md describes the formats.
 
 mod archive;
+pub mod backgammon;
 mod binary;
 mod cbf;
 mod depth_first;

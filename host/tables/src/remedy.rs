@@ -127,6 +127,15 @@ pub fn first_table(tables: &Tablebase, metric: impl Into<Option<Metric>>) -> Str
     })
 }
 
+/// How to get a hypergammon table that a folder lacks.
+pub fn hypergammon_table(chequers: u8, dir: &Path) -> Words {
+    let Some(dir) = dir_option(dir) else { return unquotable("bearoff generate") };
+    words!(
+        "build it in a few minutes with `canju bearoff generate hypergammon --chequers {chequers}{dir}`",
+        "可用 `canju bearoff generate hypergammon --chequers {chequers}{dir}` 生成，需要几分钟"
+    )
+}
+
 fn repack() -> Words {
     words!(
         "copy the pack again, or make it again from sound tables",

@@ -7,7 +7,7 @@
 //! the block's rows in the lanes of a vector. Only the second pass's results are kept.
 
 use super::super::Roll;
-use super::sides::{Choices, MOST_CHOICES};
+use super::sides::Choices;
 use super::stakes::{MOST_STATES, Raise, State};
 use crate::cpu::tuned;
 
@@ -99,7 +99,7 @@ pub(super) struct Work<'m> {
 
 tuned! {
     /// The row player rolls. Fills `moved`, but for the columns in which the game is over.
-    pub(super) fn roll_rows(work: &mut Work<'_>, states: &[State], block: &[[u16; MOST_CHOICES]]) {
+    pub(super) fn roll_rows(work: &mut Work<'_>, states: &[State], block: &[&Choices]) {
         let (strips, _) = work.moved.as_chunks_mut::<STRIP>();
         for (strip, moved) in work.table.chunks_exact(work.rows).zip(strips) {
             for (lane, choices) in block.iter().enumerate() {

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::super::race::positions_ahead;
 use super::super::{CHEQUERS, Goal, HOME, Roll, Side, rank};
 use crate::xiangqi::work::Room;
 
@@ -42,15 +43,7 @@ fn sums(counts: &[u8]) -> [u8; HOME] {
 
 /// How many positions a side at home has [ahead](Sides) of it.
 pub(super) fn count(start: &Side) -> usize {
-    // `ways[n]` counts the ways to fill the points so far with `n` chequers in all.
-    let mut ways = [0; CHEQUERS as usize + 1];
-    ways[0] = 1;
-    for &most in sums(start.counts()).iter().rev() {
-        for chequers in 1..=usize::from(most) {
-            ways[chequers] += ways[chequers - 1];
-        }
-    }
-    ways.iter().sum()
+    positions_ahead(start) as usize
 }
 
 fn rank_of(side: &Side) -> usize {
@@ -132,9 +125,10 @@ impl<'m> Sides<'m> {
         self.counts.len()
     }
 
-    /// The number of a position that is ahead of the start.
-    pub(super) fn number_of(&self, side: &Side) -> usize {
-        self.numbers[rank_of(side)].into()
+    /// The number of a position, if it is ahead of the start.
+    pub(super) fn number_of(&self, side: &Side) -> Option<usize> {
+        let number = usize::from(*self.numbers.get(rank_of(side))?);
+        (self.counts.get(number)?[..] == side.counts()[..HOME]).then_some(number)
     }
 
     pub(super) fn pips(&self, number: usize) -> usize {
@@ -227,7 +221,7 @@ mod tests {
             for roll in Roll::ALL {
                 let mut wanted = BTreeSet::new();
                 Side::new(&sides.counts[number]).unwrap().for_each_play(roll, |play| {
-                    wanted.insert(sides.number_of(play.after()) as u16);
+                    wanted.insert(sides.number_of(play.after()).unwrap() as u16);
                 });
                 let found = &rest.split_off(..=usize::from(rest[0])).unwrap()[1..];
                 assert_eq!(found.len(), wanted.len());

@@ -3,7 +3,7 @@
 //! Player 0 is the side that is about to roll in the position asked about, and player 1 the other.
 
 use super::super::met::MatchEquities;
-use super::super::{CubeOwner, Setup, Worth};
+use super::super::{CubeAdvice, CubeOwner, Setup, Worth};
 
 /// A cube of 16 bits can be turned 16 times by either player, from the centre.
 pub(super) const MOST_STATES: usize = 34;
@@ -34,8 +34,9 @@ pub(super) struct Double {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct State {
     cube: Cube,
-    /// What each player gets for a plain win, which is also what a pass gives, and for a gammon.
-    pub(super) wins: [[f32; 2]; 2],
+    /// What each player gets for a plain win, which is also what a pass gives, for a gammon and for a
+    /// backgammon.
+    pub(super) wins: [[f32; 3]; 2],
     pub(super) doubles: [Option<Double>; 2],
 }
 
@@ -51,7 +52,7 @@ pub struct Stakes {
     pub(super) present: usize,
     /// In a match, player 0's chances after losing and after winning the present cube.
     span: Option<[f64; 2]>,
-    pub(super) redouble: bool,
+    redouble: bool,
 }
 
 impl Stakes {
@@ -86,7 +87,7 @@ impl Stakes {
                     .then_some(Double { taken: Raise { state, scale: 2.0 }, beavered })
             };
             let cube = Cube { value: 1, may_double, gammons: false };
-            State { cube, wins: [[1.0; 2]; 2], doubles: [double(0, 3), double(1, 1)] }
+            State { cube, wins: [[1.0; 3]; 2], doubles: [double(0, 3), double(1, 1)] }
         });
         let present = match setup.cube {
             CubeOwner::Roller => 1,
@@ -102,14 +103,29 @@ impl Stakes {
         Worth { equity, match_chance: self.span.map(|span| chance(span).clamp(0.0, 1.0)) }
     }
 
+    /// What to do with the present cube, given player 0's equity without a double in any state.
+    pub(super) fn advice(&self, no_double: impl Fn(usize) -> f64) -> CubeAdvice {
+        let double = self.states[self.present].doubles[0];
+        let raised = |raise: Raise| self.worth(f64::from(raise.scale) * no_double(raise.state));
+        CubeAdvice {
+            no_double: self.worth(no_double(self.present)),
+            double_take: double.map(|double| raised(double.taken)),
+            double_pass: double.map(|_| self.worth(1.0)),
+            double_beaver: double.and_then(|double| double.beavered).map(raised),
+            redouble: self.redouble,
+        }
+    }
+
     /// The number of a cube's state, which is added with all that it leads to if it is new.
     fn state(&mut self, rules: &Rules<'_>, cube: Cube) -> Result<usize, UnknownScore> {
         if let Some(known) = self.states.iter().position(|state| state.cube == cube) {
             return Ok(known);
         }
         let number = self.states.len();
-        let gammon = if cube.gammons { 2 * cube.value } else { cube.value };
-        let wins = |player| Ok([rules.gain(player, cube.value)?, rules.gain(player, gammon)?]);
+        let gain = |player, times: u32| {
+            rules.gain(player, cube.value * if cube.gammons { times } else { 1 })
+        };
+        let wins = |player| Ok([gain(player, 1)?, gain(player, 2)?, gain(player, 3)?]);
         let state = State { cube, wins: [wins(0)?, wins(1)?], doubles: [None; 2] };
         self.states.push(state).or(Err(UnknownScore))?;
         for player in (0..2).filter(|&player| cube.may_double[player]) {

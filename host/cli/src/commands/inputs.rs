@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use canju_records::{Content, Pace, Reader, list_files};
+use canju_records::{Content, Listing, Pace, Reader, list_files};
 use canju_tables::{Error, Position};
 use canju_text::language::{Translate, Words, words};
 use canju_text::notation::text::printable;
@@ -115,6 +115,14 @@ fn is_plain_file(handle: io::Result<Handle>) -> bool {
 impl Inputs {
     /// Lists the folders, and says what is passed over in them.
     pub fn gather(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        Self::gather_with(paths, |folder| list_files(folder))
+    }
+
+    /// The same, with another way to list a folder's files of games.
+    pub fn gather_with(
+        paths: &[impl AsRef<Path>],
+        list: fn(&Path) -> Listing,
+    ) -> Result<Self, Error> {
         let mut inputs = Self { files: Vec::new(), has_folder: false, is_whole: true };
         for path in paths.iter().map(AsRef::as_ref) {
             if is_standard(path) {
@@ -122,7 +130,7 @@ impl Inputs {
                 continue;
             }
             match path.metadata().map_err(Error::io("read", path)) {
-                Ok(found) if found.is_dir() => inputs.add_folder(path),
+                Ok(found) if found.is_dir() => inputs.add_folder(path, list(path)),
                 // Among others, it is reported in its turn.
                 Err(error) if paths.len() == 1 => return Err(error),
                 _ => inputs.files.push(path.to_owned()),
@@ -131,8 +139,7 @@ impl Inputs {
         Ok(inputs)
     }
 
-    fn add_folder(&mut self, folder: &Path) {
-        let listing = list_files(folder);
+    fn add_folder(&mut self, folder: &Path, listing: Listing) {
         listing.failures.iter().for_each(|error| complain(error.words()));
         let count = listing.others.len();
         if count > 0 {

@@ -177,7 +177,11 @@ impl Report<'_> {
             ));
         }
         let materials: Vec<_> = own.into_iter().map(|(material, ..)| material).collect();
-        let bearoffs = bearoff::Tables::files_in(dir)?;
+        let mut bearoffs = bearoff::Tables::files_in(dir)?;
+        let is_hypergammon = |path: &PathBuf| {
+            path.extension().is_some_and(|it| it == bearoff::Hypergammon::EXTENSION)
+        };
+        bearoffs.extend(entries.iter().map(|entry| entry.path()).filter(is_hypergammon));
         if materials.is_empty() && bearoffs.is_empty() {
             return Err(format!(
                 "there are no tables{} in {}",
@@ -196,18 +200,28 @@ impl Report<'_> {
             Ok(pack) => self.tables(path, pack.rules(), &pack.materials())?,
             Err(error) => return self.fail(VerifyJson::on_path(path), &error.with_remedy()),
         }
-        bearoff::Table::all_in(path)?.into_iter().try_for_each(|table| self.race(path, Ok(table)))
+        bearoff::Table::all_in(path)?
+            .into_iter()
+            .try_for_each(|table| self.race(path, prove(&table)))
     }
 
     fn bearoff(&mut self, path: &Path) -> Done {
-        self.race(path, bearoff::Table::open(path))
+        let is_hypergammon =
+            path.extension().is_some_and(|it| it == bearoff::Hypergammon::EXTENSION)
+                || bearoff::Hypergammon::is_file(path);
+        let proof = match is_hypergammon {
+            true => bearoff::Hypergammon::open(path)
+                .and_then(|it| Ok((it.verify()?, format!("hypergammon-{}", it.chequers())))),
+            false => bearoff::Table::open(path).and_then(|table| prove(&table)),
+        };
+        self.race(path, proof)
     }
 
-    fn race(&mut self, path: &Path, table: Result<bearoff::Table, Error>) -> Done {
+    fn race(&mut self, path: &Path, proof: Result<(u64, String), Error>) -> Done {
         let mut about = VerifyJson::on_path(path);
-        match table.and_then(|table| Ok((table.verify()?, table.shape()))) {
+        match proof {
             Ok((values, shape)) => {
-                about.table = Some(shape.to_string());
+                about.table = Some(shape.clone());
                 about.proved = Some(true);
                 self.pass(about, &format!("{}: proved ({shape}, {values} values)", path.display()))
             }
@@ -312,4 +326,9 @@ impl Report<'_> {
         }
         Ok(())
     }
+}
+
+/// The number of a bearoff table's values, which all follow from the rules, and its name.
+fn prove(table: &bearoff::Table) -> Result<(u64, String), Error> {
+    Ok((table.verify()?, table.shape().to_string()))
 }

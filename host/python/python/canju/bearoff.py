@@ -53,10 +53,10 @@ class Database:
     def probe(
         self, position: str, roll: str | int | None = None, *, exact: bool | None = None, met: PathLike | None = None
     ) -> Answer:
-        """Takes a Position ID, an XGID, or chequers per point as in "0,1,0,0,1/0,1,1"; and a roll such as 65.
+        """Takes a Position ID, an XGID, an OGID, or chequers per point as in "0,1,0,0,1/0,1,1"; and a roll such as 65.
 
-        A small position with both sides home is solved exactly. `exact=True` solves a large one too, and `exact=False`
-        none. `met` is a match equity table in gnubg's XML, in the place of Kazaross-XG2.
+        A small race is solved exactly, and a large one estimated. `exact=True` solves a large one too, and with
+        `exact=False` the tables alone answer. `met` is a match equity table in gnubg's XML or XG's .met.
         """
         if self._open is None:
             raise InvalidInputError("the database has been closed")

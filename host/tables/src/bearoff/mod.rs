@@ -18,12 +18,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod checked;
 mod command;
+mod estimator;
 mod generate;
+mod hyper;
 mod met;
 mod one_sided;
 mod plays;
 mod positioned;
+mod solution;
 mod solver;
 mod table;
 mod tables;
@@ -38,12 +42,15 @@ pub use canju_core::bearoff::{
     Reply, Roll, Setup, Shape, ShapeError, Side, Worth, finishes_first,
 };
 pub(crate) use command::{generate_command, shape_named};
+pub use estimator::Guesses;
 pub use generate::{Format, Generator};
+pub use hyper::{Hypergammon, HypergammonGenerator, HypergammonPlay};
 pub use met::MatchEquityTable;
 pub use plays::{Criterion, RankedPlay, Ranking};
-pub use solver::{Estimate, Solution, Solver};
+pub use solution::{Accuracy, Solution};
+pub use solver::{Estimate, Solver};
 pub use table::{Table, is_bearoff_file};
-pub use tables::{Answer, Excerpt, Rolls, SideAnswer, Tables};
+pub use tables::{Answer, Excerpt, Extras, Rolls, SideAnswer, Tables};
 
 /// The extension of bearoff files in canju's format.
 pub const EXTENSION: &str = "bearoff";

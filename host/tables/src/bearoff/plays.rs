@@ -1,11 +1,12 @@
 //! Ranking the plays of a roll.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use canju_core::bearoff::ranking::{self, Candidate};
 
 use super::tables::Asker;
-use super::{Board, Chances, Excerpt, Goal, Play, Roll, SideAnswer, Tables};
+use super::{Board, Chances, Excerpt, Extras, Goal, Play, Roll, SideAnswer, Tables};
 use crate::Error;
 
 /// What makes one play better than another.
@@ -101,6 +102,18 @@ impl Tables {
         criterion: Option<Criterion>,
         solved: Option<&Excerpt>,
     ) -> Result<Ranking, Error> {
+        self.plays_with_extras(board, roll, criterion, Extras { solved, guessed: None })
+    }
+
+    /// The same, with estimates too.
+    pub fn plays_with_extras(
+        &self,
+        board: &Board,
+        roll: Roll,
+        criterion: Option<Criterion>,
+        extras: Extras<'_>,
+    ) -> Result<Ranking, Error> {
+        let mut asker = Asker::new(self, extras);
         let refuse = |reason: String| {
             Error::NoBearoffTable(format!("cannot rank the plays of {roll}: {reason}"))
         };
@@ -110,8 +123,7 @@ impl Tables {
             return Err(refuse("the game is over".to_owned()));
         }
         let mut candidates = distinct_plays(board, roll);
-        ranking::assess(&mut Asker::new(self, solved), &mut candidates)
-            .map_err(|error| self.refusal(board, error))?;
+        ranking::assess(&mut asker, &mut candidates).map_err(|error| self.refusal(board, error))?;
 
         let known = |criterion: &Criterion| ranking::can_judge(criterion.goal(), &candidates);
         let at_stake = |criterion: &Criterion| ranking::is_at_stake(criterion.goal(), board);
@@ -126,7 +138,7 @@ impl Tables {
 
         let mut plays = Vec::new();
         for Candidate { play, chances, .. } in candidates {
-            plays.push(RankedPlay { play, chances, after: self.side(play.after())? });
+            plays.push(RankedPlay { play, chances, after: asker.side(play.after())? });
         }
         let key = |RankedPlay { chances, after, .. }: &RankedPlay| {
             let mean_rolls = |goal| Some(after.rolls(goal)?.mean);
@@ -139,9 +151,9 @@ impl Tables {
 
 /// One play for each position that a roll can lead to.
 pub(super) fn distinct_plays(board: &Board, roll: Roll) -> Vec<Candidate> {
-    let mut candidates = Vec::<Candidate>::new();
+    let (mut candidates, mut known) = (Vec::new(), HashSet::new());
     board.roller().for_each_play(roll, |play| {
-        if candidates.iter().all(|known| known.play.after() != play.after()) {
+        if known.insert(*play.after()) {
             candidates.extend(Candidate::new(board, play));
         }
     });

@@ -1,22 +1,35 @@
-//! Solving one bearoff on demand: the memory for it, and what is kept of the result.
+//! Solving one race on demand: the memory for it, and whether it is small enough.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use canju_core::bearoff::race::{Limits, Whole, most_rolls, positions_ahead};
 use canju_core::bearoff::solver::{Problem, Solved, Stakes, Unsolved};
 use memmap2::MmapMut;
 
 use super::plays::distinct_plays;
-use super::{Board, CubeAdvice, Excerpt, MatchEquityTable, Play, Roll, Setup, Side, Worth};
+use super::{Accuracy, Board, Excerpt, MatchEquityTable, Roll, Setup, Side, Solution};
 use crate::Error;
 use crate::machine::memory_at_hand;
 
 /// Memory up to this is taken without asking how much is free, which costs more than a small solve.
 const ALWAYS_AT_HAND: u64 = 64 << 20;
 
-/// Solves a game in which both sides are home, exactly, with its cube, its score and its gammons.
+/// What is solved without being asked to, which is about a second's work: the pairs of positions, and
+/// with chequers outside the plays of one side, and those times the other's positions.
+const SMALL_PAIRS: u64 = 10_000_000;
+const SMALL_PLAYS: usize = 3_000_000;
+const SMALL_WORK: u64 = 2_500_000_000;
+
+/// The same for what can be solved at all, with chequers outside.
+const MOST_POSITIONS: usize = u16::MAX as usize;
+const MOST_PLAYS: usize = 60_000_000;
+
+/// Against a side that has at most this many rolls left, few of the positions ahead are reached.
+const FEW_ROLLS: u16 = 4;
+
+/// Solves a race exactly, or [estimates](Self::approximate) it, with its cube, its score and its gammons.
 ///
 /// ```
 /// use canju::bearoff::{Offer, Setup, Solver};
@@ -46,15 +59,6 @@ pub struct Estimate {
     pub pairs: u64,
     /// The bytes of memory.
     pub memory: u64,
-}
-
-/// The cube decision of a solved game, and the worth of every play of every roll.
-#[derive(Clone, Debug)]
-pub struct Solution {
-    board: Board,
-    cube: CubeAdvice,
-    /// By the roller's chequers afterwards.
-    plays: HashMap<Side, Worth>,
 }
 
 impl Solver {
@@ -88,8 +92,9 @@ impl Solver {
 
     /// What solving a game would take. It is an error if it cannot be solved in any memory.
     pub fn estimate(&self, setup: &Setup) -> Result<Estimate, Error> {
-        let problem = self.problem(setup)?;
-        Ok(Estimate { pairs: problem.pairs(), memory: problem.memory() })
+        self.with_problems(setup, Size::Any, |real, _| {
+            Ok(Estimate { pairs: real.pairs(), memory: real.memory() })
+        })
     }
 
     /// Solves a game, on the calling thread.
@@ -101,54 +106,142 @@ impl Solver {
     pub fn solve_with_progress(
         &self,
         setup: &Setup,
-        mut progress: impl FnMut(u64, u64),
+        progress: impl FnMut(u64, u64),
     ) -> Result<Solution, Error> {
-        let problem = self.problem(setup)?;
-        let report = |done| progress(done, problem.values());
-        self.run(&problem, report, |solved| Solution::new(&setup.board, solved))
+        self.with_problems(setup, Size::Any, |real, _| self.solve_alone(setup, real, progress))
     }
 
     /// Solves a game, and also as a two-sided table does: for money, without gammons.
     pub fn solve_with_excerpt(
         &self,
         setup: &Setup,
-        mut progress: impl FnMut(u64, u64),
+        progress: impl FnMut(u64, u64),
     ) -> Result<(Solution, Excerpt), Error> {
-        let board = &setup.board;
-        let (real, plain) = (self.problem(setup)?, problem(board, Stakes::of_tables(setup))?);
-        if setup.is_plain_money() {
-            let report = |done| progress(done, plain.values());
-            return self.run(&plain, report, |solved| {
-                (Solution::new(board, solved), excerpt(board, solved))
-            });
+        self.with_problems(setup, Size::Any, |real, plain| {
+            self.solve_both(setup, real, plain, progress)
+        })
+    }
+
+    /// Solves a game if that takes about a second or less, and with `wants_excerpt` also as a
+    /// two-sided table does.
+    pub fn solve_if_small(
+        &self,
+        setup: &Setup,
+        wants_excerpt: bool,
+    ) -> Result<Option<(Solution, Option<Excerpt>)>, Error> {
+        self.stakes(setup)?;
+        let solved = self.with_problems(setup, Size::Small, |real, plain| match wants_excerpt {
+            true => self
+                .solve_both(setup, real, plain, |_, _| {})
+                .map(|(it, excerpt)| (it, Some(excerpt))),
+            false => self.solve_alone(setup, real, |_, _| {}).map(|it| (it, None)),
+        });
+        match solved {
+            Err(Error::Unsolvable(_)) => Ok(None),
+            solved => solved.map(Some),
         }
-        self.check_memory(self.memory_with_excerpt(setup)?)?;
-        let total = real.values() + plain.values();
-        let solution =
-            self.run(&real, |done| progress(done, total), |solved| Solution::new(board, solved))?;
-        let report = |done| progress(real.values() + done, total);
-        Ok((solution, self.run(&plain, report, |solved| excerpt(board, solved))?))
+    }
+
+    /// The best advice on any race that about a second gives: exact if it is small, and otherwise an
+    /// [estimate](Self::approximate) of the cube decision and of the plays of this roll.
+    pub fn advise(&self, setup: &Setup, roll: Option<Roll>) -> Result<Solution, Error> {
+        match self.solve_if_small(setup, false) {
+            Ok(Some((solution, _))) => Ok(solution),
+            Ok(None) | Err(Error::BearoffTooLarge { .. }) => self.approximate(setup, roll),
+            Err(error) => Err(error),
+        }
     }
 
     /// The bytes that [`solve_with_excerpt`](Self::solve_with_excerpt) takes.
     pub fn memory_with_excerpt(&self, setup: &Setup) -> Result<u64, Error> {
-        let plain = problem(&setup.board, Stakes::of_tables(setup))?;
-        Ok(plain.memory().max(self.problem(setup)?.memory()))
+        self.with_problems(setup, Size::Any, |real, plain| Ok(real.memory().max(plain.memory())))
     }
 
-    fn problem(&self, setup: &Setup) -> Result<Problem, Error> {
-        if setup.score.is_some_and(|score| score.is_over()) {
-            return Err(Error::Unsolvable("the match is over".to_owned()));
+    fn solve_alone(
+        &self,
+        setup: &Setup,
+        problem: &Problem<'_>,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<Solution, Error> {
+        self.run(
+            problem,
+            |done| progress(done, problem.values()),
+            |solved| exact(&setup.board, solved),
+        )
+    }
+
+    fn solve_both(
+        &self,
+        setup: &Setup,
+        real: &Problem<'_>,
+        plain: &Problem<'_>,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<(Solution, Excerpt), Error> {
+        let board = &setup.board;
+        if setup.is_plain_money() {
+            let report = |done| progress(done, plain.values());
+            return self
+                .run(plain, report, |solved| (exact(board, solved), excerpt(board, solved)));
         }
-        let stakes = Stakes::new(setup, &self.table.values()).map_err(|_| {
+        self.check_memory(real.memory().max(plain.memory()))?;
+        let total = real.values() + plain.values();
+        let solution =
+            self.run(real, |done| progress(done, total), |solved| exact(board, solved))?;
+        let report = |done| progress(real.values() + done, total);
+        Ok((solution, self.run(plain, report, |solved| excerpt(board, solved))?))
+    }
+
+    /// What a race is played for. It is an error if there is nothing to solve.
+    pub(super) fn stakes(&self, setup: &Setup) -> Result<Stakes, Error> {
+        if setup.board.has_contact() {
+            return Err(Error::Contact);
+        } else if setup.score.is_some_and(|score| score.is_over()) {
+            return Err(Error::Unsolvable("the match is over".to_owned()));
+        } else if setup.board.is_over() {
+            return Err(Error::Unsolvable("the game is over".to_owned()));
+        }
+        Stakes::new(setup, &self.table.values()).map_err(|_| {
             let [ours, theirs] = setup.score.map(|score| score.away()).unwrap_or_default();
             Error::Unsolvable(format!(
                 "the match equity table {} does not say what a game is worth at {ours}-away, \
                  {theirs}-away",
                 self.table.name()
             ))
-        })?;
-        problem(&setup.board, stakes)
+        })
+    }
+
+    /// Lends a game's problem, and that of the same board for the stakes of a two-sided table.
+    fn with_problems<T>(
+        &self,
+        setup: &Setup,
+        size: Size,
+        borrow: impl FnOnce(&Problem<'_>, &Problem<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (board, stakes) = (&setup.board, [self.stakes(setup)?, Stakes::of_tables(setup)]);
+        let too_large = || Error::Unsolvable("too many positions lie ahead of it".to_owned());
+        if let [Some(real), Some(plain)] = stakes.clone().map(|stakes| Problem::new(board, stakes))
+        {
+            return if size == Size::Small && real.pairs() > SMALL_PAIRS {
+                Err(too_large())
+            } else {
+                borrow(&real, &plain)
+            };
+        }
+        let sides = [board.roller(), board.opponent()];
+        let [ours, theirs] = [0, 1].map(|player| size.limits(sides[player], sides[1 - player]));
+        let limits = [ours.ok_or_else(too_large)?, theirs.ok_or_else(too_large)?];
+        let [mut ours, mut theirs] =
+            [anonymous(limits[0].memory() as u64)?, anonymous(limits[1].memory() as u64)?];
+        let whole = |player: usize| Whole { rolls: most_rolls(sides[1 - player]) };
+        let ours = whole(0).build(sides[0], limits[0], &mut ours).map_err(|_| too_large())?;
+        let theirs = whole(1).build(sides[1], limits[1], &mut theirs).map_err(|_| too_large())?;
+        let work = ours.plays() as u64 * theirs.positions() as u64
+            + theirs.plays() as u64 * ours.positions() as u64;
+        let [real, plain] = stakes.map(|stakes| Problem::of_graphs(board, stakes, [ours, theirs]));
+        if size == Size::Small && (work > SMALL_WORK || real.pairs() > SMALL_PAIRS) {
+            return Err(too_large());
+        }
+        borrow(&real, &plain)
     }
 
     fn check_memory(&self, needed: u64) -> Result<(), Error> {
@@ -164,15 +257,30 @@ impl Solver {
     /// Solves a problem in memory of its own, and lets `keep` take what it needs before that goes.
     fn run<T>(
         &self,
-        problem: &Problem,
+        problem: &Problem<'_>,
+        progress: impl FnMut(u64),
+        keep: impl FnOnce(&Solved<'_>) -> T,
+    ) -> Result<T, Error> {
+        self.check_memory(problem.memory())?;
+        self.run_unchecked(problem, progress, keep)
+    }
+
+    /// The same for an estimate, which is small whatever the limit is.
+    pub(super) fn run_unlimited<T>(
+        &self,
+        problem: &Problem<'_>,
+        keep: impl FnOnce(&Solved<'_>) -> T,
+    ) -> Result<T, Error> {
+        self.run_unchecked(problem, |_| {}, keep)
+    }
+
+    fn run_unchecked<T>(
+        &self,
+        problem: &Problem<'_>,
         mut progress: impl FnMut(u64),
         keep: impl FnOnce(&Solved<'_>) -> T,
     ) -> Result<T, Error> {
-        let needed = problem.memory();
-        self.check_memory(needed)?;
-        let refused = || Error::BearoffTooLarge { needed, limit: None };
-        let length = needed.try_into().map_err(|_| refused())?;
-        let mut memory = MmapMut::map_anon(length).map_err(|_| refused())?;
+        let mut memory = anonymous(problem.memory())?;
         // The advice may be ignored, and then there are only more page faults.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
@@ -186,45 +294,53 @@ impl Solver {
         match problem.solve(&mut memory, step) {
             Ok(solved) => Ok(keep(&solved)),
             Err(Unsolved::Stopped) => Err(Error::Cancelled),
-            Err(Unsolved::Memory) => Err(refused()),
+            Err(Unsolved::Memory) => Err(refused(problem.memory())),
         }
     }
 }
 
-fn problem(board: &Board, stakes: Stakes) -> Result<Problem, Error> {
-    let reason = if board.is_over() { "the game is over" } else { "a chequer is not home yet" };
-    Problem::new(board, stakes).ok_or_else(|| Error::Unsolvable(reason.to_owned()))
+/// How large a game may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Size {
+    Small,
+    Any,
+}
+
+impl Size {
+    /// The limits of one side's whole graph. `None` if it is sure to be beyond them.
+    fn limits(self, side: &Side, other: &Side) -> Option<Limits> {
+        let ahead = positions_ahead(side);
+        let (most, plays) = match self {
+            Self::Small => (
+                MOST_POSITIONS
+                    .min((SMALL_PAIRS / positions_ahead(other).min(SMALL_PAIRS / 300)) as usize),
+                SMALL_PLAYS,
+            ),
+            Self::Any => (MOST_POSITIONS, MOST_PLAYS),
+        };
+        // A side reaches most of the positions ahead of it, but not all.
+        let may_fit = ahead <= most as u64 * 3 / 2 || most_rolls(other) <= FEW_ROLLS;
+        let positions = ahead.min(most as u64) as usize;
+        may_fit.then_some(Limits { positions, plays: plays.min(positions * 30_000) })
+    }
+}
+
+pub(super) fn refused(needed: u64) -> Error {
+    Error::BearoffTooLarge { needed, limit: None }
+}
+
+/// Memory that costs nothing until it is touched.
+pub(super) fn anonymous(bytes: u64) -> Result<MmapMut, Error> {
+    let length = bytes.try_into().map_err(|_| refused(bytes))?;
+    MmapMut::map_anon(length).map_err(|_| refused(bytes))
+}
+
+fn exact(board: &Board, solved: &Solved<'_>) -> Solution {
+    Solution::new(board, solved, &Roll::ALL, Accuracy::Exact)
 }
 
 fn excerpt(board: &Board, solved: &Solved<'_>) -> Excerpt {
     let plays = Roll::ALL.into_iter().flat_map(|roll| distinct_plays(board, roll));
-    let next = plays.map(|candidate| (candidate.next, solved.equities(Some(&candidate.play))));
-    next.chain([(*board, solved.equities(None))]).collect()
-}
-
-impl Solution {
-    fn new(board: &Board, solved: &Solved<'_>) -> Self {
-        let plays = Roll::ALL.into_iter().flat_map(|roll| distinct_plays(board, roll));
-        let plays = plays.map(|found| (*found.play.after(), solved.worth_of(&found.play)));
-        Self { board: *board, cube: solved.advice(), plays: plays.collect() }
-    }
-
-    /// What to do with the cube before the roll.
-    pub fn cube(&self) -> &CubeAdvice {
-        &self.cube
-    }
-
-    /// What the roller has after a play, with the cube as it stands. `None` if it is not its play.
-    pub fn worth_of(&self, play: &Play) -> Option<Worth> {
-        self.plays.get(play.after()).copied()
-    }
-
-    /// The distinct plays of a roll, best first.
-    pub fn plays(&self, roll: Roll) -> Vec<(Play, Worth)> {
-        let plays = distinct_plays(&self.board, roll).into_iter();
-        let mut plays: Vec<_> =
-            plays.filter_map(|found| Some((found.play, self.worth_of(&found.play)?))).collect();
-        plays.sort_by_key(|(play, worth)| (worth.order(), play.after().chequers()));
-        plays
-    }
+    let next = plays.filter_map(|it| Some((it.next, solved.equities_after(&it.play)?)));
+    next.chain([(*board, solved.equities())]).collect()
 }

@@ -8,6 +8,7 @@ use canju_core::bearoff::gnubg::{self, Form};
 use canju_core::bearoff::{file, pass::Moments};
 use canju_core::file::{Damage, Game, Header, PAGE_SIZE, Pages, ReadError};
 
+use super::checked::{self, Marks};
 use super::positioned::Positioned;
 use super::{Board, Distribution, Equities, Format, Goal, Shape, Side};
 use crate::Error;
@@ -38,6 +39,8 @@ pub struct Table {
     pub(super) storage: Storage,
     /// For each of the shape's goals.
     known: Vec<Known>,
+    /// The records of a two-sided file in gnubg's format that have been checked.
+    checked: Marks,
 }
 
 /// What is remembered of the sides that have been looked up for one goal.
@@ -48,6 +51,8 @@ struct Known {
     decoded: Kept<(u32, Distribution)>,
     /// Where the records of the others are, which spares the way through canju's directory.
     locations: Kept<file::Location>,
+    /// In gnubg's format, those that have been checked.
+    checked: Marks,
 }
 
 #[derive(Debug)]
@@ -57,7 +62,7 @@ pub(super) enum Storage {
 }
 
 /// Opens a file and reads as much of a first page as it has.
-fn start_of(path: &Path) -> io::Result<(File, Vec<u8>)> {
+pub(super) fn start_of(path: &Path) -> io::Result<(File, Vec<u8>)> {
     // Opening a named pipe would wait for ever.
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("it is not a plain file"));
@@ -93,8 +98,8 @@ impl Table {
         let refuse =
             |reason: &str| Err(Error::Damaged { path: path.into(), reason: reason.into() });
         let (file, start) = start_of(path).map_err(Error::io("read", path))?;
-        let storage = if start.starts_with(b"gnubg-H") {
-            return refuse("it is a hypergammon table, which canju does not read");
+        let storage = if super::hyper::is_header(&start) {
+            return refuse("it is a hypergammon table, which answers only with --hypergammon");
         } else if gnubg::is_header(&start) {
             let length = file.metadata().map_err(Error::io("read", path))?.len();
             let file = Positioned::new(file, length);
@@ -116,13 +121,21 @@ impl Table {
             Storage::Paged(table, _) => table.shape,
             Storage::Gnubg(table, _) => table.shape,
         };
+        let marks =
+            |count| Marks::new(if matches!(storage, Storage::Gnubg(..)) { count } else { 0 });
         let remember = |&goal: &Goal| {
             let count = u64::from(shape.positions(goal));
             let decoded = Kept::new(count.min(MOST_DECODED as u64));
             let is_shared = count > MOST_DECODED as u64 && matches!(storage, Storage::Paged(..));
-            Known { goal, decoded, locations: Kept::new(if is_shared { count } else { 0 }) }
+            Known {
+                goal,
+                decoded,
+                locations: Kept::new(if is_shared { count } else { 0 }),
+                checked: marks(count),
+            }
         };
-        Self { known: shape.goals().iter().map(remember).collect(), path, shape, storage }
+        let checked = marks(if shape.goals().is_empty() { shape.pairs().0 } else { 0 });
+        Self { known: shape.goals().iter().map(remember).collect(), checked, path, shape, storage }
     }
 
     /// The bearoff tables in a pack, or the one that any other file is.
@@ -197,7 +210,12 @@ impl Table {
         index: u32,
     ) -> Result<Option<Distribution>, ReadError<io::Error>> {
         match &self.storage {
-            Storage::Gnubg(table, file) => table.distribution(file, known.goal, side),
+            Storage::Gnubg(table, file) => {
+                known
+                    .checked
+                    .once(index.into(), || checked::distribution(table, file, known.goal, side))?;
+                table.distribution(file, known.goal, side)
+            }
             Storage::Paged(table, file) => {
                 let pages = &mut file.pages();
                 let mut location = known.locations.get(index as usize).copied();
@@ -216,7 +234,11 @@ impl Table {
         let Some(index) = self.shape.pair_index(board) else { return Ok(None) };
         let found = match &self.storage {
             Storage::Paged(table, file) => table.equities_at(&mut file.pages(), index),
-            Storage::Gnubg(table, file) => table.equities_at(file, index),
+            Storage::Gnubg(table, file) => table.equities_at(file, index).and_then(|found| {
+                self.checked
+                    .once(index, || checked::equities(table, file, board, &found))
+                    .map(|()| found)
+            }),
         };
         found.map(Some).map_err(|failure| blame(&self.path, failure))
     }

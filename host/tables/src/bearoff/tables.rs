@@ -9,7 +9,7 @@ use canju_core::bearoff::{ProbeError, chances};
 use super::command::generate_command;
 use super::{
     Board, Chances, Cube, Database, Distribution, EXTENSION, Equities, Family, Format, Generator,
-    Goal, Holds, Shape, Side, Table,
+    Goal, Guesses, Holds, Shape, Side, Table,
 };
 use crate::Error;
 use crate::shell::quoted_path;
@@ -17,6 +17,15 @@ use crate::units::BinaryBytes;
 
 /// What a two-sided table would hold for a position, and for those after each of its plays.
 pub type Excerpt = HashMap<Board, Equities>;
+
+/// What is known of a position apart from the files.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extras<'s> {
+    /// The solver's values, which take the place of a two-sided table's.
+    pub solved: Option<&'s Excerpt>,
+    /// Estimates, for the sides that no table holds.
+    pub guessed: Option<&'s Guesses>,
+}
 
 /// The pips of an average roll.
 const PIPS_PER_ROLL: f64 = 49.0 / 6.0;
@@ -106,6 +115,8 @@ pub struct Answer<'t> {
     pub opponent: SideAnswer,
     /// The kind of table that the chances rest on most; `None` if the game is over.
     pub source: Option<Family>,
+    /// Whether an estimate stands in for a table that is not there.
+    pub is_estimated: bool,
     /// Every table that gave something.
     pub tables: Vec<&'t Table>,
 }
@@ -139,8 +150,10 @@ impl Tables {
             }
             paths.push(path);
         }
-        let others: Vec<_> =
-            Self::files_in(dir)?.into_iter().filter(|path| !paths.contains(path)).collect();
+        let others: Vec<_> = Self::files_in(dir)?
+            .into_iter()
+            .filter(|path| !paths.contains(path) && !super::Hypergammon::is_file(path))
+            .collect();
         Ok(Self { dir: Some(dir.to_owned()), ..Self::open(paths.into_iter().chain(others))? })
     }
 
@@ -183,10 +196,19 @@ impl Tables {
 
     /// The same, with the solver's values in the place of a two-sided table's.
     pub fn probe_with(&self, board: &Board, solved: Option<&Excerpt>) -> Result<Answer<'_>, Error> {
-        let mut asker = Asker::new(self, solved);
+        self.probe_with_extras(board, Extras { solved, guessed: None })
+    }
+
+    /// The same, with estimates too.
+    pub fn probe_with_extras(
+        &self,
+        board: &Board,
+        extras: Extras<'_>,
+    ) -> Result<Answer<'_>, Error> {
+        let mut asker = Asker::new(self, extras);
         let chances = chances(&mut asker, board).map_err(|error| self.refusal(board, error))?;
         let used = |family| {
-            (family == Family::TwoSided && solved.is_some())
+            (family == Family::TwoSided && extras.solved.is_some())
                 || asker.used.iter().any(|table| table.shape().family() == family)
         };
         let source = match chances.win {
@@ -194,15 +216,16 @@ impl Tables {
             None => [Family::Stragglers, Family::Escape, Family::OneSided, Family::TwoSided],
         };
         let source = source.into_iter().find(|&family| used(family));
+        let is_estimated = asker.has_guessed;
         let equities = if board.is_over() { None } else { asker.equities(board)? };
         let roller = asker.side(board.roller())?;
         let opponent = asker.side(board.opponent())?;
-        Ok(Answer { chances, equities, roller, opponent, source, tables: asker.used })
+        Ok(Answer { chances, equities, roller, opponent, source, is_estimated, tables: asker.used })
     }
 
     /// All that the tables say of one side.
     pub fn side(&self, side: &Side) -> Result<SideAnswer, Error> {
-        Asker::new(self, None).side(side)
+        Asker::new(self, Extras::default()).side(side)
     }
 
     pub(super) fn refusal(&self, board: &Board, error: ProbeError<Error>) -> Error {
@@ -274,13 +297,20 @@ impl Database for &Tables {
 /// Asks the tables, and notes which have answered.
 pub(super) struct Asker<'t, 's> {
     tables: &'t Tables,
-    solved: Option<&'s Excerpt>,
+    extras: Extras<'s>,
+    has_guessed: bool,
     used: Vec<&'t Table>,
 }
 
 impl<'t, 's> Asker<'t, 's> {
-    pub(super) fn new(tables: &'t Tables, solved: Option<&'s Excerpt>) -> Self {
-        Self { tables, solved, used: Vec::new() }
+    pub(super) fn new(tables: &'t Tables, extras: Extras<'s>) -> Self {
+        Self { tables, extras, has_guessed: false, used: Vec::new() }
+    }
+
+    fn guess(&mut self, goal: Goal, side: &Side) -> Option<Distribution> {
+        let guess = self.extras.guessed?.get(goal, side);
+        self.has_guessed |= guess.is_some();
+        guess
     }
 
     fn ask<T>(
@@ -295,17 +325,23 @@ impl<'t, 's> Asker<'t, 's> {
     }
 
     fn rolls(&mut self, goal: Goal, side: &Side) -> Result<Option<Rolls>, Error> {
-        self.ask(|table| {
+        let held = self.ask(|table| {
             let Some(distribution) = table.distribution(goal, side)? else { return Ok(None) };
             let (mean, deviation) = match table.moments(goal, side)? {
                 Some(stored) => (stored.mean.into(), stored.deviation.into()),
                 None => (distribution.mean(), distribution.deviation()),
             };
             Ok(Some(Rolls { distribution, mean, deviation }))
-        })
+        })?;
+        let rolls = |distribution: Distribution| Rolls {
+            distribution,
+            mean: distribution.mean(),
+            deviation: distribution.deviation(),
+        };
+        Ok(held.or_else(|| self.guess(goal, side).map(rolls)))
     }
 
-    fn side(&mut self, side: &Side) -> Result<SideAnswer, Error> {
+    pub(super) fn side(&mut self, side: &Side) -> Result<SideAnswer, Error> {
         let done = Some(Rolls { distribution: Distribution::DONE, mean: 0.0, deviation: 0.0 });
         Ok(SideAnswer {
             side: *side,
@@ -320,11 +356,11 @@ impl Database for Asker<'_, '_> {
     type Error = Error;
 
     fn distribution(&mut self, goal: Goal, side: &Side) -> Result<Option<Distribution>, Error> {
-        self.ask(|table| table.distribution(goal, side))
+        Ok(self.ask(|table| table.distribution(goal, side))?.or_else(|| self.guess(goal, side)))
     }
 
     fn equities(&mut self, board: &Board) -> Result<Option<Equities>, Error> {
-        match self.solved.and_then(|solved| solved.get(board)) {
+        match self.extras.solved.and_then(|solved| solved.get(board)) {
             Some(&equities) => Ok(Some(equities)),
             None => self.ask(|table| table.equities(board)),
         }

@@ -200,7 +200,7 @@ pub(super) fn paged_pairs(file: &mut File, shape: &Shape, progress: &Meter<'_>) 
 }
 
 /// Writes pages as they come. Their checksums depend on the whole file, so those follow at the end.
-struct PagedFile<'f> {
+pub(super) struct PagedFile<'f> {
     file: BufWriter<&'f mut File>,
     crcs: Vec<u32>,
 }
@@ -208,13 +208,13 @@ struct PagedFile<'f> {
 impl<'f> PagedFile<'f> {
     const BATCH: usize = 512;
 
-    fn new(file: &'f mut File) -> io::Result<Self> {
+    pub(super) fn new(file: &'f mut File) -> io::Result<Self> {
         let mut file = BufWriter::with_capacity(Self::BATCH * PAGE_SIZE, file);
         file.write_all(&[0; PAGE_SIZE])?;
         Ok(Self { file, crcs: Vec::new() })
     }
 
-    fn push(&mut self, page: &Page) -> io::Result<()> {
+    pub(super) fn push(&mut self, page: &Page) -> io::Result<()> {
         self.crcs.push(crc32fast::hash(&page[..PAYLOAD]));
         self.file.write_all(page)
     }
@@ -223,8 +223,13 @@ impl<'f> PagedFile<'f> {
         if u32::try_from(table.pages()).is_err() {
             return Err(io::Error::other("the format holds at most 2 TiB"));
         }
+        self.finish_with(table.to_page(0))
+    }
+
+    /// Finishes the file with this first page, which lacks only its seal and its checksum.
+    pub(super) fn finish_with(self, first: Page) -> io::Result<()> {
         let file = self.file.into_inner()?;
-        let mut draft = Draft::new(table.to_page(0), crc32fast::hash);
+        let mut draft = Draft::new(first, crc32fast::hash);
         self.crcs.iter().for_each(|&crc| draft.add(crc));
         let (first, mut writer) = draft.seal();
         file.rewind()?;

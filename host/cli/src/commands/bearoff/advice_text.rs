@@ -1,9 +1,10 @@
 //! The cube decision and the plays of a bearoff answer, for people.
 
-use canju_tables::bearoff::{CubeAdvice, CubeOwner, Reply, Setup, Worth};
+use canju_tables::bearoff::{Accuracy, Chance, CubeAdvice, CubeOwner, Reply, Setup, Worth};
 
+use super::decision::Decision;
 use super::numbers::{decimal, percent, signed};
-use super::report::{Plays, Report};
+use super::report::Plays;
 
 /// What the game is played for, unless that is money with no special rule.
 pub(super) fn stakes(setup: &Setup) -> Option<String> {
@@ -33,45 +34,55 @@ fn place(setup: &Setup) -> &'static str {
 }
 
 /// What the cube decision holds for, and the decision.
-fn decision(report: &Report<'_>) -> Option<(&'static str, String)> {
-    let setup = &report.setup;
+fn decision(cube: &Decision) -> Option<(&'static str, String)> {
+    let setup = &cube.setup;
     if setup.roll.is_some() || setup.board.is_over() {
         return None;
     }
     let play = if setup.score.is_some() { "match play" } else { "money play" };
-    Some(match (setup.ban(), report.advice) {
+    Some(match (setup.ban(), cube.advice) {
         (Some(ban), _) => (play, format!("cannot double ({ban})")),
         (None, Some(advice)) => (play, advice.to_string()),
-        (None, None) => ("money play", report.money?.decision(setup.cube)?.action.to_string()),
+        (None, None) => ("money play", cube.money?.decision(setup.cube)?.action.to_string()),
     })
 }
 
 /// The cube decision in a few words.
-pub(super) fn verdict(report: &Report<'_>) -> Option<String> {
-    let (play, decision) = decision(report)?;
-    let is_exact = report.advice.is_some() || report.setup.ban().is_some();
-    Some(format!("{play}: {decision} ({})", if is_exact { "exact" } else { "not exact" }))
+pub(super) fn verdict(cube: &Decision) -> Option<String> {
+    let (play, decision) = decision(cube)?;
+    Some(format!(
+        "{play}: {decision} ({})",
+        if cube.setup.ban().is_some() { "exact" } else { exactness(cube) }
+    ))
+}
+
+fn exactness(cube: &Decision) -> &'static str {
+    match (cube.advice, cube.accuracy) {
+        (None, _) => "not exact",
+        (_, Accuracy::Exact) => "exact",
+        _ => "estimate",
+    }
 }
 
 fn match_percent(worth: Worth) -> String {
     worth.match_chance.map(|chance| format!("{:.4}%", 100.0 * chance)).unwrap_or_default()
 }
 
-pub(super) fn cube(report: &Report<'_>) -> Option<Vec<String>> {
-    let setup = &report.setup;
-    let (play, decision) = decision(report)?;
+pub(super) fn cube(cube: &Decision) -> Option<Vec<String>> {
+    let setup = &cube.setup;
+    let (play, decision) = decision(cube)?;
     let mut lines = vec![format!("Cube ({}, {play}): {decision}", place(setup))];
-    if let Some(advice) = &report.advice {
+    if let Some(advice) = &cube.advice {
         lines.extend(
             advice
                 .reply()
                 .filter(|_| setup.doubled)
                 .map(|reply| format!("  The roller has doubled, and the opponent should {reply}.")),
         );
-        lines.extend(outcomes(advice));
+        lines.extend(outcomes(advice, exactness(cube)));
         lines.extend(errors(advice));
     } else if setup.ban().is_none() {
-        let money = report.money?.decision(setup.cube)?;
+        let money = cube.money?.decision(setup.cube)?;
         lines.push(format!("  {:<18}{:>8}", "not exact", "equity"));
         let rows = [
             ("no double", money.no_double),
@@ -90,7 +101,7 @@ fn double(advice: &CubeAdvice) -> &'static str {
 const REPLIES: [Reply; 3] = [Reply::Take, Reply::Pass, Reply::Beaver];
 
 /// What the roller has in each case.
-fn outcomes(advice: &CubeAdvice) -> Vec<String> {
+fn outcomes(advice: &CubeAdvice, exactness: &str) -> Vec<String> {
     let row = |name: &str, equity: &str, chance: &str| {
         format!("  {name:<18}{equity:>8}{chance:>12}").trim_end().to_owned()
     };
@@ -99,7 +110,7 @@ fn outcomes(advice: &CubeAdvice) -> Vec<String> {
     let double = double(advice);
     let is_match = advice.no_double.match_chance.is_some();
     let mut lines = vec![
-        row("exact", "equity", if is_match { "wins match" } else { "" }),
+        row(exactness, "equity", if is_match { "wins match" } else { "" }),
         figures(format!("no {double}"), advice.no_double),
     ];
     let doubled = |reply| Some(figures(format!("{double}, {reply}"), advice.after(reply)?));
@@ -121,7 +132,8 @@ fn errors(advice: &CubeAdvice) -> Option<String> {
 
 fn criterion(plays: &Plays) -> String {
     match plays.by_worth {
-        true => "exact cubeful equity".to_owned(),
+        true if plays.accuracy == Accuracy::Exact => "exact cubeful equity".to_owned(),
+        true => "estimated cubeful equity".to_owned(),
         false => plays.ranking.criterion.to_string(),
     }
 }
@@ -138,7 +150,8 @@ pub(super) fn plays(plays: &Plays) -> Vec<String> {
     let ranking = &plays.ranking;
     let first = plays.worth(0).map(|(worth, _)| worth);
     let is_match = first.is_some_and(|worth| worth.match_chance.is_some());
-    // Where both sides are home there is no backgammon, and the cube's columns take its place.
+    let risks_backgammon =
+        ranking.plays.iter().any(|it| it.chances.lose_backgammon != Some(Chance::ZERO));
     let columns = [
         ("cubeful", 8, first.is_some()),
         ("error", 8, first.is_some()),
@@ -146,7 +159,7 @@ pub(super) fn plays(plays: &Plays) -> Vec<String> {
         (if first.is_some() { "cubeless" } else { "equity" }, 10, !is_match),
         ("win", 11, true),
         ("lose gammon", 13, true),
-        ("lose bg", 12, first.is_none()),
+        ("lose bg", 12, first.is_none() || risks_backgammon),
         ("rolls", 9, true),
     ];
     let row = |place: &str, play: &str, cells: [String; 8]| {

@@ -3,7 +3,7 @@
 use canju_tables::bearoff::{Ban, CubeAction, CubeAdvice, CubeOwner, Offer, Reply, Setup, Worth};
 use serde::Serialize;
 
-use super::report::Report;
+use super::decision::{Decision, usual_error};
 
 fn owner(setup: &Setup) -> &'static str {
     match setup.cube {
@@ -59,7 +59,8 @@ impl StateJson {
     }
 }
 
-/// Up to `opponent_owns`, the fields are a two-sided table's: for money, without gammons.
+/// Up to `double_pass`, the fields repeat the advice if there is any. The next four are a two-sided
+/// table's: for money, without gammons.
 #[derive(Serialize)]
 pub(super) struct CubeJson {
     play: &'static str,
@@ -69,35 +70,46 @@ pub(super) struct CubeJson {
     no_double: f64,
     double_take: Option<f64>,
     double_pass: Option<f64>,
-    cubeless: f64,
+    cubeless: Option<f64>,
     owned: Option<f64>,
     centred: Option<f64>,
     opponent_owns: Option<f64>,
     exact: bool,
+    usual_error: Option<f64>,
     advice: Option<AdviceJson>,
     r#match: Option<MatchJson>,
 }
 
 impl CubeJson {
-    pub(super) fn new(report: &Report<'_>) -> Option<Self> {
-        let Report { setup, advice, .. } = report;
-        let money = report.money?;
-        let decision = money.decision(setup.cube)?;
-        let may_double = setup.ban().is_none();
-        let table = report.question.solver.table().name();
+    /// `win` is the chance of winning, and `table` the name of the match equity table.
+    pub(super) fn new(decision: &Decision, win: Option<f64>, table: &str) -> Option<Self> {
+        let Decision { setup, advice, money, .. } = decision;
+        let (action, equity, no_double, double_take) = match advice.as_ref().map(AdviceJson::new) {
+            Some(advice) => (advice.action, advice.equity, advice.no_double, advice.double_take),
+            None => match (money.as_ref()?.decision(setup.cube)?, setup.ban()) {
+                (it, None) => {
+                    (it.action.to_string(), it.equity, it.no_double, Some(it.double_take))
+                }
+                (it, Some(_)) => {
+                    (CubeAction::Unavailable.to_string(), it.no_double, it.no_double, None)
+                }
+            },
+        };
+        let cubeful = |owner| money.and_then(|money| money.cubeful(owner));
         Some(Self {
-            play: "money",
+            play: if advice.is_some() && setup.score.is_some() { "match" } else { "money" },
             owner: owner(setup),
-            action: if may_double { decision.action } else { CubeAction::Unavailable }.to_string(),
-            equity: if may_double { decision.equity } else { decision.no_double },
-            no_double: decision.no_double,
-            double_take: may_double.then_some(decision.double_take),
-            double_pass: may_double.then_some(1.0),
-            cubeless: money.cubeless(),
-            owned: money.cubeful(CubeOwner::Roller),
-            centred: money.cubeful(CubeOwner::Centred),
-            opponent_owns: money.cubeful(CubeOwner::Opponent),
-            exact: advice.is_some(),
+            action,
+            equity,
+            no_double,
+            double_take,
+            double_pass: double_take.map(|_| 1.0),
+            cubeless: money.map(|money| money.cubeless()).or(win.map(|win| 2.0 * win - 1.0)),
+            owned: cubeful(CubeOwner::Roller),
+            centred: cubeful(CubeOwner::Centred),
+            opponent_owns: cubeful(CubeOwner::Opponent),
+            exact: decision.is_exact(),
+            usual_error: usual_error(decision.accuracy),
             advice: advice.as_ref().map(AdviceJson::new),
             r#match: advice.as_ref().and_then(|advice| MatchJson::new(advice, table)),
         })
@@ -105,7 +117,7 @@ impl CubeJson {
 }
 
 /// The same words for a first double and a redouble, so that a script has fewer to know.
-fn action(advice: &CubeAdvice) -> String {
+pub(super) fn action(advice: &CubeAdvice) -> String {
     let offer = match advice.offer() {
         Offer::Double => "double",
         Offer::Optional => "optional double",

@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use canju_report::to_json;
 use canju_tables::bearoff::{
-    Cube, EXTENSION, Format, Generator, Holds, Shape, ShapeError, is_bearoff_file,
+    Cube, EXTENSION, Format, Generator, Holds, HypergammonGenerator, Shape, is_bearoff_file,
 };
 use clap::{Args, Subcommand, ValueEnum};
 use indicatif::HumanBytes;
 use serde::Serialize;
 
 use super::progress::Progress;
-use crate::commands::common::{Common, Status};
+use crate::commands::common::{Common, Failure, Status};
 use crate::commands::output::{print, remark};
 use crate::commands::target::{Guard, Target};
 
@@ -77,6 +77,18 @@ enum Kind {
         #[command(flatten)]
         gammons: Gammons,
     },
+    /// The whole game of backgammon with one, two or three chequers a side, for money
+    Hypergammon {
+        /// 1 to 3
+        #[arg(long, alias = "checkers", value_name = "N")]
+        chequers: u64,
+    },
+}
+
+/// What is to be built.
+enum Job {
+    Race(Shape),
+    Hypergammon(HypergammonGenerator),
 }
 
 #[derive(Args)]
@@ -109,10 +121,10 @@ struct GenerateJson {
 }
 
 impl Generate {
-    fn shape(&self) -> Result<Shape, ShapeError> {
+    fn job(&self) -> Result<Job, Failure> {
         // A size that is far too large gets the same answer as one that is just too large.
         let size = |number: &u64| u8::try_from(*number).unwrap_or(u8::MAX);
-        match &self.table {
+        let shape = match &self.table {
             Kind::OneSided { points, gammons, .. } => {
                 Shape::one_sided(size(points), gammons.holds())
             }
@@ -122,7 +134,11 @@ impl Generate {
             }
             Kind::Escape => Ok(Shape::ESCAPE),
             Kind::Stragglers { count, gammons } => Shape::stragglers(size(count), gammons.holds()),
-        }
+            Kind::Hypergammon { chequers } => {
+                return Ok(Job::Hypergammon(HypergammonGenerator::new(size(chequers))?));
+            }
+        };
+        Ok(Job::Race(shape?))
     }
 
     fn format(&self) -> Result<Format, &'static str> {
@@ -134,6 +150,9 @@ impl Generate {
                 Err("--normal and --uncompressed are forms of gnubg's format: use --format gnubg")
             }
             _ if normal => Ok(Format::GnubgNormal),
+            _ if self.uncompressed && matches!(self.table, Kind::Hypergammon { .. }) => {
+                Ok(Format::Gnubg)
+            }
             _ if self.uncompressed => Ok(Format::GnubgUncompressed),
             Some(FormatName::Gnubg) => Ok(Format::Gnubg),
             None if gnubg_name => Ok(Format::Gnubg),
@@ -142,13 +161,25 @@ impl Generate {
     }
 
     pub fn run(self, common: &Common) -> Status {
-        let shape = self.shape()?;
+        let job = self.job()?;
         let format = match self.format() {
             Ok(format) => format,
             Err(reason) => {
                 remark(format_args!("error: {reason}"));
                 return Ok(ExitCode::from(2));
             }
+        };
+        let (name, file_name) = match (&job, format) {
+            (Job::Hypergammon(generator), _) => {
+                (generator.name(), generator.format(format).file_name())
+            }
+            (Job::Race(shape), Format::Canju) => {
+                (shape.to_string(), format!("{shape}.{EXTENSION}"))
+            }
+            (Job::Race(shape), Format::GnubgNormal) => {
+                (shape.to_string(), format!("{shape}-normal.bd"))
+            }
+            (Job::Race(shape), _) => (shape.to_string(), format!("{shape}.bd")),
         };
         let path = match self.out {
             Some(path) => {
@@ -160,28 +191,30 @@ impl Generate {
                     _ => path,
                 }
             }
-            None => common.dir()?.join(match format {
-                Format::Canju => format!("{shape}.{EXTENSION}"),
-                Format::GnubgNormal => format!("{shape}-normal.bd"),
-                _ => format!("{shape}.bd"),
-            }),
+            None => common.dir()?.join(file_name),
         };
-        let progress = Progress::new(shape.to_string());
-        let generator =
-            Generator::new(shape).format(format).threads(self.threads.unwrap_or(0).into());
-        let written =
-            generator.write_with_progress(&path, |done, total| progress.show(done, total));
+        let progress = Progress::new(name.clone());
+        let (threads, show) =
+            (self.threads.unwrap_or(0).into(), |done, total| progress.show(done, total));
+        let written = match job {
+            Job::Race(shape) => Generator::new(shape)
+                .format(format)
+                .threads(threads)
+                .write_with_progress(&path, show),
+            Job::Hypergammon(generator) => {
+                generator.format(format).threads(threads).write_with_progress(&path, show)
+            }
+        };
         drop(progress);
         written?;
 
         let bytes = path.metadata()?.len();
         let file = path.display().to_string();
         let line = if common.json {
-            let table = shape.to_string();
             let format = format.to_string();
-            to_json(&GenerateJson { table, format, file, bytes })
+            to_json(&GenerateJson { table: name, format, file, bytes })
         } else {
-            format!("{shape} ({format}): {} in {file}", HumanBytes(bytes))
+            format!("{name} ({format}): {} in {file}", HumanBytes(bytes))
         };
         print(line + "\n")?;
         Ok(ExitCode::SUCCESS)

@@ -1,9 +1,13 @@
 //! A bearoff answer for scripts. What no table gives is null.
 
-use canju_tables::bearoff::{Chance, Chances, RankedPlay, Rolls, Side, SideAnswer, Table};
+use canju_tables::bearoff::{
+    Accuracy, Chance, Chances, Criterion, RankedPlay, Roll, Rolls, Side, SideAnswer, Table,
+};
 use serde::Serialize;
 
 use super::cube_json::{CubeJson, StateJson};
+use super::decision::usual_error;
+use super::hypergammon::{HyperPlay, HyperReport};
 use super::notes::notes;
 use super::report::{Plays, Report};
 
@@ -28,26 +32,68 @@ pub(super) struct ProbeJson {
 impl ProbeJson {
     pub(super) fn new(report: &Report<'_>) -> Self {
         let Report { setup, answer, .. } = report;
-        let mut notes = notes(report);
-        if report.advice.is_some() && !setup.is_plain_money() {
-            notes.push(
-                "cube.action is for money play and ignores gammons; cube.advice heeds everything."
-                    .to_owned(),
-            );
-        }
+        let win = answer.chances.win.map(Chance::to_f64);
+        let source = match answer.source {
+            _ if report.has_estimated_chances() => "estimate".to_owned(),
+            Some(family) => family.to_string(),
+            None => "rules".to_owned(),
+        };
         Self {
             position_id: setup.board.to_string(),
             chances: ChancesJson::new(&answer.chances),
             roller: SideJson::new(&answer.roller),
             opponent: SideJson::new(&answer.opponent),
-            source: answer.source.map_or_else(|| "rules".to_owned(), |family| family.to_string()),
+            source,
             exact: answer.chances.exact,
             solved: report.solved,
             tables: answer.tables.iter().copied().map(TableJson::new).collect(),
             state: StateJson::new(setup),
-            cube: CubeJson::new(report),
-            notes,
+            cube: CubeJson::new(&report.cube, win, report.question.solver.table().name()),
+            notes: notes(report),
             ranking: report.plays.as_ref().map(RankingJson::new),
+        }
+    }
+
+    pub(super) fn of_hypergammon(report: &HyperReport<'_>) -> Self {
+        let HyperReport { table, cube, chances, .. } = report;
+        let board = &cube.setup.board;
+        let describe = |ranked: &HyperPlay| PlayJson {
+            play: ranked.turn.to_string(),
+            notation: ranked.turn.to_string(),
+            points: points(&ranked.turn.sides[0]),
+            chances: ChancesJson::new(&ranked.chances),
+            mean_rolls: None,
+            exact: true,
+            cubeful: ranked.cubeful.map(|(equity, error)| CubefulJson {
+                equity,
+                r#match: None,
+                error,
+                exact: cube.accuracy == Accuracy::Exact,
+                usual_error: None,
+            }),
+        };
+        let ranking = |roll: Roll| RankingJson {
+            roll: roll.to_string(),
+            criterion: report.criterion.map_or("cubeful", Criterion::name),
+            plays: report.plays.iter().map(describe).collect(),
+        };
+        Self {
+            position_id: board.to_string(),
+            chances: ChancesJson::new(chances),
+            roller: SideJson::bare(board.roller()),
+            opponent: SideJson::bare(board.opponent()),
+            source: "hypergammon".to_owned(),
+            exact: true,
+            solved: false,
+            tables: vec![TableJson {
+                table: format!("hypergammon-{}", table.chequers()),
+                format: table.format().to_string(),
+                file: table.path().display().to_string(),
+            }],
+            state: StateJson::new(&cube.setup),
+            cube: CubeJson::new(cube, chances.win.map(Chance::to_f64), ""),
+            notes: report.notes(),
+            ranking: report.roll.map(ranking),
         }
     }
 }
@@ -97,7 +143,7 @@ fn points(side: &Side) -> Vec<u8> {
     side.counts()[..side.highest().into()].to_vec()
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct SideJson {
     points: Vec<u8>,
     pips: u16,
@@ -113,6 +159,11 @@ struct SideJson {
 }
 
 impl SideJson {
+    /// A side whose rolls mean nothing, since it may be hit.
+    fn bare(side: &Side) -> Self {
+        Self { points: points(side), pips: side.pips(), ..Self::default() }
+    }
+
     fn new(answer: &SideAnswer) -> Self {
         let mean = |rolls: Rolls| rolls.mean;
         let spread = |rolls: Rolls| rolls.distribution.probabilities();
@@ -156,6 +207,8 @@ struct CubefulJson {
     equity: f64,
     r#match: Option<f64>,
     error: f64,
+    exact: bool,
+    usual_error: Option<f64>,
 }
 
 impl RankingJson {
@@ -172,6 +225,8 @@ impl RankingJson {
                 equity: worth.equity,
                 r#match: worth.match_chance,
                 error,
+                exact: plays.accuracy == Accuracy::Exact,
+                usual_error: usual_error(plays.accuracy),
             }),
         };
         Self {

@@ -2,14 +2,19 @@
 
 mod advice_text;
 mod cube_json;
+mod decision;
 mod entries;
 mod generate;
+mod hypergammon;
 mod json;
 mod notes;
 mod numbers;
 mod probe;
 mod progress;
 mod report;
+mod review;
+mod review_text;
+mod rules;
 mod text;
 
 use super::common::{Common, Status};
@@ -23,6 +28,8 @@ pub(super) enum Command {
     Generate(generate::Generate),
     /// Give the chances, the cube decision and the best plays of a race
     Probe(probe::Probe),
+    /// Grade every play, double and take in the races of some matches
+    Review(review::Review),
 }
 
 impl Command {
@@ -30,6 +37,7 @@ impl Command {
         match self {
             Self::Generate(command) => command.run(common),
             Self::Probe(command) => command.run(common),
+            Self::Review(command) => command.run(common),
         }
     }
 }

@@ -4,7 +4,12 @@ use canju_tables::Error;
 use canju_tables::bearoff::Ban;
 use canju_tables::units::BinaryBytes;
 
-use super::report::{Report, Solving};
+use super::decision::usual_error;
+use super::report::Report;
+
+/// How far nine in ten estimates of the chance of winning are off at most. docs/bearoff-advice.md has
+/// the measurement.
+const USUAL_CHANCE_ERROR: f64 = 0.2;
 
 pub(super) fn notes(report: &Report<'_>) -> Vec<String> {
     let setup = &report.setup;
@@ -24,16 +29,26 @@ pub(super) fn notes(report: &Report<'_>) -> Vec<String> {
     if report.solved || setup.board.is_over() {
         return notes;
     }
+    if report.has_estimated_chances() {
+        notes.push(format!(
+            "The chances are estimates, usually within {USUAL_CHANCE_ERROR} percentage points."
+        ));
+    }
+    if let Some(error) = usual_error(report.cube.accuracy) {
+        notes.push(format!("The equities with the cube are estimates, usually within {error}."));
+        notes.extend(why_unsolved(report));
+        return notes;
+    }
     if let Some(score) = setup.score {
         notes.push(format!(
             "The advice is for money play: it ignores the score, {}-{} in a match to {}.",
             score.roller, score.opponent, score.length
         ));
     }
-    if report.money.is_some() && setup.board.has_gammons() {
+    if report.cube.money.is_some() && setup.board.has_gammons() {
         notes.push("The cube decision ignores gammons, which are still possible.".to_owned());
     }
-    if report.money.is_some() && setup.cube_limit.is_some() && setup.ban().is_none() {
+    if report.cube.money.is_some() && setup.cube_limit.is_some() && setup.ban().is_none() {
         notes.push("The cube decision ignores the cube's limit.".to_owned());
     }
     notes.extend(why_unsolved(report));
@@ -43,15 +58,13 @@ pub(super) fn notes(report: &Report<'_>) -> Vec<String> {
 /// What keeps the position from being solved, where the user may have expected that.
 fn why_unsolved(report: &Report<'_>) -> Option<String> {
     let Report { setup, question, .. } = report;
-    let has_worths = report.plays.as_ref().is_some_and(|plays| plays.worths.is_some());
-    if question.solving == Solving::Never || report.advice.is_some() || has_worths {
-        return None;
-    }
+    let is_home =
+        [setup.board.roller(), setup.board.opponent()].iter().all(|side| side.highest() <= 6);
     match &report.obstacle {
-        // Nobody expects it of a long race for money.
-        Some(Error::Unsolvable(_)) if setup.score.is_none() => None,
-        Some(Error::Unsolvable(reason)) => Some(format!("It cannot be solved exactly: {reason}.")),
+        Some(Error::Unsolvable(reason)) => Some(format!("It cannot be solved: {reason}.")),
         Some(error) => Some(format!("It was not solved: {error}.")),
+        // With chequers outside, finding the memory would take most of the work.
+        None if usual_error(report.cube.accuracy).is_none() || !is_home => None,
         None => {
             let memory = BinaryBytes(question.solver.memory_with_excerpt(setup).ok()?);
             Some(format!("--exact solves it exactly, in up to {memory} of memory."))

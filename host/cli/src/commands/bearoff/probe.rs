@@ -8,16 +8,18 @@ use std::process::ExitCode;
 use canju_report::to_json;
 use canju_tables::Error;
 use canju_tables::bearoff::{
-    Criterion, MatchEquityTable, PositionError, Roll, Setup, Solver, Tables,
+    Criterion, Hypergammon, MatchEquityTable, PositionError, Roll, Setup, Tables,
 };
 use canju_text::notation::Lines;
 use canju_text::notation::text::fold;
 use clap::{Args, ValueEnum};
 
 use super::entries::Entries;
+use super::hypergammon::{self, HyperReport};
 use super::json::ProbeJson;
 use super::progress::Progress;
 use super::report::{Order, Question, Report, Solving};
+use super::rules::RuleArgs;
 use super::text;
 use crate::commands::args::parse_size;
 use crate::commands::common::{Common, Failure, Status, describe};
@@ -26,7 +28,7 @@ use crate::commands::output::{ErrorJson, is_standard, print};
 #[derive(Args)]
 #[command(after_long_help = MatchEquityTable::NOTICE)]
 pub struct Probe {
-    /// A Position ID (with or without a Match ID), an XGID, any text that holds them, or chequers
+    /// A Position ID (with or without a Match ID), an XGID, an OGID, any text that holds them, or chequers
     /// per point from the 1-point, the roller's first: 0,1,0,0,1/0,1,1. - reads a paste from
     /// standard input
     #[arg(required_unless_present = "batch", conflicts_with = "batch")]
@@ -48,25 +50,35 @@ pub struct Probe {
     /// What to rank plays by [default: the first of these that can be judged]
     #[arg(long, value_enum, ignore_case = true, value_name = "CRITERION")]
     by: Option<By>,
-    /// Solve the position exactly, however large; both sides must be home [default: only small
-    /// positions are solved]
+    /// Solve the position exactly, however large [default: small positions are solved, and the
+    /// others estimated]
     #[arg(long)]
     exact: bool,
-    /// Never solve: answer from the tables alone
+    /// Never solve or estimate: answer from the tables alone
     #[arg(long, conflicts_with_all = ["exact", "met"])]
     tables_only: bool,
     /// The most memory for solving, such as 2G [default: what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
-    /// A match equity table in gnubg's XML [default: Kazaross-XG2]
-    #[arg(long, value_name = "FILE")]
-    met: Option<PathBuf>,
-    /// For money, play the Jacoby rule, whatever the position's ID says
-    #[arg(long)]
-    jacoby: bool,
-    /// For money, allow beavers, whatever the position's ID says
-    #[arg(long)]
-    beavers: bool,
+    /// Read the position as one of hypergammon, with so many chequers a side
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=3))]
+    hypergammon: Option<u8>,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+/// What answers.
+enum Oracle {
+    Races(Tables),
+    Hypergammon(Hypergammon),
+}
+
+/// How an answer is printed.
+#[derive(Clone, Copy)]
+enum Form {
+    Json,
+    Line,
+    Page,
 }
 
 /// An XGID without its label starts with a hyphen, but so does a mistyped option.
@@ -93,10 +105,7 @@ enum By {
 
 impl Probe {
     fn question(&self) -> Result<Question, Error> {
-        let mut solver = Solver::new();
-        if let Some(path) = &self.met {
-            solver = solver.match_equities(MatchEquityTable::open(path)?);
-        }
+        let mut solver = self.rules.solver()?;
         if let Some(bytes) = self.memory {
             solver = solver.memory(bytes);
         }
@@ -116,33 +125,45 @@ impl Probe {
     }
 
     fn parse(&self, text: &str) -> Result<Setup, Failure> {
-        let mut setup: Setup =
-            parse(text).map_err(|error| format!("not a backgammon position: {error}"))?;
-        if setup.score.is_none() {
-            setup.jacoby |= self.jacoby;
-            setup.beavers |= self.beavers;
-        }
-        Ok(setup)
+        let setup = parse(text).map_err(|error| format!("not a backgammon position: {error}"))?;
+        Ok(self.rules.apply(setup))
     }
 
-    fn report<'t>(
+    fn answer(
         &self,
-        tables: &'t Tables,
+        oracle: &Oracle,
         setup: Setup,
-        question: &'t Question,
-    ) -> Result<Report<'t>, Error> {
+        question: &Question,
+        form: Form,
+    ) -> Result<String, Error> {
+        let tables = match oracle {
+            Oracle::Races(tables) => tables,
+            Oracle::Hypergammon(table) => {
+                let report = HyperReport::new(table, setup, question)?;
+                return Ok(match form {
+                    Form::Json => to_json(&ProbeJson::of_hypergammon(&report)),
+                    Form::Line => report.line(),
+                    Form::Page => report.page(),
+                });
+            }
+        };
         let progress = self.exact.then(|| Progress::new(setup.board.to_string()));
-        Report::new(tables, setup, question, |done, total| {
+        let report = Report::new(tables, setup, question, |done, total| {
             progress.iter().for_each(|progress| progress.show(done, total));
+        })?;
+        Ok(match form {
+            Form::Json => to_json(&ProbeJson::new(&report)),
+            Form::Line => text::line(&report),
+            Form::Page => text::page(&report),
         })
     }
 
-    fn tables(&self, common: &Common) -> Result<Tables, Failure> {
-        Ok(if self.db.is_empty() {
-            Tables::open_dir(common.dir()?)
-        } else {
-            Tables::open(&self.db)
-        }?)
+    fn oracle(&self, common: &Common) -> Result<Oracle, Failure> {
+        Ok(match self.hypergammon {
+            Some(chequers) => Oracle::Hypergammon(hypergammon::open(common, &self.db, chequers)?),
+            None if self.db.is_empty() => Oracle::Races(Tables::open_dir(common.dir()?)?),
+            None => Oracle::Races(Tables::open(&self.db)?),
+        })
     }
 
     fn batch(&self, common: &Common, path: &Path) -> Status {
@@ -153,20 +174,20 @@ impl Probe {
             Box::new(File::open(path).map_err(Error::io("read", path))?)
         };
         let question = self.question()?;
-        let tables = self.tables(common)?;
+        let oracle = self.oracle(common)?;
         let as_json = common.json || !io::stdout().is_terminal();
+        let form = if as_json { Form::Json } else { Form::Line };
         let mut status = ExitCode::SUCCESS;
         let mut entries = Entries::new(Lines::new(input).map_err(Error::io("read", name))?);
         while let Some((number, entry)) = entries.next().map_err(Error::io("read", name))? {
             let setup = entry.map_err(Failure::from).and_then(|text| self.parse(&text));
-            let report = setup.and_then(|setup| Ok(self.report(&tables, setup, &question)?));
+            let report = setup.and_then(|setup| Ok(self.answer(&oracle, setup, &question, form)?));
             if report.is_err() {
                 status = ExitCode::FAILURE;
             }
             print(
                 match report {
-                    Ok(report) if as_json => to_json(&ProbeJson::new(&report)),
-                    Ok(report) => text::line(&report),
+                    Ok(answer) => answer,
                     Err(error) if as_json => to_json(&ErrorJson {
                         error: describe(&error).to_string(),
                         input_line: number,
@@ -187,12 +208,8 @@ impl Probe {
             first => self.parse(&format!("{first} {}", self.rest.join(" ")))?,
         };
         let question = self.question()?;
-        let tables = self.tables(common)?;
-        let report = self.report(&tables, setup, &question)?;
-        print(
-            if common.json { to_json(&ProbeJson::new(&report)) } else { text::page(&report) }
-                + "\n",
-        )?;
+        let form = if common.json { Form::Json } else { Form::Page };
+        print(self.answer(&self.oracle(common)?, setup, &question, form)? + "\n")?;
         Ok(ExitCode::SUCCESS)
     }
 }

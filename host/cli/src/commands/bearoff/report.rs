@@ -2,19 +2,18 @@
 
 use canju_tables::Error;
 use canju_tables::bearoff::{
-    Answer, Board, Criterion, CubeAdvice, Database, Equities, Excerpt, RankedPlay, Ranking, Roll,
-    Setup, Solution, Solver, Tables, Worth,
+    Accuracy, Answer, Board, Criterion, CubeAdvice, Database, Excerpt, Extras, RankedPlay, Ranking,
+    Roll, Setup, Solution, Solver, Tables, Worth,
 };
 
-/// The most pairs of positions that are solved without being asked to: about a second's work.
-const SMALL: u64 = 10_000_000;
+use super::decision::Decision;
 
 /// When to solve a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Solving {
     /// Never: the tables alone answer.
     Never,
-    /// If it is small, and the tables leave something open.
+    /// If the tables leave something open: exactly if it is small, and otherwise as an estimate.
     #[default]
     IfSmall,
     /// Always. It is an error if that cannot be done.
@@ -48,6 +47,7 @@ pub(super) struct Plays {
     pub(super) ranking: Ranking,
     /// What each is worth with the cube in play, if that is known.
     pub(super) worths: Option<Vec<Worth>>,
+    pub(super) accuracy: Accuracy,
     /// Whether they are ordered by that.
     pub(super) by_worth: bool,
     /// Whether that order differs from the one of the ranking's criterion.
@@ -68,43 +68,56 @@ pub(super) struct Report<'t> {
     pub(super) setup: Setup,
     pub(super) question: &'t Question,
     pub(super) answer: Answer<'t>,
-    /// The equities for money without gammons, from a table or from the solver.
-    pub(super) money: Option<Equities>,
-    /// The exact cube decision.
-    pub(super) advice: Option<CubeAdvice>,
+    pub(super) cube: Decision,
     pub(super) plays: Option<Plays>,
-    /// Whether the solver ran, and whether the chances are its too.
+    /// Whether it was solved exactly, and whether the chances are its too.
     pub(super) solved: bool,
     pub(super) chances_are_solved: bool,
-    /// Why a small position was not solved.
+    /// Why it was not solved, if that is not just its size.
     pub(super) obstacle: Option<Error>,
 }
 
+/// What the solver has made of a position.
+#[derive(Default)]
+struct Worked {
+    solution: Option<Solution>,
+    excerpt: Option<Excerpt>,
+    obstacle: Option<Error>,
+}
+
 impl Question {
-    /// Runs the solver if it should. An excerpt comes with it where no cubeful table has one.
+    /// Runs the solver if it should. An excerpt comes with an exact solution, unless a cubeful table
+    /// holds the position.
     fn solve(
         &self,
-        tables: &Tables,
         setup: &Setup,
         is_held: bool,
         progress: impl FnMut(u64, u64),
-    ) -> Result<(Option<Solution>, Option<Excerpt>), Error> {
-        // Whoever names the tables for a plain money game wants to know what those tables say.
-        let tables_will_do = setup.is_plain_money() && (is_held || !tables.are_a_folder());
-        let wanted = match self.solving {
-            _ if setup.board.is_over() => false,
-            Solving::Never => false,
-            Solving::IfSmall => !tables_will_do && self.solver.estimate(setup)?.pairs <= SMALL,
-            Solving::Always => true,
+    ) -> Result<Worked, Error> {
+        let solver = &self.solver;
+        let estimate = |obstacle| {
+            let solution = Some(solver.approximate(setup, self.roll.or(setup.roll))?);
+            Ok(Worked { solution, excerpt: None, obstacle })
         };
-        Ok(if !wanted {
-            (None, None)
-        } else if is_held {
-            (Some(self.solver.solve_with_progress(setup, progress)?), None)
-        } else {
-            let (solution, excerpt) = self.solver.solve_with_excerpt(setup, progress)?;
-            (Some(solution), Some(excerpt))
-        })
+        let (solution, excerpt) = match self.solving {
+            _ if setup.board.is_over() => return Ok(Worked::default()),
+            Solving::Never => return Ok(Worked::default()),
+            Solving::IfSmall if is_held && setup.is_plain_money() => return Ok(Worked::default()),
+            Solving::IfSmall => match solver.solve_if_small(setup, !is_held) {
+                Ok(Some(solved)) => solved,
+                Ok(None) => return estimate(None),
+                Err(error @ Error::BearoffTooLarge { .. }) => return estimate(Some(error)),
+                Err(error @ Error::Unsolvable(_)) => {
+                    return Ok(Worked { obstacle: Some(error), ..Worked::default() });
+                }
+                Err(error) => return Err(error),
+            },
+            Solving::Always if is_held => (solver.solve_with_progress(setup, progress)?, None),
+            Solving::Always => solver
+                .solve_with_excerpt(setup, progress)
+                .map(|(it, excerpt)| (it, Some(excerpt)))?,
+        };
+        Ok(Worked { solution: Some(solution), excerpt, obstacle: None })
     }
 
     fn plays(
@@ -113,13 +126,13 @@ impl Question {
         setup: &Setup,
         roll: Roll,
         solution: Option<&Solution>,
-        excerpt: Option<&Excerpt>,
+        extras: Extras<'_>,
     ) -> Result<Plays, Error> {
         let criterion = match self.order {
             Some(Order::Cubeless(criterion)) => Some(criterion),
             _ => None,
         };
-        let mut ranking = tables.plays_with(&setup.board, roll, criterion, excerpt)?;
+        let mut ranking = tables.plays_with_extras(&setup.board, roll, criterion, extras)?;
         let worth = |ranked: &RankedPlay| match solution {
             Some(solution) => Ok(solution.worth_of(&ranked.play)),
             None => worth_by_table(tables, setup, ranked),
@@ -137,12 +150,19 @@ impl Question {
             None if self.order == Some(Order::Cubeful) => {
                 return Err(Error::NoBearoffTable(format!(
                     "cannot rank the plays of {roll} with the cube in play, since the position is \
-                     not solved: --exact solves it if both sides are home"
+                     not solved"
                 )));
             }
             _ => {}
         }
-        Ok(Plays { by_worth: worths.is_some() && criterion.is_none(), ranking, worths, reordered })
+        let accuracy = solution.map_or(Accuracy::Exact, Solution::accuracy);
+        Ok(Plays {
+            by_worth: worths.is_some() && criterion.is_none(),
+            accuracy,
+            ranking,
+            worths,
+            reordered,
+        })
     }
 }
 
@@ -157,6 +177,11 @@ fn worth_by_table(
 }
 
 impl<'t> Report<'t> {
+    /// Whether the chance of winning, or of a gammon, rests on an estimate in the place of a table.
+    pub(super) fn has_estimated_chances(&self) -> bool {
+        self.answer.is_estimated && !self.chances_are_solved
+    }
+
     pub(super) fn new(
         mut tables: &'t Tables,
         setup: Setup,
@@ -169,24 +194,28 @@ impl<'t> Report<'t> {
         }
         let held = if board.is_over() { None } else { tables.equities(board)? };
         let held = held.filter(|equities| equities.cubeful(setup.cube).is_some());
-        let insists = question.solving == Solving::Always;
-        let ((solution, excerpt), obstacle) =
-            match question.solve(tables, &setup, held.is_some(), progress) {
-                Err(error @ (Error::Unsolvable(_) | Error::BearoffTooLarge { .. })) if !insists => {
-                    ((None, None), Some(error))
-                }
-                outcome => (outcome?, None),
-            };
+        let Worked { solution, excerpt, obstacle } =
+            question.solve(&setup, held.is_some(), progress)?;
         let money = held.or_else(|| excerpt.as_ref()?.get(board).copied());
 
+        let insists = question.solving == Solving::Always;
+        // Whoever names the tables for a plain money game wants to know what those tables say.
+        let asks_tables = setup.is_plain_money() && !tables.are_a_folder() && !insists;
         // Unasked, the solver's chances replace the tables' only where that makes them all exact.
         let excerpt = excerpt.as_ref().filter(|_| {
+            let lacks_win = || !tables.chances(board).is_ok_and(|chances| chances.win.is_some());
             insists
-                || (tables.are_a_folder() && !board.has_gammons())
-                || matches!(tables.chances(board), Err(Error::NoBearoffTable(_)))
+                || !asks_tables && (tables.are_a_folder() && !board.has_gammons() || lacks_win())
         });
-        let answer = tables.probe_with(board, excerpt)?;
-        let plays = |roll| question.plays(tables, &setup, roll, solution.as_ref(), excerpt);
+        let may_guess =
+            tables.are_a_folder() && question.solving != Solving::Never && !board.is_over();
+        let guesses =
+            may_guess.then(|| tables.guesses(board, question.roll.or(setup.roll))).transpose()?;
+        let extras = Extras { solved: excerpt, guessed: guesses.as_ref() };
+        let answer = tables.probe_with_extras(board, extras)?;
+        let for_plays =
+            solution.as_ref().filter(|_| !asks_tables || question.order == Some(Order::Cubeful));
+        let plays = |roll| question.plays(tables, &setup, roll, for_plays, extras);
         let plays = match (question.roll, setup.roll) {
             (Some(roll), _) => Some(plays(roll)?),
             // Dice that merely came with the position are no reason to withhold its chances.
@@ -200,16 +229,14 @@ impl<'t> Report<'t> {
             Some(solution) => Some(*solution.cube()),
             None => money.and_then(|money| CubeAdvice::from_table(&setup, &money)),
         };
-        // Once the dice are rolled it is too late to double.
-        let may_turn = setup.roll.is_none();
+        let accuracy = solution.as_ref().map_or(Accuracy::Exact, Solution::accuracy);
         Ok(Self {
             setup,
             question,
             answer,
-            money: money.filter(|_| may_turn),
-            advice: advice.filter(|_| may_turn),
+            cube: Decision::new(setup, advice, accuracy, money),
             plays,
-            solved: solution.is_some(),
+            solved: solution.is_some() && accuracy == Accuracy::Exact,
             chances_are_solved: excerpt.is_some(),
             obstacle,
         })

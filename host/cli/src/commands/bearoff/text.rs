@@ -1,6 +1,6 @@
 //! A bearoff answer for people.
 
-use canju_tables::bearoff::{Answer, Family, Rolls, SideAnswer};
+use canju_tables::bearoff::{Accuracy, Answer, Chances, Family, Rolls, SideAnswer};
 
 use super::advice_text;
 use super::notes::notes;
@@ -14,6 +14,7 @@ fn source(report: &Report<'_>) -> String {
     let answer = &report.answer;
     let kind = match answer.source {
         _ if report.chances_are_solved => "solved".to_owned(),
+        _ if report.has_estimated_chances() => "estimate".to_owned(),
         Some(family) => format!("{family} table"),
         None => "the game is over".to_owned(),
     };
@@ -47,7 +48,7 @@ pub(super) fn line(report: &Report<'_>) -> String {
             format!("({})", source(report)),
         ]);
     }
-    parts.extend(advice_text::verdict(report));
+    parts.extend(advice_text::verdict(&report.cube));
     parts.extend(report.plays.as_ref().and_then(advice_text::best_play));
     parts.extend(notes(report));
     parts.join("  ")
@@ -63,7 +64,7 @@ pub(super) fn page(report: &Report<'_>) -> String {
         paragraphs.extend([figures(answer), chart(sides)]);
     }
     paragraphs.extend([
-        advice_text::cube(report).unwrap_or_default(),
+        advice_text::cube(&report.cube).unwrap_or_default(),
         report.plays.as_ref().map(advice_text::plays).unwrap_or_default(),
         notes(report),
     ]);
@@ -72,7 +73,7 @@ pub(super) fn page(report: &Report<'_>) -> String {
     });
     let mut sources = vec![format!("Source: {}", source(report))];
     sources.extend(tables);
-    if report.solved && setup.score.is_some() {
+    if (report.solved || report.cube.accuracy != Accuracy::Exact) && setup.score.is_some() {
         sources.push(format!("  match equities: {}", report.question.solver.table().name()));
     }
     paragraphs.push(sources);
@@ -80,27 +81,34 @@ pub(super) fn page(report: &Report<'_>) -> String {
     paragraphs.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
 
-fn figures(answer: &Answer<'_>) -> Vec<String> {
-    let ours = answer.chances;
-    let theirs = answer.chances.reversed();
-    let row = |name: &str, [roller, opponent]: [String; 2]| {
-        format!("{name:<22}{roller:>10}{opponent:>12}")
-    };
-    let both =
-        |figure: &dyn Fn(&SideAnswer) -> String| [figure(&answer.roller), figure(&answer.opponent)];
-    let mean = |rolls: Option<Rolls>| decimal(rolls.map(|rolls| rolls.mean));
-    let any = |test: fn(&SideAnswer) -> bool| test(&answer.roller) || test(&answer.opponent);
-    let mut rows = vec![
+fn row(name: &str, [roller, opponent]: [String; 2]) -> String {
+    format!("{name:<22}{roller:>10}{opponent:>12}")
+}
+
+/// Both sides' chances, under their heading.
+pub(super) fn chance_rows(ours: &Chances) -> Vec<String> {
+    let theirs = ours.reversed();
+    vec![
         row("", ["roller", "opponent"].map(str::to_owned)),
         row("wins", [ours.win, theirs.win].map(percent)),
         row("wins a gammon", [ours.win_gammon, theirs.win_gammon].map(percent)),
         row("wins a backgammon", [ours.win_backgammon, theirs.win_backgammon].map(percent)),
         row("cubeless equity", [ours.equity(), theirs.equity()].map(signed)),
+    ]
+}
+
+fn figures(answer: &Answer<'_>) -> Vec<String> {
+    let both =
+        |figure: &dyn Fn(&SideAnswer) -> String| [figure(&answer.roller), figure(&answer.opponent)];
+    let mean = |rolls: Option<Rolls>| decimal(rolls.map(|rolls| rolls.mean));
+    let any = |test: fn(&SideAnswer) -> bool| test(&answer.roller) || test(&answer.opponent);
+    let mut rows = chance_rows(&answer.chances);
+    rows.extend([
         row("pips", both(&|answer| answer.side.pips().to_string())),
         row("mean rolls", both(&|answer| mean(answer.bearoff))),
         row("EPC", both(&|answer| decimal(answer.epc()))),
         row("wastage", both(&|answer| decimal(answer.wastage()))),
-    ];
+    ]);
     if any(|answer| answer.side.can_lose_gammon()) {
         rows.push(row("rolls to save gammon", both(&|answer| mean(answer.gammon))));
     }
