@@ -51,7 +51,8 @@ fn cases() -> Vec<Case> {
         let solved = problem.solve(&mut memory, |_| ControlFlow::Continue(())).unwrap();
         let attempt = || {
             let sides = [random_side(rng), random_side(rng)];
-            let (advice, worth) = solved.later(&Board::new(sides[0], sides[1]).unwrap())?;
+            let board = Board::new(sides[0], sides[1]).unwrap();
+            let (advice, worth) = solved.later(&board)?;
             let (no_double, double_take) = (advice.no_double.equity, advice.double_take?.equity);
             let roll = Roll::new(rng.u8(1..=6), rng.u8(1..=6))?;
             let mut plays = Vec::new();

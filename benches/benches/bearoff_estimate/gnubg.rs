@@ -15,8 +15,14 @@ pub fn ask(commands: &str) -> Option<String> {
     let home = tempfile::tempdir().unwrap();
     let script = home.path().join("commands");
     std::fs::write(&script, format!("{SETTINGS}{commands}")).unwrap();
-    let mut gnubg = Command::new(program);
-    gnubg.args(["-t", "-q", "-r", "-c"]).arg(script).env("HOME", home.path()).env("LC_ALL", "C");
+    // It prints rollouts only to a terminal, which util-linux's `script` gives it.
+    let mut gnubg = Command::new(if commands.contains("rollout") { "script" } else { "sh" });
+    gnubg.args(["-c", "\"$PROGRAM\" -t -q -r -c \"$COMMANDS\""]).current_dir(home.path());
+    gnubg
+        .env("PROGRAM", program)
+        .env("COMMANDS", script)
+        .env("HOME", home.path())
+        .env("LC_ALL", "C");
     Some(String::from_utf8_lossy(&gnubg.stdin(Stdio::null()).output().unwrap().stdout).into_owned())
 }
 

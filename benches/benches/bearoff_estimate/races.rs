@@ -7,7 +7,7 @@ use canju::bearoff::{Extras, Setup, Side, Solver, Tables};
 use crate::{gnubg, kept, spread, xgid};
 
 const RACES: usize = 200;
-const ROLLOUTS: &str = "set rollout trials 1296\nset rollout cubeful off\nset rollout varredn on\n\
+const ROLLOUTS: &str = "set rollout trials 432\nset rollout cubeful off\nset rollout varredn on\n\
     set rollout seed 27\nset rollout truncation enable off\nset rollout bearofftruncation onesided on\n\
     set rollout chequerplay plies 0\nset rollout cubedecision plies 0\n";
 

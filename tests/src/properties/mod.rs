@@ -3,6 +3,7 @@
 mod bearoff;
 mod board;
 mod files;
+mod matches;
 mod records;
 mod text;
 
@@ -22,6 +23,7 @@ pub struct Property {
 pub use bearoff::BEAROFF_FILE;
 pub use board::{INDEX, MOVES};
 pub use files::{TABLE_FILES, TABLE_PAGES};
+pub use matches::{MAT, MATCH_FILE, MET_FILE, SGF};
 pub use records::{
     ARCHIVE, CBF, CCBRIDGE, CSV, DHJHTMLXQ, DHTMLXQ, DIAGRAM, DPXQ, GAME_TEXT, JSON, MOVE_ROWS,
     OLD_CBL, PENGFEI, XQF,

@@ -105,6 +105,7 @@ pub const BEAROFF_POSITION: Property = Property {
             "4HPwATDgc/ABMA:cAkAAAAAAAAA",
             "XGID=-b----E-C---eE---c-e----B-:0:0:1:65:0:0:0:0:10",
             "0,1,0,0,1/0,1,1",
+            "OGID=lmn:1466:B1N:61:W:R:0:4:5C:41",
         ])
     },
 };

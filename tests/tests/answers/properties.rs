@@ -67,6 +67,8 @@ properties! {
     game_text: GAME_TEXT * 5_000,
     csv: CSV * 5_000,
     json: JSON * 5_000,
+    match_file: MATCH_FILE * 3_000,
+    met_file: MET_FILE * 3_000,
     pengfei: PENGFEI * 3_000,
     dhjhtmlxq: DHJHTMLXQ * 3_000,
     dpxq: DPXQ * 3_000,

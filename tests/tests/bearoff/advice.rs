@@ -26,7 +26,7 @@ fn assert_page_has(dir: &Path, arguments: &str, parts: &[&str]) {
 const AT_A_SCORE: &str = "kQcAgEoDAAAAAA:UQngABAAIAAA";
 
 #[test]
-fn a_score_changes_the_advice_and_leaves_the_money_fields() {
+fn a_score_changes_the_advice() {
     let dir = tempfile::tempdir().unwrap();
     let answer = probe(dir.path(), AT_A_SCORE);
     let cube = &answer["cube"];
@@ -34,10 +34,12 @@ fn a_score_changes_the_advice_and_leaves_the_money_fields() {
     assert_near(&cube["match"]["double_take"], 0.877719, 1e-6);
     assert_near(&cube["match"]["double_pass"], 0.887310, 1e-6);
     assert_eq!((&cube["match"]["action"], &cube["exact"]), (&json!("double, take"), &json!(true)));
-    assert_eq!((&cube["action"], &cube["play"]), (&json!("double, pass"), &json!("money")));
+    assert_eq!((&cube["action"], &cube["play"]), (&json!("double, take"), &json!("match")));
     assert_near(&cube["owned"], 0.9339, 1e-4);
     assert_eq!(answer["state"]["score"], json!({"length": 7, "roller": 4, "opponent": 1}));
-    assert!(answer["notes"][0].as_str().unwrap().contains("cube.action is for money play"));
+    for name in ["action", "equity", "no_double", "double_take", "double_pass"] {
+        assert_eq!(cube[name], cube["advice"][name], "{name}");
+    }
     assert_eq!(probe(dir.path(), &AT_A_SCORE.replace(':', " ")), answer);
 
     // An error is the difference between two of the equities.
@@ -78,13 +80,12 @@ fn no_double_is_advised_that_is_forbidden_or_cannot_gain() {
     // After the Crawford game the trailer may double again.
     let answer = probe(dir.path(), &xgid("0:0:1:00:3:6:0:7:10"));
     assert!(answer["cube"]["match"]["action"].as_str().unwrap().starts_with("double"));
-    // Where no table or solver has a word to say, the rules still have.
+    // The rules are exact even in a race that is only estimated.
     let long_race = "XGID=-BBBBBBA-----------gec----:0:0:1:00:3:6:1:7:10";
-    stdout(dir.path(), "bearoff generate one-sided --points 7");
     assert_page_has(
         dir.path(),
         long_race,
-        &["cannot double (it is the Crawford game)", "not home"],
+        &["cannot double (it is the Crawford game)", "estimate"],
     );
 }
 
@@ -131,11 +132,21 @@ fn a_large_game_is_solved_only_when_asked_and_within_the_memory() {
     let large = "2,2,2,2,2,2/2,2,2,2,2,2";
     let answer = probe(dir.path(), large);
     assert_eq!((&answer["solved"], &answer["exact"]), (&json!(false), &json!(false)));
-    assert!(answer["notes"][0].as_str().unwrap().starts_with("--exact solves it"));
+    assert!(answer["notes"][1].as_str().unwrap().starts_with("--exact solves it"));
     let probing = |arguments: &str| format!("bearoff probe {arguments}");
     assert_refused(dir.path(), &probing(&format!("--exact --memory 64M {large}")), 1, "MiB");
-    assert_refused(dir.path(), &probing(&format!("--by cubeful --roll 21 {large}")), 1, "--exact");
-    assert_refused(dir.path(), &probing("--exact 0,0,0,0,0,0,1/1"), 1, "not home");
+    assert_refused(
+        dir.path(),
+        &probing(&format!("--tables-only --by cubeful --roll 21 {large}")),
+        1,
+        "not solved",
+    );
+    assert_refused(
+        dir.path(),
+        &probing("--exact 0,0,0,3,3,3,3,3/0,0,0,3,3,3,3,3"),
+        1,
+        "too many positions",
+    );
     for mistyped in ["--exacct 1/1", "1/1 --exacct"] {
         assert_refused(dir.path(), &probing(mistyped), 2, "--exacct");
     }
@@ -146,7 +157,7 @@ fn a_large_game_is_solved_only_when_asked_and_within_the_memory() {
     assert_eq!((&answer["solved"], &answer["exact"]), (&json!(true), &json!(true)));
     let answer = probe(dir.path(), &format!("--memory 1K {beyond_the_tables}"));
     assert_eq!((&answer["solved"], &answer["exact"]), (&json!(false), &json!(false)));
-    assert!(answer["notes"][0].as_str().unwrap().starts_with("It was not solved"));
+    assert!(answer["notes"][1].as_str().unwrap().starts_with("It was not solved"));
 }
 
 /// A table for a match to 2, in which the leader of the Crawford game has `lead`.
@@ -198,6 +209,43 @@ fn a_match_equity_file_is_read_as_people_save_it() {
     refused(&clean.replacen("explicit", "zadeh", 1), fields, "formula");
     refused(&clean.replace("both", "0"), fields, "for player 1");
     refused(&clean[..200], fields, "not a match equity table");
+}
+
+#[test]
+fn xgs_match_equity_files_are_read() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = b"[Current]\r\nName=Caf\xe9\r\n\r\n[PostCrawford]\r\nSize=2\r\nData=0.5 0.45\r\n\
+        [PreCrawford]\r\nSize=2  \r\n 1=0.5 0.8\r\n 2=0.2 0.5\r\n";
+    fs::write(dir.path().join("two.met"), file).unwrap();
+    let answer = probe(dir.path(), &format!("--met two.met {}", xgid("0:0:1:00:0:0:0:2:10")));
+    assert_eq!(answer["cube"]["match"]["table"], "Café");
+    assert_near(&answer["cube"]["match"]["double_pass"], 0.8, 1e-6);
+    let text = String::from_utf8_lossy(file);
+    for (from, to, cause) in [
+        (" 2=", " 3=", "has no 2"),
+        (" 2=", " 1=", "twice"),
+        ("0.5 0.45", "0.5", "not its Size"),
+        ("[Pre", "[", "not a match equity"),
+    ] {
+        let error =
+            MatchEquityTable::from_bytes(text.replace(from, to).as_bytes(), "").unwrap_err();
+        assert!(error.contains(cause) && error.len() < 200, "{error}");
+    }
+}
+
+#[test]
+fn the_action_heeds_the_score_and_gammons() {
+    let dir = tempfile::tempdir().unwrap();
+    for (id, action) in [
+        ("XGID=-A-A-AA--------------abaa-:1:1:1:00:4:1:0:7:10", "no double, take"),
+        ("XGID=-A-----------------o------:0:0:1:00:0:0:0:0:10", "too good, pass"),
+    ] {
+        let cube = &probe(dir.path(), id)["cube"];
+        assert_eq!(
+            [&cube["action"], &cube["advice"]["action"], &cube["exact"]],
+            [&json!(action), &json!(action), &json!(true)]
+        );
+    }
 }
 
 #[test]

@@ -4,10 +4,13 @@
 //! [passes](pass) sweep the table until no value moves. [`follows`] then proves one record from its
 //! successors, by the plain rules.
 
+pub mod halves;
 pub mod pass;
 mod record;
+pub mod sides;
+mod vector;
 
-pub use record::{Record, follows};
+pub use record::{NoMove, Record, follows};
 
 use super::Side;
 

@@ -29,6 +29,25 @@ pub(super) fn left_to_mover([owned, centred, jacoby, unavailable]: [f32; 4]) -> 
     [-unavailable, -with_cube(centred), -with_cube(jacoby), -with_cube(owned)]
 }
 
+/// How a table values a roll that cannot be played, with the cube. Only a side with two or more
+/// chequers can block one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoMove {
+    /// By the rules: the other side's turn begins, and it may double.
+    ByTheRules,
+    /// As GNU Backgammon's tables have it: each equity is the negative of the other side's in the same
+    /// field. So the cube changes hands, and no double is made in that turn.
+    AsGnubg,
+}
+
+impl NoMove {
+    /// What the side that could not move has, from the equities of the side that is to roll.
+    #[inline(always)]
+    pub(super) fn left_to_stuck(self, equities @ [a, b, c, d]: [f32; 4]) -> [f32; 4] {
+        if self == Self::AsGnubg { [-a, -b, -c, -d] } else { left_to_mover(equities) }
+    }
+}
+
 impl Record {
     /// The bytes of one in a file: nine fields and a zero.
     pub const BYTES: usize = 28;
@@ -124,6 +143,7 @@ impl Record {
 /// the record of a roller against an opponent.
 pub fn follows<E>(
     variant: Variant,
+    no_move: NoMove,
     board: &Board,
     read: impl Fn(&Side, &Side) -> Result<Record, E>,
 ) -> Result<bool, E> {
@@ -137,6 +157,10 @@ pub fn follows<E>(
         let mut plays = heapless::Vec::<[f32; 10], 32>::new();
         let mut failure = None;
         for_each_turn(board, roll, |turn| match read(&turn.sides[1], &turn.sides[0]) {
+            Ok(record) if turn.sides[0] == *board.roller() => {
+                let equities = no_move.left_to_stuck(record.equities);
+                _ = plays.push(Record { equities, ..record.for_mover() }.fields());
+            }
             Ok(record) => _ = plays.push(record.for_mover().fields()),
             Err(error) => failure = Some(error),
         });

@@ -1,4 +1,9 @@
 //! Guessing the rolls that a side needs, to choose its plays.
+//!
+//! The mean rolls are worked out for every side within the 9-point. A chequer further out is taken to
+//! waste no pips on its way there, and then to land on one of the six highest of those points.
+
+use bytemuck::{Pod, Zeroable};
 
 use super::packed::Packed;
 use crate::bearoff::{CHEQUERS, HOME, Roll, Side, rank};
@@ -7,13 +12,13 @@ use crate::bearoff::{CHEQUERS, HOME, Roll, Side, rank};
 const PIPS_PER_ROLL: f32 = 49.0 / 6.0;
 const DICE_PER_ROLL: f32 = 7.0 / 3.0;
 
-/// How often a chequer that is brought home with care lands on each point. These and the next are
-/// fitted to the one-sided table of 12 points: docs/bearoff-advice.md has the method.
-const LANDINGS: [f32; HOME] = [0.0, 0.0, 0.04, 0.16, 0.30, 0.50];
-/// The pips that a chequer wastes for standing on each point, while there are 1, 2 or more outside.
-/// The last is for all the points beyond.
-const WASTE: [[f32; 13]; 3] = [[0.0; 13]; 3];
-const WASTE_OF_ALL: [f32; 3] = [0.0; 3];
+/// The points that the guide is exact on.
+const NEAR: usize = 9;
+/// A player has some say in where a chequer lands. A point that wastes so many pips more than another
+/// is taken to be e times less likely.
+const SAY: f32 = 0.25;
+/// About what a good position wastes, so that the exponentials stay within range.
+const USUAL_WASTE: f32 = 20.0;
 
 /// The mean number of dice that take one chequer so many pips or more.
 const DICE: [f32; 20] = {
@@ -36,7 +41,16 @@ const DICE: [f32; 20] = {
 pub(super) fn sources(side: Packed, die: u8) -> [u8; 2] {
     if !side.is_home() {
         // Small dice may fill the high points, and the others bring chequers home.
-        [if die <= 3 { 4 } else { 7 }, 25]
+        [
+            if die <= 3 {
+                4
+            } else if side.highest() <= 8 {
+                5
+            } else {
+                7
+            },
+            25,
+        ]
     } else if side.count(die) > 0 && side.chequers() > 4 {
         [die, die]
     } else {
@@ -44,84 +58,133 @@ pub(super) fn sources(side: Packed, die: u8) -> [u8; 2] {
     }
 }
 
-/// The mean rolls of every home position, under the plays that [`sources`] allows.
+/// A position's mean rolls, and the least mean after one, two and three steps of each die.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Outlook {
+    mean: f32,
+    after: [[f32; 6]; 3],
+}
+
+impl Outlook {
+    /// From the outlooks of the positions that each die, from 0, leads to.
+    #[inline(always)]
+    fn before<'a, I: Iterator<Item = &'a Self>>(steps: impl Fn(usize) -> I) -> Self {
+        let less = |a: f32, b: f32| if b < a { b } else { a };
+        let [mut pairs, mut own] = [[[f32::MAX; 6]; 6]; 2];
+        for die in 0..6 {
+            for next in steps(die) {
+                let after = [next.mean, next.after[0][die], next.after[1][die], next.after[2][die]];
+                (0..4).for_each(|step| own[step][die] = less(own[step][die], after[step]));
+                (0..6).for_each(|other| {
+                    pairs[die][other] = less(pairs[die][other], next.after[0][other])
+                });
+            }
+        }
+        let mut total = 0.0;
+        for roll in Roll::ALL {
+            let [high, low] = roll.dice().map(|die| usize::from(die) - 1);
+            total += if high == low {
+                own[3][high]
+            } else {
+                2.0 * less(pairs[high][low], pairs[low][high])
+            };
+        }
+        Self { mean: 1.0 + total / 36.0, after: [own[0], own[1], own[2]] }
+    }
+}
+
+/// For each point and for 0, what a position's rank changes by with one more chequer there, or with
+/// one fewer. `change` is 1 or -1.
+#[inline(always)]
+fn rank_changes(counts: &[u8; NEAR], chequers: u8, change: i8) -> [usize; NEAR + 1] {
+    let (mut changes, mut above) = ([0; NEAR + 1], chequers);
+    for place in 0..NEAR {
+        let [now, then] =
+            [above, above.saturating_add_signed(change)].map(|sum| rank::first(NEAR - place, sum));
+        changes[place + 1] = changes[place] + now.abs_diff(then) as usize;
+        above -= counts[place];
+    }
+    changes
+}
+
+/// Calls `each` with the rank and the counts of every position that has so many chequers.
+#[inline(always)]
+fn for_each_near(chequers: u8, mut each: impl FnMut(usize, &[u8; NEAR])) {
+    let mut counts = [0; NEAR];
+    counts[0] = chequers;
+    for position in rank::first(NEAR, chequers)..rank::at_most(NEAR, chequers) {
+        each(position as usize, &counts);
+        rank::advance(&mut counts);
+    }
+}
+
+/// What guesses the rolls of the positions ahead of one side.
 #[derive(Clone, Copy, Debug)]
 pub struct Guide<'m> {
-    means: &'m [f32],
+    /// What [`fill_home`](Self::fill_home) gives.
+    pub home: &'m [Outlook],
+    /// What [`fill_waste`](Self::fill_waste) gives for the side's chequers. It may be empty if they are
+    /// all home.
+    pub waste: &'m [f32],
 }
 
-impl<'m> Guide<'m> {
+impl Guide<'_> {
     /// The home positions.
-    pub const POSITIONS: usize = 54_264;
+    pub const HOME_POSITIONS: usize = 54_264;
 
-    /// Works out the [`POSITIONS`](Self::POSITIONS) values of a guide. `scratch` has as many places,
-    /// for the least mean after one, two and three steps of each die.
-    pub fn fill(means: &mut [f32], scratch: &mut [[[f32; 6]; 3]]) {
+    /// Works out the outlook of each of the [`HOME_POSITIONS`](Self::HOME_POSITIONS).
+    pub fn fill_home(home: &mut [Outlook]) {
         let mut counts = [0; HOME];
-        (means[0], scratch[0]) = (0.0, [[0.0; 6]; 3]);
-        for position in 1..Self::POSITIONS {
+        home[0] = Outlook::default();
+        for position in 1..Self::HOME_POSITIONS {
             rank::advance(&mut counts);
-            let side = Packed::from(&Side::new(&counts).unwrap_or_default());
-            let [mut pairs, mut steps] = [[[f32::MAX; 6]; 6]; 2];
-            for die in 0..6 {
+            let (side, known) = (Packed::from(&Side::new(&counts).unwrap_or_default()), &*home);
+            home[position] = Outlook::before(|die| {
                 let [lowest, highest] = sources(side, die as u8 + 1);
-                for next in side
+                let steps = side
                     .points(lowest, highest)
-                    .filter_map(|(from, _)| side.step(from, die as u8 + 1))
-                {
-                    let next = next.home_rank();
-                    let further = &scratch[next];
-                    let after = [means[next], further[0][die], further[1][die], further[2][die]];
-                    (0..4).for_each(|step| steps[step][die] = steps[step][die].min(after[step]));
-                    (0..6).for_each(|other| {
-                        pairs[die][other] = pairs[die][other].min(further[0][other])
-                    });
-                }
-            }
-            let best = |roll: Roll| match roll.dice().map(|die| usize::from(die) - 1) {
-                [high, low] if high == low => steps[3][high],
-                [high, low] => 2.0 * pairs[high][low].min(pairs[low][high]),
+                    .filter_map(move |(from, _)| side.step(from, die as u8 + 1));
+                steps.map(|next| &known[next.home_rank()])
+            });
+        }
+    }
+
+    /// The lengths of `waste` and of `scratch` for [`fill_waste`](Self::fill_waste).
+    pub fn waste_lengths(chequers: u8) -> [usize; 2] {
+        [rank::at_most(NEAR, chequers), rank::exactly(NEAR, chequers)].map(|length| length as usize)
+    }
+
+    /// Works out the pips that a side of so many chequers will waste, for each way in which some of them
+    /// can stand within the 9-point.
+    pub fn fill_waste(home: &[Outlook], chequers: u8, waste: &mut [f32], scratch: &mut [Outlook]) {
+        let first = rank::first(NEAR, chequers) as usize;
+        for_each_near(chequers, |position, counts| {
+            let (place, known) = (position - first, &*scratch);
+            scratch[place] = if counts[HOME..] == [0; NEAR - HOME] {
+                home[rank::rank(&counts[..HOME]) as usize]
+            } else {
+                let lower = &rank_changes(counts, chequers, -1);
+                Outlook::before(|die| {
+                    let sources = (die + 2..=NEAR).filter(|&from| counts[from - 1] > 0);
+                    sources.map(move |from| &known[place - (lower[from] - lower[from - die - 1])])
+                })
             };
-            means[position] = 1.0 + Roll::ALL.map(best).iter().sum::<f32>() / 36.0;
-            scratch[position] = [steps[0], steps[1], steps[2]];
+            let pips: u8 = counts.iter().zip(1..).map(|(count, point)| count * point).sum();
+            let own = scratch[place].mean * PIPS_PER_ROLL - f32::from(pips);
+            // Until the end, it is kept as a weight, since weights only need adding.
+            waste[position] = libm::expf((USUAL_WASTE - own) / SAY).max(1e-36);
+        });
+        for near in (0..chequers).rev() {
+            for_each_near(near, |position, counts| {
+                let landings = &rank_changes(counts, near, 1)[NEAR - 5..];
+                waste[position] =
+                    landings.iter().map(|higher| waste[position + higher]).sum::<f32>() / 6.0;
+            });
         }
+        waste.iter_mut().for_each(|weight| *weight = USUAL_WASTE - SAY * libm::logf(*weight));
     }
 
-    /// The guide with the values that [`fill`](Self::fill) gave.
-    pub fn new(means: &'m [f32]) -> Self {
-        Self { means }
-    }
-
-    /// Works out in `waiting` what the home positions come to once the rest of a side's chequers have
-    /// come in from the 6-point's edge. It has [`POSITIONS`](Self::POSITIONS) places.
-    pub fn of_side<'g>(&'g self, side: &Side, waiting: &'g mut [f32]) -> SideGuide<'g> {
-        let chequers = if usize::from(side.highest()) > HOME { side.chequers() } else { 0 };
-        let all_home = rank::first(HOME, chequers) as usize;
-        let mut counts = [0; HOME];
-        for position in (0..all_home).rev() {
-            rank::unrank(position as u32, &mut counts);
-            let mut mean = 0.0;
-            for point in (0..HOME).filter(|&point| LANDINGS[point] > 0.0) {
-                counts[point] += 1;
-                let next = rank::rank(&counts) as usize;
-                counts[point] -= 1;
-                let after = if next < all_home { waiting[next] } else { self.means[next] };
-                mean += LANDINGS[point] * (after + (HOME - 1 - point) as f32 / PIPS_PER_ROLL);
-            }
-            waiting[position] = mean;
-        }
-        SideGuide { means: self.means, waiting }
-    }
-}
-
-/// A [`Guide`] to the positions ahead of one side.
-#[derive(Clone, Copy, Debug)]
-pub struct SideGuide<'g> {
-    means: &'g [f32],
-    waiting: &'g [f32],
-}
-
-impl SideGuide<'_> {
     /// About how many rolls a side needs to take every chequer off, and the first.
     pub fn guess(&self, side: &Side) -> [f32; 2] {
         [self.rolls(side.into()), Self::gammon_rolls(side.into())]
@@ -130,19 +193,10 @@ impl SideGuide<'_> {
     #[inline(always)]
     pub(super) fn rolls(&self, side: Packed) -> f32 {
         if side.is_home() {
-            return self.means[side.home_rank()];
+            return self.home[side.home_rank()].mean;
         }
-        let home = side.home();
-        let class = usize::from(side.chequers() - home.iter().sum::<u8>()).min(WASTE.len()) - 1;
-        let waste = &WASTE[class];
-        let mut pips = WASTE_OF_ALL[class];
-        for (point, count) in side.points(HOME as u8 + 1, 25) {
-            let own =
-                f32::from(point) - HOME as f32 + waste[usize::from(point).min(waste.len()) - 1];
-            pips += f32::from(count) * own;
-        }
-        pips += home.iter().zip(waste).map(|(&count, waste)| f32::from(count) * waste).sum::<f32>();
-        self.waiting[side.home_rank()] + pips / PIPS_PER_ROLL
+        (side.pips() as f32 + self.waste[rank::rank(&side.lowest::<NEAR>()) as usize])
+            / PIPS_PER_ROLL
     }
 
     /// Each chequer outside needs its own dice, and an empty home point may cost one more.

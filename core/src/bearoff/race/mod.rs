@@ -2,7 +2,7 @@
 //! [solver](super::solver) takes.
 //!
 //! A *whole* graph has every position and every play, so it gives exact values. A *thinned* one has
-//! about a thousand positions however long the race is. Its side makes the plays that a [`Guide`]
+//! a thousand or two positions however long the race is. Its side makes the plays that a [`Guide`]
 //! picks, and where many unlikely positions have the same pips, one stands for those that are most
 //! like it.
 
@@ -15,6 +15,6 @@ mod whole;
 
 pub use build::{Limits, TooLarge};
 pub use graph::Graph;
-pub use guide::{Guide, SideGuide};
+pub use guide::{Guide, Outlook};
 pub use thin::{Aims, Thinning};
 pub use whole::{Whole, most_rolls, positions_ahead};

@@ -51,15 +51,16 @@ impl Packed {
         self.bits() >> HOME_BITS == 0
     }
 
+    /// The counts on the lowest points, up to 16 of them.
     #[inline(always)]
-    pub fn home(self) -> [u8; HOME] {
+    pub fn lowest<const N: usize>(self) -> [u8; N] {
         core::array::from_fn(|at| (self.0[0] >> (4 * at)) as u8 & 15)
     }
 
     /// The rank of the chequers that are home.
     #[inline(always)]
     pub fn home_rank(self) -> usize {
-        rank::rank(&self.home()) as usize
+        rank::rank(&self.lowest::<HOME>()) as usize
     }
 
     /// The points from `lowest` to `highest` that have chequers, downwards, each with its count.
@@ -81,8 +82,16 @@ impl Packed {
         ((self.0[0] + self.0[1]).wrapping_mul(u64::MAX / 15) >> 60) as u8
     }
 
+    #[inline(always)]
     pub fn pips(self) -> usize {
-        self.points(1, 25).map(|(point, count)| usize::from(point) * usize::from(count)).sum()
+        // In a product with all ones, each four bits hold the chequers up to that point.
+        let sum_of_running = |word: u64| {
+            let running = word.wrapping_mul(u64::MAX / 15);
+            let bytes = (running & (u64::MAX / 17)) + (running >> 4 & (u64::MAX / 17));
+            (bytes.wrapping_mul(u64::MAX / 255) >> 56, running >> 60)
+        };
+        let [(low_sum, low), (high_sum, high)] = self.0.map(sum_of_running);
+        (17 * low - low_sum + 33 * high - high_sum) as usize
     }
 
     /// What losing now would be: 0 for a plain loss, 1 for a gammon and 2 for a backgammon.

@@ -2,16 +2,20 @@
 
 use super::build::{Builder, Limits, Met, Policy, TooLarge, build};
 use super::graph::Graph;
-use super::guide::{SideGuide, sources};
+use super::guide::{Guide, sources};
 use super::packed::Packed;
 use crate::bearoff::{Roll, Side};
 
 /// Up to these pips, the other side's position and the cube may call for a play that needs more rolls
 /// on average, by at most so many.
-const MOST_PIPS_WITH_CHOICE: usize = 26;
-const NEAR: f32 = 0.06;
+const MOST_PIPS_WITH_CHOICE: usize = 40;
+const NEAR: f32 = 0.12;
+/// The most such plays of one roll.
+const MOST_OTHERS: usize = 4;
 /// The weight of such a play beside the best.
 const OTHER_PLAY: f32 = 0.15;
+/// The most rolls that one position makes up for the errors of others.
+const MOST_OWED: f32 = 0.05;
 /// The fewest positions that are kept for each number of pips.
 const FEWEST_IN_LEVEL: usize = 8;
 
@@ -30,7 +34,7 @@ impl Aims {
     /// Only saving the gammon.
     pub const GAMMON: Self = Self { bearoff: 0.0, gammon: 1.0 };
 
-    /// The aims of a side against another, given the [guesses](SideGuide::guess) of both.
+    /// The aims of a side against another, given the [guesses](Guide::guess) of both.
     pub fn against([ours, first_off]: [f32; 2], [theirs, _]: [f32; 2]) -> Self {
         // The variance of a number of rolls is about a seventh of its mean.
         let chance_of_more = |rolls: f32| {
@@ -51,7 +55,7 @@ impl Aims {
 #[derive(Clone, Copy, Debug)]
 pub struct Thinning<'g> {
     /// What chooses its plays.
-    pub guide: SideGuide<'g>,
+    pub guide: Guide<'g>,
     /// What it plays for.
     pub aims: Aims,
     /// About how many positions to keep.
@@ -70,12 +74,11 @@ impl Thinning<'_> {
 
     /// The limits that its graph stays within.
     pub fn limits(&self, start: &Side) -> Limits {
-        let level = self.in_level(start) + 6;
+        // Each kind of loss has its own stand-ins, and the runs of light positions do not come out even.
+        let level = 2 * self.in_level(start) + 3;
         let kept = level * usize::from(start.pips()) + self.roll.map_or(0, |_| MOST_PLAYS) + 100;
-        let choices = 1 + 2 * usize::from(self.aims.gammon > 0.0);
-        // Few positions have the pips for more choices, so those need little more room.
-        let plays = kept * Roll::ALL.len() * choices + 20_000;
-        Limits { positions: plays, plays: plays + kept * Roll::ALL.len() + 200_000 }
+        let plays = kept * Roll::ALL.len() * (3 + MOST_OTHERS) + MOST_PLAYS;
+        Limits { positions: plays, plays: plays + kept * Roll::ALL.len() }
     }
 
     /// Builds a side's graph in the [memory](Limits::memory) of its [limits](Self::limits).
@@ -120,10 +123,10 @@ impl Thin<'_> {
             best[0].offer(rolls, next);
             if loss > 0 {
                 // Each aim breaks its ties by the next.
-                let first_off = SideGuide::gammon_rolls(next) + rolls / 64.0;
+                let first_off = Guide::gammon_rolls(next) + rolls / 64.0;
                 best[1].offer(first_off, next);
                 if loss > 1 {
-                    best[2].offer(SideGuide::dice_to(18, next) + first_off / 64.0, next);
+                    best[2].offer(Guide::dice_to(18, next) + first_off / 64.0, next);
                 }
             }
         });
@@ -171,13 +174,14 @@ impl Thin<'_> {
             .filter(|&&place| met[place as usize].stand_in == place)
             .for_each(|&place| _ = kept.push(place));
         let mut owed = [0.0; 2];
-        for &place in class {
+        // The few that are far worse than any that is kept come first, for the others to make up for.
+        for &place in class.iter().rev() {
             let own = met[place as usize];
             if own.stand_in == place {
                 continue;
             }
             let wanted: [f32; 2] = core::array::from_fn(|at| {
-                own.features[at] + (owed[at] / own.weight).clamp(-0.02, 0.02)
+                own.features[at] + (owed[at] / own.weight).clamp(-MOST_OWED, MOST_OWED)
             });
             let away = |other: &u32| distance(met[*other as usize].features, wanted);
             let nearest =
@@ -205,10 +209,8 @@ impl Policy for Thin<'_> {
             let own = &mut met[place as usize];
             // A position can be so unlikely that its weight rounds to nothing.
             own.weight = own.weight.max(1e-20);
-            own.features = [
-                bearoff * self.how.guide.rolls(own.side),
-                gammon * SideGuide::gammon_rolls(own.side),
-            ];
+            own.features =
+                [bearoff * self.how.guide.rolls(own.side), gammon * Guide::gammon_rolls(own.side)];
         }
         // The least weight of a position that is kept for itself: with it, the heavy ones and the
         // runs of light ones are as many as are wanted.
@@ -255,21 +257,32 @@ impl Policy for Thin<'_> {
         for best in [first_off, escape].into_iter().filter(|best| best.0 < f32::MAX) {
             builder.add_play(from, best.1, weight * gammon, false)?;
         }
-        let is_asked = from.rolls == 0 && self.how.roll == Some(roll);
-        if !is_asked && (from.side.pips() > MOST_PIPS_WITH_CHOICE || bearoff == 0.0) {
+        let behind = |next: Packed| self.how.guide.rolls(next) - race.0;
+        if from.rolls == 0 && self.how.roll == Some(roll) {
+            let mut kept = Ok(());
+            from.side.for_each_roll_play(roll.dice(), &|_, _| [1, 25], &mut |next| {
+                let weight = (0.3 * libm::expf(-behind(next) / 0.02)).clamp(0.001, 0.3);
+                kept = kept.and_then(|()| builder.keep(from, next, weight));
+            });
+            return kept;
+        } else if from.side.pips() > MOST_PIPS_WITH_CHOICE || bearoff == 0.0 {
             return Ok(());
         }
-        let mut added = Ok(());
+        // The nearest first.
+        let mut others = [Best(NEAR, race.1); MOST_OTHERS];
         from.side.for_each_roll_play(roll.dice(), &|_, _| [1, 25], &mut |next| {
-            let behind = self.how.guide.rolls(next) - race.0;
-            added = added.and_then(|()| match is_asked {
-                true => {
-                    builder.keep(from, next, (0.3 * libm::expf(-behind / 0.02)).clamp(0.001, 0.3))
-                }
-                false if behind < NEAR => builder.add_play(from, next, weight * OTHER_PLAY, true),
-                false => Ok(()),
-            });
+            let own = Best(behind(next), next);
+            if own.0 < others[MOST_OTHERS - 1].0
+                && next != race.1
+                && others.iter().all(|it| it.1 != next)
+            {
+                let place = others.partition_point(|other| other.0 <= own.0);
+                others[place..].rotate_right(1);
+                others[place] = own;
+            }
         });
-        added
+        others
+            .iter()
+            .try_for_each(|other| builder.add_play(from, other.1, weight * OTHER_PLAY, true))
     }
 }

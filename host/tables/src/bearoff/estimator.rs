@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use canju_core::bearoff::race::{Aims, Graph, Guide, SideGuide, Thinning};
+use canju_core::bearoff::race::{Aims, Graph, Guide, Outlook, Thinning};
 use canju_core::bearoff::solver::Problem;
 
 use super::solver::{anonymous, refused};
@@ -11,21 +11,32 @@ use super::{Accuracy, Board, Distribution, Goal, Roll, Setup, Side, Solution, So
 use crate::Error;
 
 /// About how many positions of each side an estimate is solved on.
-const POSITIONS: usize = 1000;
+const POSITIONS: usize = 2000;
 /// The same for the rolls of one side alone, which cost far less for each.
-const POSITIONS_FOR_ROLLS: usize = 2000;
+const POSITIONS_FOR_ROLLS: usize = 3000;
 
 /// The usual error of an estimated equity: with both sides home, with chequers outside, and with a
 /// gammon to play for. docs/bearoff-advice.md has their measurement.
-const USUAL_ERRORS: [f64; 3] = [0.001, 0.005, 0.01];
+const USUAL_ERRORS: [f64; 3] = [0.003, 0.005, 0.005];
 
-fn guide() -> Guide<'static> {
-    static MEANS: OnceLock<Vec<f32>> = OnceLock::new();
-    Guide::new(MEANS.get_or_init(|| {
-        let mut means = vec![0.0; Guide::POSITIONS];
-        Guide::fill(&mut means, &mut vec![[[0.0; 6]; 3]; Guide::POSITIONS]);
-        means
-    }))
+/// The guide for a side. What it rests on is worked out once, in up to a fifth of a second.
+fn guide(side: &Side) -> Guide<'static> {
+    static HOME: OnceLock<Vec<Outlook>> = OnceLock::new();
+    static WASTE: [OnceLock<Vec<f32>>; 16] = [const { OnceLock::new() }; 16];
+    let home = HOME.get_or_init(|| {
+        let mut home = vec![Outlook::default(); Guide::HOME_POSITIONS];
+        Guide::fill_home(&mut home);
+        home
+    });
+    let fill_waste = || {
+        let [length, scratch] = Guide::waste_lengths(side.chequers());
+        let mut waste = vec![0.0; length];
+        Guide::fill_waste(home, side.chequers(), &mut waste, &mut bytemuck::zeroed_vec(scratch));
+        waste
+    };
+    let waste =
+        (side.highest() > 6).then(|| WASTE[usize::from(side.chequers())].get_or_init(fill_waste));
+    Guide { home, waste: waste.map_or(&[], Vec::as_slice) }
 }
 
 /// Lends a side's thinned graph.
@@ -52,9 +63,8 @@ impl Solver {
     /// ```
     pub fn approximate(&self, setup: &Setup, roll: Option<Roll>) -> Result<Solution, Error> {
         let (board, stakes) = (&setup.board, self.stakes(setup)?);
-        let (guide, sides) = (guide(), [board.roller(), board.opponent()]);
-        let [ours, theirs] = &mut [(); 2].map(|()| vec![0.0; Guide::POSITIONS]);
-        let guides = [guide.of_side(sides[0], ours), guide.of_side(sides[1], theirs)];
+        let sides = [board.roller(), board.opponent()];
+        let guides = sides.map(guide);
         let guesses = [0, 1].map(|player| guides[player].guess(sides[player]));
         let aims = [0, 1].map(|player| Aims::against(guesses[player], guesses[1 - player]));
         let thinning = |player: usize, roll| Thinning {
@@ -94,8 +104,7 @@ impl Tables {
                 .into_iter()
                 .filter(|&goal| held.rolls(goal).is_none());
             for goal in lacking {
-                let (guide, mut waiting) = (guide(), vec![0.0; Guide::POSITIONS]);
-                guesses.add(goal, side, roll, guide.of_side(side, &mut waiting))?;
+                guesses.add(goal, side, roll)?;
             }
         }
         Ok(guesses)
@@ -103,21 +112,15 @@ impl Tables {
 }
 
 impl Guesses {
-    fn add(
-        &mut self,
-        goal: Goal,
-        side: &Side,
-        roll: Option<Roll>,
-        guide: SideGuide<'_>,
-    ) -> Result<(), Error> {
+    fn add(&mut self, goal: Goal, side: &Side, roll: Option<Roll>) -> Result<(), Error> {
         let (aims, positions) = match goal {
             Goal::Bearoff => (Aims::BEAROFF, POSITIONS_FOR_ROLLS),
-            _ => (Aims::GAMMON, POSITIONS),
+            _ => (Aims::GAMMON, POSITIONS / 2),
         };
         let mut sides = vec![*side];
         roll.into_iter()
             .for_each(|roll| side.for_each_play(roll, |play| sides.push(*play.after())));
-        with_graph(side, Thinning { guide, aims, positions, roll }, |graph| {
+        with_graph(side, Thinning { guide: guide(side), aims, positions, roll }, |graph| {
             let mut chances = vec![[0.0; 32]; graph.positions()];
             graph.rolls(goal, &mut chances);
             let found = |side: Side| {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use canju_core::bearoff::contact::Turn;
 use canju_tables::Error;
 use canju_tables::bearoff::{
-    Accuracy, Chance, Chances, Criterion, CubeOwner, Format, Hypergammon, HypergammonGenerator,
+    Chance, Chances, Criterion, CubeOwner, Format, Hypergammon, HypergammonGenerator,
     HypergammonPlay, Roll, Setup,
 };
 use canju_tables::remedy::hypergammon_table;
 
-use super::decision::Decision;
+use super::decision::{Decision, usual_error};
 use super::numbers::{percent, signed};
 use super::report::{Order, Question};
 use super::{advice_text, text};
@@ -126,8 +126,12 @@ impl<'t> HyperReport<'t> {
         let mut plays: Vec<_> = found.iter().map(rank).collect();
         let key = |play: &HyperPlay| (play.merit(criterion), play.chances.equity());
         plays.sort_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(std::cmp::Ordering::Equal));
-        let cube =
-            Decision::new(setup, has_cube.then(|| record.advice(&setup)), Accuracy::Exact, None);
+        let cube = Decision::new(
+            setup,
+            has_cube.then(|| record.advice(&setup)),
+            table.accuracy(&setup.board),
+            None,
+        );
         Ok(Self { table, chances: record.to_chances(), cube, roll, criterion, plays })
     }
 
@@ -137,11 +141,19 @@ impl<'t> HyperReport<'t> {
                 "There is no advice on the cube: the table is for plain money play, not for {rule}."
             )
         };
-        Vec::from_iter(other_rule(&self.cube.setup).map(note))
+        let inexact = |error| {
+            format!(
+                "In gnubg's format the equities with the cube are makehyper's, which are usually within \
+                 {error} of the exact ones. A table in canju's format has those."
+            )
+        };
+        Vec::from_iter(
+            other_rule(&self.cube.setup).map(note).or(usual_error(self.cube.accuracy).map(inexact)),
+        )
     }
 
     fn criterion_name(&self) -> String {
-        self.criterion.map_or("exact cubeful equity".to_owned(), |criterion| criterion.to_string())
+        self.criterion.map_or("cubeful equity".to_owned(), |criterion| criterion.to_string())
     }
 
     /// The answer in one line, for a batch.
@@ -196,7 +208,7 @@ impl<'t> HyperReport<'t> {
             self.roll.map(|roll| self.play_rows(roll)).unwrap_or_default(),
             self.notes(),
             vec![format!(
-                "Source: hypergammon-{} ({}), exact: {}",
+                "Source: hypergammon-{} ({}): {}",
                 table.chequers(),
                 table.format(),
                 table.path().display()

@@ -69,7 +69,7 @@ impl ProbeJson {
                 r#match: None,
                 error,
                 exact: cube.accuracy == Accuracy::Exact,
-                usual_error: None,
+                usual_error: usual_error(cube.accuracy),
             }),
         };
         let ranking = |roll: Roll| RankingJson {

@@ -5,14 +5,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use canju_core::bearoff::gnubg::HEADER;
-use canju_core::bearoff::hyper::pass::{Cubeful, Cubeless, Half};
+use canju_core::bearoff::hyper::halves::{Cubeful, Cubeless, Half};
 use canju_core::bearoff::hyper::{Record, Variant};
 use canju_core::file::{Game, Header, PAGE_SIZE};
 
 use super::super::write::PagedFile;
 use super::super::{Board, Format};
 use super::sweep::Plan;
-use super::{KIND, PER_PAGE, gnubg_header, variant};
+use super::{KIND, PER_PAGE, gnubg_header, no_move, variant};
 use crate::Error;
 use crate::machine::installed_memory;
 use crate::store::write_atomically;
@@ -46,7 +46,8 @@ impl HypergammonGenerator {
         Ok(Self { variant: variant(chequers)?, format: Format::Canju, threads: 0 })
     }
 
-    /// Writes this format. GNU Backgammon's has only one form.
+    /// Writes this format. GNU Backgammon's has only one form, and holds makehyper's values, whose
+    /// equities are [not quite exact](super::Hypergammon::accuracy).
     #[must_use]
     pub fn format(self, format: Format) -> Self {
         Self { format: if format == Format::Canju { format } else { Format::Gnubg }, ..self }
@@ -96,16 +97,21 @@ impl HypergammonGenerator {
             return Err(Error::NoSuchTable(reason));
         }
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.min(4 * cores)).build();
+        let threads = if self.threads == 0 { cores } else { self.threads.min(4 * cores) };
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads.min(plan.strips_at_once())).build();
         let pool =
             pool.map_err(|error| Error::io("start threads for", path)(io::Error::other(error)))?;
         pool.install(|| write_atomically(path, |file| self.fill(&plan, file, &report)))
     }
 
     fn fill(&self, plan: &Plan, file: &mut File, report: &dyn Fn(u64, u64)) -> io::Result<()> {
-        let chances = plan.solve::<5, Cubeless>(&|done| report((500.0 * done) as u64, 1000))?;
-        let equities =
-            plan.solve::<4, Cubeful>(&|done| report(500 + (500.0 * done) as u64, 1000))?;
+        let chances = plan.solve::<6, Cubeless>(no_move(self.format), &|done| {
+            report((500.0 * done) as u64, 1000)
+        })?;
+        let equities = plan.solve::<4, Cubeful>(no_move(self.format), &|done| {
+            report(500 + (500.0 * done) as u64, 1000)
+        })?;
         let pairs = plan
             .sides
             .iter()

@@ -8,20 +8,23 @@ use std::path::{Path, PathBuf};
 
 use canju_core::bearoff::contact::{Turn, for_each_turn};
 use canju_core::bearoff::gnubg::{HEADER, ReadAt};
-use canju_core::bearoff::hyper::{Record, Variant, follows};
+use canju_core::bearoff::hyper::{NoMove, Record, Variant, follows};
 use canju_core::file::{Damage, Game, Header, Pages, ReadError};
 pub use generate::HypergammonGenerator;
 use rayon::prelude::*;
 
 use super::positioned::Positioned;
 use super::table::{blame, start_of};
-use super::{Board, Format, Roll, Side};
+use super::{Accuracy, Board, Format, Roll, Side};
 use crate::Error;
 use crate::store::{CheckedFile, Place};
 
 /// The kind of such a file, in canju's header, and the records in each of its pages.
 const KIND: u8 = 5;
 const PER_PAGE: usize = 18;
+
+/// Nine in ten of the equities of positions with contact differ by less between the two formats.
+const USUAL_GNUBG_ERROR: f64 = 0.005;
 
 fn gnubg_header(variant: Variant) -> [u8; HEADER] {
     let mut header = [b'x'; HEADER];
@@ -39,6 +42,11 @@ fn canju_header(start: &[u8]) -> Option<Header> {
 /// Whether a file that starts so is a hypergammon table, sound or not.
 pub(super) fn is_header(start: &[u8]) -> bool {
     start.starts_with(b"gnubg-H") || canju_header(start).is_some()
+}
+
+/// The tables of gnubg's format are its own in their values too.
+fn no_move(format: Format) -> NoMove {
+    if format == Format::Canju { NoMove::ByTheRules } else { NoMove::AsGnubg }
 }
 
 fn variant(chequers: u8) -> Result<Variant, Error> {
@@ -131,6 +139,16 @@ impl Hypergammon {
         if matches!(self.storage, Storage::Paged(_)) { Format::Canju } else { Format::Gnubg }
     }
 
+    /// That of its equities with the cube. In gnubg's format they are a little off wherever a roll may
+    /// yet be blocked, since makehyper hands the cube over after such a roll. The chances are exact.
+    pub fn accuracy(&self, board: &Board) -> Accuracy {
+        let may_be_blocked = self.chequers() > 1 && board.has_contact();
+        match no_move(self.format()) {
+            NoMove::AsGnubg if may_be_blocked => Accuracy::Usually(USUAL_GNUBG_ERROR),
+            _ => Accuracy::Exact,
+        }
+    }
+
     fn index(&self, roller: &Side, opponent: &Side) -> Result<usize, Error> {
         self.variant.index(roller, opponent).ok_or_else(|| {
             let most = self.chequers();
@@ -167,7 +185,7 @@ impl Hypergammon {
         board: &Board,
         read: impl Fn(&Side, &Side) -> Result<Record, Error>,
     ) -> Result<(), Error> {
-        if follows(self.variant, board, read)? {
+        if follows(self.variant, no_move(self.format()), board, read)? {
             return Ok(());
         }
         let reason = format!("its value for {board} does not follow from the successors' values");

@@ -1,0 +1,2 @@
+#![no_main]
+canju_fuzz::target!(MATCH_FILE);
