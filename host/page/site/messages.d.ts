@@ -119,7 +119,11 @@ wxf: string,
 /**
  * As `炮二平五`.
  */
-chinese: string, };
+chinese: string,
+/**
+ * As `P2-5`.
+ */
+vietnamese: string, };
 
 /**
  * A position as a picture.
@@ -433,7 +437,11 @@ wxf: string,
 /**
  * As `炮二平五`.
  */
-chinese: string, };
+chinese: string,
+/**
+ * As `P2-5`.
+ */
+vietnamese: string, };
 
 /**
  * A position of a game.
