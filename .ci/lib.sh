@@ -11,12 +11,15 @@ step() {
 }
 
 apt_install() {
-    local sudo=()
+    local sudo=(env)
     [[ $EUID == 0 ]] || sudo=(sudo)
     "${sudo[@]}" apt-get update -qq
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
+
+# read_words ARRAY: fills it with the words of standard input. macOS's bash 3.2 has no command for that.
+read_words() { read -r -d '' -a "$1" || true; }
 
 # need PROGRAM PACKAGE...
 need() { command -v "$1" >/dev/null || apt_install "${@:2}"; }

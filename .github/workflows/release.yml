@@ -15,15 +15,14 @@ jobs:
   systems:
     strategy:
       matrix:
-        # The oldest Linux, since its builds need the oldest C library.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025, windows-11-arm]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-26, macos-26-intel, windows-2025, windows-11-arm]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: python -m pip install maturin
+      - run: python -m pip install -r .ci/release-tools.txt
       - run: .ci/release programs dist
       - run: .ci/release wheel dist
       - uses: actions/upload-artifact@v4
@@ -35,6 +34,11 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install -r .ci/release-tools.txt
+      - run: .ci/release source dist
       - run: .ci/release page dist
       - run: .ci/release pico dist
       - uses: actions/upload-artifact@v4

@@ -99,6 +99,13 @@ export class Bench {
     "no-checksums": () => {
       this.card.refusesChecksums = true;
     },
+    kind: (kind) => {
+      if (kind !== "sdhc" && kind !== "sdsc" && kind !== "version-1") throw new Error(`${kind} is no kind of card`);
+      this.card.kind = kind;
+    },
+    "slow-card": () => {
+      this.card.isSlow = true;
+    },
     burst: (lines) => this.ask(lines.split("|")),
     fault: () => {
       this.#untilIdle();

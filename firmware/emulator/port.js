@@ -5,6 +5,9 @@ import { SetupRecipient, USBCDC } from "rp2040js";
 /** Ten bits at 115200 baud. USB is fed no faster. */
 const NANOS_PER_BYTE = 1e10 / 115200;
 
+/** Linux opens a USB port as a terminal, which echoes until the program sets it up. Here that takes one line. */
+const ECHOED_LINES = 1;
+
 export class Port {
   /** How many lines have come, not counting the board's own reports. */
   replies = 0;
@@ -49,7 +52,14 @@ export class Port {
         chip.usbCtrl.onEndpointRead = read;
         for (const [endpoint, size] of early) read?.(endpoint, size);
       };
-      usb.onSerialData = (bytes) => bytes.forEach(take);
+      let lines = 0;
+      usb.onSerialData = (bytes) => {
+        for (const byte of bytes) {
+          if (lines < ECHOED_LINES) this.send(byte === 10 ? "\r\n" : String.fromCharCode(byte));
+          if (byte === 10) lines++;
+          take(byte);
+        }
+      };
       feed = (byte) => !usb.txFIFO.full && (usb.sendSerialByte(byte) ?? true);
     } else {
       chip.uart[0].onByte = take;

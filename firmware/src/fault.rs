@@ -47,7 +47,7 @@ impl fmt::Display for Fault {
                 "the pack is fragmented into more than {MAX_PIECES} pieces: format the card and copy it again"
             ),
             Self::BrokenChain => f.write_str("the card's file system is damaged"),
-            Self::PastEnd => f.write_str("the pack is cut short"),
+            Self::PastEnd => f.write_str("the pack is cut short, or a part of it is missing"),
             Self::Checksum(sector) => {
                 write!(f, "the card sends sector {sector} with a bad checksum: check its wires")
             }

@@ -29,6 +29,9 @@ pub enum Flow {
 pub struct Terminal {
     line: Line,
     is_watching: bool,
+    /// The greetings since the last request. Linux echoes them, until the program that has opened
+    /// the port sets it up.
+    greetings: u8,
 }
 
 fn say<W: Write>(port: &mut W, line: fmt::Arguments<'_>) -> Result<(), W::Error> {
@@ -41,8 +44,15 @@ fn say<W: Write>(port: &mut W, line: fmt::Arguments<'_>) -> Result<(), W::Error>
 impl Terminal {
     /// Forgets any half line, and says `ready`.
     pub fn greet<W: Write>(&mut self, port: &mut W) -> Result<(), W::Error> {
-        *self = Self::default();
-        say(port, format_args!("ready"))
+        *self = Self { greetings: self.greetings.saturating_add(1), ..Self::default() };
+        // In one write, so that a terminal echoes all of it or none.
+        port.write_all(b"ready\n")?;
+        port.flush()
+    }
+
+    /// Ends the reports that `watch` has asked for.
+    pub fn stop_watching(&mut self) {
+        self.is_watching = false;
     }
 
     /// Takes what has come from the port, and answers there if that ends a line.
@@ -54,6 +64,11 @@ impl Terminal {
         port: &mut W,
     ) -> Result<Flow, W::Error> {
         let Some(line) = self.line.add(received) else { return Ok(Flow::Waiting) };
+        if self.greetings > 0 && line == Ok("ready") {
+            self.greetings -= 1;
+            return Ok(Flow::Waiting);
+        }
+        self.greetings = 0;
         let request = line.map_err(Refusal::Line).and_then(Request::parse);
         match &request {
             Ok(Request::Quit) => {

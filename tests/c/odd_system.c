@@ -1,14 +1,20 @@
-/* Preloaded into canju, this makes Linux behave as two other systems do:
+/* Preloaded into canju, this makes Linux behave as other systems do:
  *
  *   - as on NFS, an exclusive lock is refused to a file that is open only for reading;
- *   - nothing under /proc or /sys can be opened.
+ *   - nothing under /proc or /sys can be opened;
+ *   - as on some SMB shares, nothing can be synced;
+ *   - as under a virus scanner, each rename is refused twice before it works;
+ *   - with ODD_HELD set, as on FAT when a reader has it open, no rename replaces a file. If it is "kill", the process
+ *     dies once it has moved that file aside.
  *
  * It reports each refusal on standard error, so that a check can see that it took effect. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/syscall.h>
@@ -21,6 +27,27 @@ int flock(int file, int operation) {
         return -1;
     }
     return (int)syscall(SYS_flock, file, operation);
+}
+
+static int refuse(const char *what, int reason) {
+    fprintf(stderr, "odd system: refused %s\n", what);
+    errno = reason;
+    return -1;
+}
+
+int fsync(int file) {
+    (void)file;
+    return refuse("a sync", ENOTSUP);
+}
+
+int rename(const char *from, const char *to) {
+    static _Thread_local unsigned tries;
+    const char *held = getenv("ODD_HELD");
+    if (held && access(to, F_OK) == 0) return refuse("to replace a file", EACCES);
+    if (++tries % 3 != 0) return refuse("a rename", EBUSY);
+    int outcome = renameat(AT_FDCWD, from, AT_FDCWD, to);
+    if (held && strcmp(held, "kill") == 0) raise(SIGKILL);
+    return outcome;
 }
 
 static int is_hidden(const char *path) {

@@ -142,10 +142,10 @@ pub fn serve(
     replies(port.output)
 }
 
-/// What a script in `firmware` prints when it is given one argument.
-pub fn script(name: &str, argument: &str) -> String {
+/// What a script in `firmware` prints when it is run.
+pub fn script(name: &str, arguments: &[&str]) -> String {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../firmware").join(name);
-    let output = Command::new(path).arg(argument).output().unwrap();
+    let output = Command::new(path).args(arguments).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
 }

@@ -22,9 +22,11 @@
 
 mod catalogue;
 mod error;
+mod part;
 mod reader;
 mod terms;
 
 pub use catalogue::{Catalogue, Item, Member, starts_pack};
 pub use error::PackError;
+pub use part::Label;
 pub use reader::{Bay, MAX_BEAROFF_TABLES, Pack};

@@ -10,7 +10,6 @@ use canju_firmware::{Card, Either, Fat, Flash, Memory, Meter};
 use cortex_m::peripheral::{SYST, syst::SystClkSource};
 use defmt_semihosting as _;
 use embedded_hal::{delay::DelayNs, digital, spi};
-use embedded_hal_bus::spi::ExclusiveDevice;
 
 #[derive(Clone, Copy)]
 struct Register(usize);
@@ -239,13 +238,13 @@ fn main() -> ! {
     let mut counter = Counter::new(cortex_m::Peripherals::take().expect("taken once").SYST);
     PORT_D_DIGITAL.set(1);
     PORT_D_DIRECTION.set(1);
-    let Ok(bus) = ExclusiveDevice::new(Ssi::new(), Select, NoWait);
+    let card = Card::new(Ssi::new(), Select, NoWait, |_, _| {});
     let start = &raw const _pack_start as usize;
     let end = &raw const _pack_end as usize;
     // SAFETY: the memory map keeps this stretch of flash for a pack, and nothing writes to it.
     let flash = unsafe { core::slice::from_raw_parts(start as *const u8, end - start) };
 
-    let mut medium = Either::new(Fat::new(Card::new(bus, NoWait, |_, _| {})), Flash::new(flash));
+    let mut medium = Either::new(Fat::new(card), Flash::new(flash));
     let Ok(()) = canju_firmware::serve(&mut Uart::new(), &mut medium, MEMORY, &mut counter);
     semihosting::process::exit(0)
 }

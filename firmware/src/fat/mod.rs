@@ -5,13 +5,13 @@
 
 mod volume;
 
-use canju_core::file::{Page, Sector};
-use canju_core::pack::{Pack, PackError};
+use canju_core::file::{Header, Page, Sector};
+use canju_core::pack::{Label, Pack, PackError};
 
 use crate::fault::{Fault, MAX_PIECES};
 use crate::log::log;
 use crate::medium::{Medium, Mounted};
-use volume::{Preference, Volume, Window};
+use volume::{File, Preference, Volume, Window};
 
 /// Contiguous sectors of the pack, up to where the next piece starts.
 #[derive(Clone, Copy)]
@@ -20,13 +20,43 @@ struct Piece {
     on_disk: u32,
 }
 
+type Pieces = heapless::Vec<Piece, MAX_PIECES>;
+
+/// Adds the pieces of a file that holds a pack's sectors from `first` on, and gives where they end.
+fn list_pieces(
+    volume: &Volume,
+    window: &mut Window<'_, impl Medium>,
+    file: &File,
+    first: u32,
+    pieces: &mut Pieces,
+) -> Result<u32, Fault> {
+    // A later part starts with its label, which takes the place of the sector before `first`.
+    let start = first.saturating_sub(1);
+    let end = start.checked_add(file.sectors).ok_or(Fault::BrokenChain)?;
+    let mut cluster = file.cluster;
+    let mut expected = None;
+    for in_pack in (start..end).step_by(volume.cluster_sectors as usize) {
+        if in_pack > start {
+            cluster = volume.next(window, cluster)?;
+        }
+        let on_disk = volume.sector_of(cluster).ok_or(Fault::BrokenChain)?;
+        if expected != Some(on_disk) {
+            let label = first.saturating_sub(in_pack);
+            let piece = Piece { in_pack: in_pack + label, on_disk: on_disk + label };
+            pieces.push(piece).map_err(|_| Fault::Fragmented)?;
+        }
+        expected = Some(on_disk + volume.cluster_sectors);
+    }
+    Ok(end)
+}
+
 /// The pack in the top folder of a disk. Each read is one of the disk.
 ///
 /// Of several, a whole one is taken: `CANJU.PAK`, or else the newest `*.PAK`, or else the newest of
-/// any name.
+/// any name. Its later parts, if it has any, are found by their labels.
 pub struct Fat<D> {
     disk: D,
-    pieces: heapless::Vec<Piece, MAX_PIECES>,
+    pieces: Pieces,
     sectors: u32,
     passed_over: Option<Fault>,
 }
@@ -45,22 +75,21 @@ impl<D: Medium> Fat<D> {
         self.pieces.clear();
         let window = &mut Window::new(&mut self.disk);
         let volume = Volume::open(window, start)?;
-        let file = volume.find_pack(window, *tried)?;
+        let mut file = volume.find_file(window, *tried, None)?;
         *tried = Some(file.preference);
-        let mut cluster = file.cluster;
-        let mut expected = None;
-        for in_pack in (0..file.sectors).step_by(volume.cluster_sectors as usize) {
-            if in_pack > 0 {
-                cluster = volume.next(window, cluster)?;
+        // A damaged header is reported when the pack is opened.
+        let header = Header::parse(volume.first_sector(window, &file)?).ok();
+        let mut sectors = 0;
+        loop {
+            sectors = list_pieces(&volume, window, &file, sectors, &mut self.pieces)?;
+            let Some(header) = header.as_ref().filter(|it| sectors < it.pages) else { break };
+            match volume.find_file(window, None, Some(Label::new(header, sectors))) {
+                Err(Fault::NoPack) => break,
+                found => file = found?,
             }
-            let on_disk = volume.sector_of(cluster).ok_or(Fault::BrokenChain)?;
-            if expected != Some(on_disk) {
-                self.pieces.push(Piece { in_pack, on_disk }).map_err(|_| Fault::Fragmented)?;
-            }
-            expected = Some(on_disk + volume.cluster_sectors);
         }
-        log!(info, "a pack of {=u32} sectors in {=usize} pieces", file.sectors, self.pieces.len());
-        self.sectors = file.sectors;
+        log!(info, "a pack of {=u32} sectors in {=usize} pieces", sectors, self.pieces.len());
+        self.sectors = sectors;
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use canju_core::file::page::{u16_at, u32_at};
 use canju_core::file::{PAGE_SIZE, Page};
-use canju_core::pack::starts_pack;
+use canju_core::pack::{Label, starts_pack};
 
 use crate::fault::Fault;
 use crate::medium::Medium;
@@ -169,12 +169,26 @@ impl Volume {
         is_file.then_some(File { preference, cluster, sectors })
     }
 
-    /// The most wanted of the top folder's files that start like a pack, after `tried`.
-    pub fn find_pack(
+    pub fn first_sector<'w>(
+        &self,
+        window: &'w mut Window<'_, impl Medium>,
+        file: &File,
+    ) -> Result<&'w Page, Fault> {
+        window.show(self.sector_of(file.cluster).ok_or(Fault::BrokenChain)?)
+    }
+
+    /// The most wanted after `tried` of the top folder's files that go on from a `label`, or with
+    /// none that start like a pack.
+    pub fn find_file(
         &self,
         window: &mut Window<'_, impl Medium>,
         tried: Option<Preference>,
+        label: Option<Label>,
     ) -> Result<File, Fault> {
+        let fits = |file: &File, first: &Page| match label {
+            Some(_) => file.sectors > 1 && Label::parse(first) == label,
+            None => starts_pack(first),
+        };
         let mut best: Option<File> = None;
         let mut place = self.root;
         for number in 0..MAX_FOLDER_SECTORS {
@@ -198,7 +212,7 @@ impl Volume {
                     && tried.is_none_or(|tried| file.preference < tried)
                     && best.is_none_or(|best| file.preference > best.preference)
                     && let Some(first) = self.sector_of(file.cluster)
-                    && starts_pack(window.show(first)?)
+                    && fits(&file, window.show(first)?)
                 {
                     best = Some(file);
                 }

@@ -6,5 +6,5 @@ mod engine;
 mod serve;
 
 pub use commands::{
-    BearoffQuestion, Solving, bearoff_json, bearoff_setup, main, main_with, usual_dir,
+    BearoffQuestion, Solving, bearoff_json, bearoff_setup, main, main_with, usual_dirs,
 };

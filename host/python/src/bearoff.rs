@@ -22,8 +22,10 @@ impl BearoffTables {
     }
 
     #[staticmethod]
-    fn of_folder(py: Python<'_>, folder: PathBuf) -> Outcome<Self> {
-        Ok(Self(py.detach(|| Tables::open_dir(folder))?))
+    fn of_folders(py: Python<'_>, folders: Vec<PathBuf>) -> Outcome<Self> {
+        let (first, others) = folders.split_first().unzip();
+        let (first, others) = (first.cloned().unwrap_or_default(), others.unwrap_or_default());
+        Ok(Self(py.detach(|| Tables::open_dir(first)?.and(others))?))
     }
 
     fn probe_json(

@@ -40,8 +40,8 @@ mod native {
     }
 
     #[pyfunction]
-    fn usual_dir() -> Option<PathBuf> {
-        canju_cli::usual_dir()
+    fn usual_dirs() -> Vec<PathBuf> {
+        canju_cli::usual_dirs()
     }
 
     #[pyfunction]

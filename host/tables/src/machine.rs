@@ -12,7 +12,7 @@ use sysinfo::System;
 pub(crate) fn memory_at_hand() -> Option<u64> {
     let limits = cgroup_limits(Path::new("/"));
     let room = limits.iter().map(|limit| limit.most.saturating_sub(limit.used));
-    room.chain(system_memory(System::available_memory)).min()
+    room.chain(system_memory(unused_memory)).min()
 }
 
 /// As [`memory_at_hand`], if nothing else were running.
@@ -45,6 +45,12 @@ pub(crate) fn release_freed_memory() {
         }
         malloc_trim(0);
     }
+}
+
+/// On Linux and Windows this is sysinfo's available memory. On macOS that figure takes the
+/// compressed pages off the free ones, which they are not among, so a busy Mac seems to have none.
+fn unused_memory(system: &System) -> u64 {
+    system.total_memory().saturating_sub(system.used_memory())
 }
 
 fn system_memory(figure: fn(&System) -> u64) -> Option<u64> {

@@ -30,6 +30,8 @@ fn the_default_tables_are_built_once_and_answer() {
 
     let answer = probe(dir.path(), "4P8DAAkbAAAAAA");
     assert_near(&answer["win_backgammon"], 0.449845, 1e-5);
+    assert_eq!((&answer["win"], &answer["source"]), (&json!(1.0), &json!("estimate")));
+    let answer = probe(dir.path(), "4P8DAAkbAAAAAA --tables-only");
     assert_eq!((&answer["win"], &answer["source"]), (&Value::Null, &json!("escape")));
     assert_eq!(stdout(dir.path(), "verify").matches("proved").count(), 3);
 }
@@ -75,7 +77,7 @@ fn plays_are_ranked_by_a_stated_criterion() {
     assert_near(&probe(dir.path(), "1,0,1,2,0,1/0,2,2")["win"], mean.sum(), 2e-5);
 
     stdout(dir.path(), "bearoff generate stragglers --count 1 --gammon-only");
-    let desperate = "0,0,4,4,3,3,0,1/2 --roll 32";
+    let desperate = "0,0,4,4,3,3,0,1/2 --roll 32 --tables-only";
     let answer = probe(dir.path(), desperate);
     assert_eq!((&answer["criterion"], &answer["win"]), (&json!("gammon"), &Value::Null));
     let plays = answer["plays"].as_array().unwrap();

@@ -42,7 +42,8 @@ fn tables_follow_from_the_rules_in_both_formats() {
     assert_eq!([&ours["cube"]["exact"], &gnubgs["cube"]["exact"]], [true, false]);
     assert_near(&ours["win"], gnubgs["win"].as_f64().unwrap(), 1e-6);
     assert_near(&ours["cube"]["no_double"], gnubgs["cube"]["no_double"].as_f64().unwrap(), 0.02);
-    assert_eq!(ours["plays"].as_array().unwrap().len(), 4);
+    // From the 23-point and the 24-point, four pips are shared out in three different ways.
+    assert_eq!(ours["plays"].as_array().unwrap().len(), 3);
 }
 
 #[test]

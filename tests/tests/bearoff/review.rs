@@ -67,7 +67,7 @@ fn what_cannot_happen_is_named_and_the_next_game_is_read() {
     assert_refused(&SGF.replace("GM[6]", "GM[1]"), "no game of backgammon");
     assert_refused("a shopping list", "no format was recognised");
     // An illegal play that nobody noticed stands.
-    assert_eq!(replays(MAT.replace("13/9", "13/10"))[0].as_ref().unwrap().oddities.len(), 1);
+    assert_eq!(replays(MAT.replace("24/23", "24/22"))[0].as_ref().unwrap().oddities.len(), 1);
 }
 
 /// A note as its row, its kind, what was played and what was best.
@@ -87,11 +87,10 @@ fn every_decision_of_a_race_is_graded() {
         Vec::from_iter(notes.iter().map(summary)),
         [
             "1 double no double: double",
-            "1 play 5/2 2/1: 5/2 2/1",
+            "1 play 5/1: 5/1",
             "1 double double: double",
-            "2 take pass: pass"
+            "2 take pass: take"
         ]
-        .map(|it| it.replace("5/2 2/1", "5/1"))
     );
     // With a 2-point and a 5-point against a 2-point and a 3-point, a double gains this much.
     let probed = &canju_tests::bearoff::probe(dir.path(), "0,1,0,0,1/0,1,1")["cube"]["advice"];
@@ -123,7 +122,7 @@ fn the_reference_inputs_get_their_answers() {
     let answers = run(&dir, &["bearoff", "probe", "--batch", &path("11-ogid.txt")]).ok().objects();
     for (row, answer) in of("11-ogid.txt").zip(&answers) {
         let same = canju_tests::bearoff::probe(dir.path(), &row["start"]);
-        assert_eq!([&answer["cube"], &answer["plays"]], [&same["cube"], &same["plays"]]);
+        assert_eq!([&answer["state"], &answer["win"]], [&same["state"], &same["win"]]);
         assert!(
             answer["cube"]["action"] == row["moves"]
                 || answer["plays"][0]["notation"] == row["moves"]

@@ -168,7 +168,9 @@ fn what_it_cannot_solve_is_an_error() {
         setup.score = score;
         Solver::new().solve(&setup).unwrap_err().to_string()
     };
-    assert!(reason("0,0,0,0,0,0,1/1", None).contains("not home"));
+    assert!(
+        reason("XGID=-a----------------------A-:0:0:1:00:0:0:0:0:10", None).contains("contact")
+    );
     assert!(reason("0/1", None).contains("the game is over"));
     assert!(reason("1,1/2", MatchScore::new(27, 0, 0)).contains("27-away, 27-away"));
 }

@@ -31,7 +31,7 @@ fn sizes(elf: &str) -> [u64; 2] {
 
 /// Checks the emulated image's memory, given its deepest stack.
 fn check_memory(stack: u64) {
-    let elf = std::env::var("CANJU_FIRMWARE").unwrap_or_else(|_| script("build", "lm3s6965evb"));
+    let elf = std::env::var("CANJU_FIRMWARE").unwrap_or_else(|_| script("build", &["lm3s6965evb"]));
     let [flash, fixed] = sizes(&elf);
     println!("  flash {flash}, RAM {} = static {fixed} + stack {stack}", fixed + stack);
     assert!(stack > 0 && fixed + stack <= RAM && flash <= FLASH);

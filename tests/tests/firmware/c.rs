@@ -56,7 +56,7 @@ impl Chip {
              tests/c/device/bare.c {source}"
         );
         run(&compile, &root, |command| {
-            command.arg(script("capi/build", target)).arg("-o").arg(&image)
+            command.arg(script("capi/build", &[target])).arg("-o").arg(&image)
         });
         let size = run("size image", dir, |command| command);
         let boot = format!(

@@ -8,6 +8,7 @@ use canju_core::file::{PAGE_SIZE, Page};
 use canju_firmware::{Either, Fat, Fault, Flash, Inbox, Medium, Received};
 use canju_tests::card::{Format, Partitions, with_files};
 use canju_tests::device::{Device, Disk, pack, serve};
+use canju_tests::run::{arg, run};
 use canju_tests::tables;
 
 const HORSE: &str = "3k5/9/5N3/9/2b6/9/9/9/4K4/9 w\n";
@@ -124,6 +125,45 @@ fn of_several_packs_the_one_that_is_meant_is_taken() {
     assert_eq!(
         reply(&[("CANJU.OLD", 2025, &old), ("CANJU.PAK", 2026, &hollow)]),
         "error missing table KNKB (spare pack in use: the card's first pack is damaged or half copied)"
+    );
+}
+
+#[test]
+fn the_parts_of_a_pack_are_read_as_one_under_any_names() {
+    let dir = tempfile::tempdir().unwrap();
+    let split = |material: &str| {
+        let out = dir.path().join(format!("{material}.PAK"));
+        let arguments = ["pack", material, "KNKB", "--part-size", "8K", "--out", arg(&out)];
+        let report = run(
+            tables::shared(&["KNKB", "KRK"], Metric::Dtm),
+            &[&arguments[..], &["--json"]].concat(),
+        );
+        let files = report.ok().objects()[0]["files"].as_array().unwrap().clone();
+        Vec::from_iter(files.iter().map(|file| std::fs::read(file.as_str().unwrap()).unwrap()))
+    };
+    let (parts, others) = (split("KRK"), split("KNK"));
+    assert!(parts.len() > 2 && others.len() > 1);
+    let names = Vec::from_iter((0..99).map(|number| format!("copy {number}.bin")));
+    let answers = |files: &[&Vec<u8>]| {
+        let files =
+            Vec::from_iter(names.iter().zip(files).map(|(name, &it)| (&**name, 2026, &it[..])));
+        Device::Host.talk(Some(&with_files(&files)), format!("{HORSE}{ROOK}"))
+    };
+    let whole = answers(&[&pack(&tables::shared(&["KNKB", "KRK"], Metric::Dtm), &["KNKB", "KRK"])]);
+    assert!(whole.iter().all(|reply| !reply.starts_with("error")), "{whole:?}");
+    assert_eq!(answers(&Vec::from_iter(others[1..].iter().chain(parts.iter().rev()))), whole);
+
+    // Another pack's parts do not stand in for missing ones.
+    let replies = answers(&Vec::from_iter(parts[..1].iter().chain(&others[1..])));
+    assert!(replies.iter().any(|reply| reply.contains("a part of it is missing")), "{replies:?}");
+    assert!(replies.iter().zip(&whole).all(|(it, right)| it == right || it.starts_with("error")));
+}
+
+#[test]
+fn an_echo_of_the_greeting_is_no_request() {
+    let replies = Device::Host.talk(None, "ready\r\nclock\nready\n");
+    assert!(
+        matches!(&replies[..], [clock, error] if clock.starts_with("clock") && error.starts_with("error"))
     );
 }
 

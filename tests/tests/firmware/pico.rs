@@ -156,13 +156,49 @@ fn external_position_ids_are_answered_as_on_the_host() {
 fn external_the_uf2_file_boots_and_talks_through_usb() {
     let file = tempfile::NamedTempFile::with_suffix(".uf2").unwrap();
     let path = file.path().to_str().unwrap();
-    script("uf2", path);
+    script("uf2", &[path]);
     let mut pico = Pico::start("pico", Some(&SPARE), &["--usb", "--elf", path]);
     assert_eq!(pico.ask(ROOK), answer(ROOK));
     // More than its buffers hold, in both directions.
     let moves = pico.ask("moves");
     assert!(moves.len() > 128, "{moves}");
     assert_eq!(pico.control(&format!("burst {}", ["moves"; 100].join("|"))), vec![moves; 100]);
+}
+
+/// Nothing here runs an RP2350. This holds the file to what its datasheet says that the boot ROM takes.
+#[test]
+#[ignore = "needs a compiler for the Pico 2"]
+fn external_the_pico_2s_file_is_one_that_its_boot_rom_takes() {
+    let file = tempfile::NamedTempFile::with_suffix(".uf2").unwrap();
+    script("uf2", &[file.path().to_str().unwrap(), "pico2"]);
+    let bytes = std::fs::read(file.path()).unwrap();
+    let words = Vec::from_iter(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)));
+    let (flash, count) = (0x1000_0000, words.len() as u32 / 128);
+    let mut image = Vec::new();
+    for (block, number) in words.chunks(128).zip(0..) {
+        let place = flash + 256 * number;
+        let header = [0x0a32_4655, 0x9e5d_5157, 0x2000, place, 256, number, count, 0xe48b_ff59];
+        assert_eq!((&block[..8], block[127]), (&header[..], 0x0ab1_6f30));
+        image.extend_from_slice(&block[8..72]);
+    }
+    assert!(4 * image.len() <= 128 << 10);
+    // The stack's top, the first instruction, and the definition of a secure Arm program.
+    assert!((0x2000_0000..=0x2008_2000).contains(&image[0]));
+    assert!((flash..flash + 256 * count).contains(&image[1]) && image[1] % 2 == 1);
+    let definition = [0xffff_ded3, 0x1021_0142, 0x0000_01ff, 0, 0xab12_3579];
+    assert!(image[..1024].windows(5).any(|words| words == definition));
+}
+
+#[test]
+#[ignore = "needs rp2040js"]
+fn external_every_kind_of_card_is_read_however_slow_it_may_be() {
+    let mut pico = Pico::start("pico-probe", None, &[]);
+    let mut positions = hard_positions(Wdl::Loss, 4).into_iter();
+    for control in ["kind sdsc", "kind version-1", "kind sdhc", "slow-card"] {
+        pico.control(control);
+        pico.insert(&CARD);
+        check_answers(&mut pico, positions.next().as_slice());
+    }
 }
 
 #[test]

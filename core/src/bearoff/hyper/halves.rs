@@ -80,8 +80,8 @@ impl Half<4> for Cubeful {
 
 impl Half<6> for Cubeless {
     const TABLED: usize = 5;
-    // The equities of equal plays must stay equal to the last bit.
-    const OVERSHOOT: [f32; 6] = [0.0, 0.3, 0.3, 0.3, 0.3, 0.0];
+    // The equities of equal plays must stay equal to the last bit. From about 0.25 the others swing.
+    const OVERSHOOT: [f32; 6] = [0.0, 0.15, 0.15, 0.15, 0.15, 0.0];
 
     fn of(record: &Record) -> [f32; 6] {
         let [_, gammon, backgammon, lose_gammon, lose_backgammon] = record.chances;

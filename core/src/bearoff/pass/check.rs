@@ -32,6 +32,12 @@ pub fn mean_rolls<E>(
     side: &Side,
     mut mean: impl FnMut(u32, &Side) -> Result<f64, E>,
 ) -> Result<f64, E> {
+    // An escape depends on the trapped chequers alone.
+    let mut side = *side;
+    if goal == Goal::Escape {
+        side.0[..TRAPPED.start].fill(0);
+    }
+    let side = &side;
     let mut total = 0.0;
     for roll in Roll::ALL.into_iter().filter(|_| side.chequers() > 0) {
         let mut least = Ok(f64::MAX);

@@ -1,9 +1,12 @@
-//! The Raspberry Pi Pico as the reference board: switches, lights, and the protocol on both UART0
+//! The Raspberry Pi Pico or Pico 2 as the reference board: switches, lights, and the protocol on both UART0
 //! and USB. docs/electronic-board.md has the wiring.
 #![no_std]
 #![no_main]
 
 mod chip;
+#[cfg_attr(feature = "pico", path = "rp2040.rs")]
+#[cfg_attr(feature = "pico2", path = "rp2350.rs")]
+mod model;
 mod usb;
 
 use core::convert::Infallible;
@@ -14,12 +17,13 @@ use canju_firmware::{Flow, Memory, Received, Session, Terminal};
 use chip::Shared;
 use embedded_hal::spi::MODE_0;
 use embedded_io::Write;
-use rp2040_hal::fugit::RateExtU32;
-use rp2040_hal::gpio::{
+use hal::fugit::RateExtU32;
+use hal::gpio::{
     DynPinId, FunctionSioInput, FunctionSioOutput, Pin, PinState, Pins, PullDown, PullUp,
 };
-use rp2040_hal::usb::UsbBus;
-use rp2040_hal::{Sio, Spi, Timer, Watchdog, pac};
+use hal::usb::UsbBus;
+use hal::{Sio, Spi, Watchdog, pac};
+use model::{RATE, hal};
 use usb_device::bus::UsbBusAllocator;
 
 /// Room for twenty endings' FENs, beside the one that is being answered.
@@ -70,7 +74,7 @@ fn attend(
     true
 }
 
-#[rp2040_hal::entry]
+#[hal::entry]
 fn main() -> ! {
     static mut MEMORY: Memory<10, 4> = Memory::EMPTY;
     static mut USB_BUS: Option<UsbBusAllocator<UsbBus>> = None;
@@ -80,13 +84,17 @@ fn main() -> ! {
     let mut watchdog = Watchdog::new(parts.WATCHDOG);
     let plls = (parts.PLL_SYS, parts.PLL_USB);
     let clocks = chip::start_clocks((parts.XOSC, parts.CLOCKS), plls, resets, &mut watchdog);
-    let timer = Timer::new(parts.TIMER, resets, &clocks);
+    #[cfg(feature = "pico")]
+    let (timer, usb_registers, usb_ram) = (parts.TIMER, parts.USBCTRL_REGS, parts.USBCTRL_DPRAM);
+    #[cfg(feature = "pico2")]
+    let (timer, usb_registers, usb_ram) = (parts.TIMER0, parts.USB, parts.USB_DPRAM);
+    let timer = model::start_timer(timer, resets, &clocks);
     let pins = Pins::new(parts.IO_BANK0, parts.PADS_BANK0, Sio::new(parts.SIO).gpio_bank0, resets);
 
     let mut uart = chip::start_uart(parts.UART0, (pins.gpio0, pins.gpio1), resets);
     let card_pins = (pins.gpio16, pins.gpio17, pins.gpio18, pins.gpio19);
     let mut medium = chip::medium(parts.SPI0, card_pins, resets, timer, &watchdog);
-    let bus = UsbBus::new(parts.USBCTRL_REGS, parts.USBCTRL_DPRAM, clocks.usb_clock, true, resets);
+    let bus = UsbBus::new(usb_registers, usb_ram, clocks.usb_clock, true, resets);
     let mut usb = usb::Port::new(USB_BUS.insert(UsbBusAllocator::new(bus)), timer);
 
     // Each pin has a type of its own, until it is set up and its number is kept at run time.
@@ -102,7 +110,7 @@ fn main() -> ! {
     ));
     let light_pins = (pins.gpio27.into_function(), pins.gpio26.into_function());
     let mut lights =
-        Spi::<_, _, _, 8>::new(parts.SPI1, light_pins).init(resets, chip::RATE, 2.MHz(), MODE_0);
+        Spi::<_, _, _, 8>::new(parts.SPI1, light_pins).init(resets, RATE, 2.MHz(), MODE_0);
     chip::start_ticking(cortex_m::Peripherals::take().expect("taken once").SYST);
 
     let mut meter = ();
@@ -115,8 +123,11 @@ fn main() -> ! {
     let Ok(()) = on_uart.greet(&mut uart);
     loop {
         watchdog.feed();
-        if usb.is_newly_open() {
-            let Ok(()) = on_usb.greet(&mut usb);
+        match usb.opened_or_closed() {
+            Some(true) => _ = on_usb.greet(&mut usb),
+            // Reports would wait for the next program, and come before its `ready`.
+            Some(false) => on_usb.stop_watching(),
+            None => {}
         }
         let has_input = attend(chip::next_from_uart(), &mut on_uart, &mut session, &mut uart)
             | attend(usb.receive(), &mut on_usb, &mut session, &mut usb);

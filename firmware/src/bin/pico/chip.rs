@@ -1,38 +1,30 @@
-//! What both of the Pico's images have: the clocks, the UART, the card, flash and the watchdog.
+//! What all of the Picos' images have: the clocks, the UART, the card, flash and the watchdog.
 
 use core::cell::RefCell;
 use core::convert::Infallible;
 use embedded_io::ReadReady;
 
-use canju_firmware::{Card, CardClock, Either, Fat, Flash, Inbox, Medium, Received};
+use canju_firmware::{Card, Either, Fat, Flash, Inbox, Medium, Received};
 use cortex_m::peripheral::syst::SystClkSource;
 use cortex_m::peripheral::{SCB, SYST};
 use critical_section::Mutex;
 use defmt_rtt as _;
 use embedded_hal::spi::{self, MODE_0, SpiBus};
-use embedded_hal_bus::spi::ExclusiveDevice;
 use embedded_hal_nb::nb;
 use embedded_hal_nb::serial::Read;
 use embedded_hal_nb::spi::FullDuplex;
-use rp2040_hal::clocks::{self, ClocksManager};
-use rp2040_hal::fugit::{ExtU32, HertzU32, RateExtU32};
-use rp2040_hal::gpio::bank0::{Gpio0, Gpio1, Gpio16, Gpio17, Gpio18, Gpio19};
-use rp2040_hal::gpio::{
+use hal::clocks::{self, ClocksManager};
+use hal::fugit::{ExtU32, RateExtU32};
+use hal::gpio::bank0::{Gpio0, Gpio1, Gpio16, Gpio17, Gpio18, Gpio19};
+use hal::gpio::{
     FunctionNull, FunctionSpi, FunctionUart, Pin, PinState, PullDown, PullNone, PullUp,
 };
-use rp2040_hal::uart::{DataBits, Reader, StopBits, UartConfig, UartPeripheral, Writer};
-use rp2040_hal::{Spi, Timer, Watchdog, pac};
+use hal::uart::{DataBits, Reader, StopBits, UartConfig, UartPeripheral, Writer};
+use hal::{Spi, Watchdog, pac};
+
+use crate::model::{RATE, Timer, hal};
 
 const CRYSTAL_HZ: u32 = 12_000_000;
-
-/// The rate of the processor and of its peripherals.
-pub const RATE: HertzU32 = HertzU32::MHz(125);
-
-/// What the boot ROM runs to set up the Pico's flash chip.
-#[allow(unsafe_code, reason = "the boot ROM finds it by its address")]
-#[unsafe(link_section = ".boot2")]
-#[unsafe(no_mangle)]
-static BOOT2: [u8; 256] = rp2040_boot2::BOOT_LOADER_W25Q080;
 
 /// A pin as the chip starts.
 type Unused<Id> = Pin<Id, FunctionNull, PullDown>;
@@ -185,14 +177,7 @@ pub fn medium<'a>(
     let bus = Spi::<_, _, _, 8>::new(spi, (mosi, miso, clock.into_function()));
     let bus = CardBus { bus: bus.init(resets, RATE, 400.kHz(), MODE_0), watchdog };
     let select = select.into_push_pull_output_in_state(PinState::High);
-    let Ok(device) = ExclusiveDevice::new(bus, select, timer);
-    let card = Card::with_rates(device, timer, |device, need, hertz| {
-        let bus = device.bus_mut();
-        bus.bus.set_baudrate(RATE, hertz.Hz());
-        if need == CardClock::Waking {
-            let Ok(()) = bus.write(&[0xff; 10]);
-        }
-    });
+    let card = Card::new(bus, select, timer, |it, hertz| _ = it.bus.set_baudrate(RATE, hertz.Hz()));
     Either::new(Fat::new(card), Flash::new(flash_after_firmware()))
 }
 

@@ -3,10 +3,12 @@
 #![no_main]
 
 mod chip;
+#[path = "rp2040.rs"]
+mod model;
 
 use canju_firmware::{Flow, Memory, Session, Terminal};
-use rp2040_hal::gpio::Pins;
-use rp2040_hal::{Sio, Timer, Watchdog, pac};
+use model::hal::gpio::Pins;
+use model::hal::{self, Sio, Watchdog, pac};
 
 /// Room for four endings' FENs, beside the one that is being answered.
 const INBOX_BYTES: usize = 192;
@@ -16,7 +18,7 @@ fn SysTick() {
     chip::drain_uart();
 }
 
-#[rp2040_hal::entry]
+#[hal::entry]
 fn main() -> ! {
     static mut MEMORY: Memory<4, 2> = Memory::EMPTY;
 
@@ -25,7 +27,7 @@ fn main() -> ! {
     let mut watchdog = Watchdog::new(parts.WATCHDOG);
     let plls = (parts.PLL_SYS, parts.PLL_USB);
     let clocks = chip::start_clocks((parts.XOSC, parts.CLOCKS), plls, resets, &mut watchdog);
-    let timer = Timer::new(parts.TIMER, resets, &clocks);
+    let timer = model::start_timer(parts.TIMER, resets, &clocks);
     let pins = Pins::new(parts.IO_BANK0, parts.PADS_BANK0, Sio::new(parts.SIO).gpio_bank0, resets);
 
     let mut uart = chip::start_uart(parts.UART0, (pins.gpio0, pins.gpio1), resets);

@@ -3,13 +3,13 @@
 use core::convert::Infallible;
 
 use canju_firmware::Received;
-use rp2040_hal::Timer;
-use rp2040_hal::usb::UsbBus;
 use usb_device::bus::UsbBusAllocator;
 use usb_device::device::{StringDescriptors, UsbDevice, UsbDeviceBuilder, UsbVidPid};
 use usbd_serial::{SerialPort, USB_CLASS_CDC};
 
 use crate::chip::Shared;
+use crate::model::Timer;
+use crate::model::hal::usb::UsbBus;
 
 /// The pair that V-USB's makers lend to serial ports, which hosts tell apart by their names.
 const IDENTITY: UsbVidPid = UsbVidPid(0x16c0, 0x27dd);
@@ -51,10 +51,10 @@ impl Port {
         Self { timer, was_open: false, is_unread: false }
     }
 
-    /// Whether a program has opened the port since the last call.
-    pub fn is_newly_open(&mut self) -> bool {
+    /// Whether the port is open, if a program has opened or closed it since the last call.
+    pub fn opened_or_closed(&mut self) -> Option<bool> {
         let is_open = USB.with(|usb| usb.serial.dtr()) == Some(true);
-        !core::mem::replace(&mut self.was_open, is_open) && is_open
+        (core::mem::replace(&mut self.was_open, is_open) != is_open).then_some(is_open)
     }
 
     pub fn receive(&mut self) -> Option<Received> {

@@ -32,9 +32,17 @@ pub struct Common {
     pub force: bool,
 }
 
-/// The tables' folder when none is named.
-pub fn usual_dir() -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join("canju"))
+/// The tables' folders when none is named. New tables go into the first.
+pub fn usual_dirs() -> Vec<PathBuf> {
+    usual_dirs_in(dirs::data_local_dir(), dirs::data_dir())
+}
+
+/// The two data folders differ only on Windows, where a domain copies the roaming one at each login.
+/// Release 0.1.0 put its tables there.
+fn usual_dirs_in(local: Option<PathBuf>, roaming: Option<PathBuf>) -> Vec<PathBuf> {
+    let [local, roaming] = [local, roaming].map(|dir| Some(dir?.join("canju")));
+    let roaming = roaming.filter(|dir| Some(dir) != local.as_ref() && dir.is_dir());
+    local.into_iter().chain(roaming).collect()
 }
 
 /// The folders and packs in `CANJU_DIR`, which separates them as the system's `PATH` does.
@@ -48,13 +56,14 @@ fn dirs_in_environment() -> Vec<PathBuf> {
 }
 
 impl Common {
-    fn named_dirs(&self) -> Vec<PathBuf> {
-        if self.dir.is_empty() { dirs_in_environment() } else { self.dir.clone() }
+    fn all_dirs(&self) -> Vec<PathBuf> {
+        let named = if self.dir.is_empty() { dirs_in_environment() } else { self.dir.clone() };
+        if named.is_empty() { usual_dirs() } else { named }
     }
 
     /// The folders and packs after the first, which are only read.
     pub fn other_dirs(&self) -> Vec<PathBuf> {
-        self.named_dirs().into_iter().skip(1).collect()
+        self.all_dirs().into_iter().skip(1).collect()
     }
 
     /// All the folders and packs.
@@ -64,7 +73,7 @@ impl Common {
 
     /// The first folder or pack.
     pub fn dir(&self) -> Result<PathBuf, &'static str> {
-        (self.named_dirs().into_iter().next().or_else(usual_dir))
+        (self.all_dirs().into_iter().next())
             .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
     }
 
@@ -89,5 +98,21 @@ pub fn describe(failure: &Failure) -> Words {
         error.explained()
     } else {
         failure.downcast_ref::<io::Error>().map_or_else(|| Words::same(failure), Translate::words)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::usual_dirs_in;
+
+    #[test]
+    fn new_tables_stay_out_of_the_roaming_profile_and_old_ones_are_found() {
+        let root = tempfile::tempdir().unwrap();
+        let [local, roaming] = ["Local", "Roaming"].map(|name| root.path().join(name));
+        let usual = || usual_dirs_in(Some(local.clone()), Some(roaming.clone()));
+        assert_eq!(usual(), [local.join("canju")]);
+        std::fs::create_dir_all(roaming.join("canju")).unwrap();
+        assert_eq!(usual(), [local.join("canju"), roaming.join("canju")]);
+        assert_eq!(usual_dirs_in(Some(roaming.clone()), Some(roaming.clone())).len(), 1);
     }
 }

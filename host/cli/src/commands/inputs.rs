@@ -129,6 +129,7 @@ impl Inputs {
                 inputs.files.push(path.to_owned());
                 continue;
             }
+            canju_tables::store::recover(path);
             match path.metadata().map_err(Error::io("read", path)) {
                 Ok(found) if found.is_dir() => inputs.add_folder(path, list(path)),
                 // Among others, it is reported in its turn.

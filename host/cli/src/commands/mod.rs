@@ -30,6 +30,7 @@ mod stats;
 mod summary;
 mod target;
 mod verify;
+mod wildcards;
 mod worksheet;
 
 use std::ffi::OsString;
@@ -42,7 +43,7 @@ use common::{Common, Status, describe};
 pub use bearoff::{
     Question as BearoffQuestion, Solving, parse as bearoff_setup, probe_json as bearoff_json,
 };
-pub use common::usual_dir;
+pub use common::usual_dirs;
 
 /// Exact endgame databases: xiangqi tablebases and backgammon bearoff databases.
 #[derive(Parser)]
@@ -143,6 +144,9 @@ pub fn main() -> ExitCode {
 pub fn main_with(mut arguments: Vec<OsString>) -> ExitCode {
     if arguments.first().is_some_and(|program| engine::is_engine(program)) {
         arguments.insert(1, "engine".into());
+    }
+    if cfg!(windows) {
+        arguments = wildcards::expand(arguments);
     }
     match run(Cli::parse_from(arguments)) {
         Ok(status) => status,

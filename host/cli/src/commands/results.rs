@@ -22,7 +22,7 @@ use super::output::{print, print_json, remark};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The materials, or patterns such as 'KR*K*' [default: every table in the folder]
+    /// The materials, or patterns such as "KR*K*" [default: every table in the folder]
     #[arg(value_name = "MATERIAL")]
     materials: Vec<String>,
     /// Every material of at most N pieces

@@ -62,7 +62,7 @@ pub fn materials_in(inputs: &Inputs, narrowing: &Narrowing) -> Result<Vec<Materi
 #[derive(Args)]
 #[group(required = true, multiple = true)]
 pub struct Selection {
-    /// Materials such as KRCKR, 车炮对车 or 'KR*K*'
+    /// Materials such as KRCKR, 车炮对车 or "KR*K*"
     #[arg(value_name = "MATERIAL")]
     materials: Vec<String>,
     /// Every material of at most this many pieces

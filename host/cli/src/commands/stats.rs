@@ -11,7 +11,7 @@ use super::output::print;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Names such as KRCKR or 车炮对车, or patterns such as 'KR*K*'. Red is the side written first
+    /// Names such as KRCKR or 车炮对车, or patterns such as "KR*K*". Red is the side written first
     #[arg(required = true, value_name = "MATERIAL")]
     materials: Vec<String>,
     #[command(flatten)]

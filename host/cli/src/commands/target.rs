@@ -86,7 +86,7 @@ impl Guard {
     /// Adds a pack, or all the tables of a folder, even those that are yet to be built.
     pub fn tables(mut self, path: &Path) -> Self {
         if path.is_file() {
-            return self.reading([path]);
+            return self.reading([path]).reading(store::LaterParts::of(path).paths());
         }
         self.table_folders.push(resolved(path));
         let files = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -99,6 +99,7 @@ impl Guard {
         if is_standard(path) {
             return Ok(Target::StandardOutput);
         }
+        store::recover(path);
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Ok(Target::Stream(path.to_owned()));
         }
@@ -193,6 +194,24 @@ impl Target {
                 .map_err(Error::io("write", path)),
         };
         other.map_or(written.map_err(Failure::from), Err)
+    }
+
+    /// Runs `write` on several targets at once. None appears until all have been filled.
+    pub fn write_together(
+        targets: &[Self],
+        write: impl FnOnce(Vec<&mut dyn Write>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        type Writing<'a> = Box<dyn FnOnce(Vec<&mut dyn Write>) -> Result<(), Failure> + 'a>;
+        let mut rest: Writing = Box::new(write);
+        for target in targets.iter().rev() {
+            rest = Box::new(move |earlier| {
+                target.write(|out| {
+                    let earlier = earlier.into_iter().map(|it| it as &mut dyn Write);
+                    rest(earlier.chain([out as &mut dyn Write]).collect())
+                })
+            });
+        }
+        rest(Vec::new())
     }
 
     pub fn write_text(&self, text: &str) -> Result<(), Failure> {

@@ -1,7 +1,6 @@
 """The words that stand for choices, and paths."""
 
 import os
-from pathlib import Path
 from typing import Literal, TypeAlias
 
 from canju import _native
@@ -20,12 +19,10 @@ def usual_folders() -> list[PathLike]:
     listed = os.environ.get("CANJU_DIR", "")
     # A name may have the separator in it.
     named: list[PathLike] = [listed] if os.path.exists(listed) else [it for it in listed.split(os.pathsep) if it]
-    usual: Path | None = _native.usual_dir()
-    if named:
-        return named
-    if usual is None:
+    folders: list[PathLike] = named or [*_native.usual_dirs()]
+    if not folders:
         raise FileError("this system has no data folder: name one")
-    return [usual]
+    return folders
 
 
 def folder_or_usual(folder: PathLike | None) -> PathLike:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from canju import _native
-from canju._types import PathLike, folder_or_usual
+from canju._types import PathLike, usual_folders
 from canju.errors import InvalidInputError
 
 __all__ = ["Answer", "Database", "generate"]
@@ -39,7 +39,7 @@ class Database:
         elif paths is not None and (os.path.isfile(paths) or os.fspath(paths).endswith((".bd", ".bearoff"))):
             self._open = _native.BearoffTables.of_files([paths])
         else:
-            self._open = _native.BearoffTables.of_folder(folder_or_usual(paths))
+            self._open = _native.BearoffTables.of_folders(usual_folders() if paths is None else [paths])
 
     def close(self) -> None:
         self._open = None

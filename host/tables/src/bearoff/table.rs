@@ -140,6 +140,7 @@ impl Table {
 
     /// The bearoff tables in a pack, or the one that any other file is.
     pub fn all_in(path: &Path) -> Result<Vec<Self>, Error> {
+        crate::store::recover(path);
         if !is_pack(path) {
             return Ok(vec![Self::open(path)?]);
         }

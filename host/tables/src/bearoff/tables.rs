@@ -121,6 +121,11 @@ pub struct Answer<'t> {
     pub tables: Vec<&'t Table>,
 }
 
+/// Cubeful tables are asked first, and normal approximations last.
+fn turn(table: &Table) -> (bool, bool) {
+    (table.format() == Format::GnubgNormal, !table.shape().is_cubeful())
+}
+
 impl Tables {
     /// Opens these files. One that `canju pack` made stands for the bearoff tables in it.
     pub fn open(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, Error> {
@@ -128,9 +133,7 @@ impl Tables {
         for path in paths {
             tables.extend(Table::all_in(path.as_ref())?);
         }
-        tables.sort_by_key(|table| {
-            (table.format() == Format::GnubgNormal, !table.shape().is_cubeful())
-        });
+        tables.sort_by_key(turn);
         Ok(Self { tables, dir: None })
     }
 
@@ -138,6 +141,7 @@ impl Tables {
     /// tables that are missing: six points one-sided, six chequers two-sided, and the escape table.
     pub fn open_dir(dir: impl AsRef<Path>) -> Result<Self, Error> {
         let dir = dir.as_ref();
+        crate::store::recover(dir);
         if crate::store::is_pack(dir) {
             return Self::open([dir]);
         }
@@ -155,6 +159,19 @@ impl Tables {
             .filter(|path| !paths.contains(path) && !super::Hypergammon::is_file(path))
             .collect();
         Ok(Self { dir: Some(dir.to_owned()), ..Self::open(paths.into_iter().chain(others))? })
+    }
+
+    /// Adds the tables of more folders or packs. They are only read.
+    pub fn and(mut self, dirs: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, Error> {
+        for dir in dirs {
+            let dir = dir.as_ref();
+            let files = if dir.is_file() { vec![dir.to_owned()] } else { Self::files_in(dir)? };
+            for file in files.iter().filter(|file| !super::Hypergammon::is_file(file)) {
+                self.tables.extend(Table::all_in(file)?);
+            }
+        }
+        self.tables.sort_by_key(turn);
+        Ok(self)
     }
 
     /// The `.bearoff` files in a folder, by name. A folder that does not exist has none.

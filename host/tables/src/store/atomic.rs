@@ -1,10 +1,11 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::partial::Partial;
+use super::rename::replace;
 use crate::Error;
 
 /// As many links in a row as Linux follows.
@@ -27,17 +28,22 @@ pub fn destination(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its links lead in a circle"))
 }
 
-/// Renames a file over another, which other processes may have open.
-fn replace(new: &Path, target: &Path) -> io::Result<()> {
-    match fs::rename(new, target) {
-        // Windows does that in one step only on NTFS. Elsewhere an open file can still be moved aside.
-        Err(refusal) if cfg!(windows) && refusal.kind() == io::ErrorKind::PermissionDenied => {
-            let aside = Partial::reserve(folder_of(target))?;
-            fs::rename(target, aside.path()).or(Err(refusal))?;
-            fs::rename(new, target).inspect_err(|_| drop(fs::rename(aside.path(), target)))
-        }
-        renamed => renamed,
-    }
+/// Waits until a file is on the disk, if its file system can tell. Some network shares cannot.
+fn sync(file: &File) -> io::Result<()> {
+    /// The codes for that which `ErrorKind` does not name: Windows' ERROR_INVALID_FUNCTION and
+    /// ERROR_NOT_SUPPORTED, and macOS's ENOTTY and ENOTSUP.
+    const CANNOT: &[i32] = if cfg!(windows) {
+        &[1, 50]
+    } else if cfg!(target_vendor = "apple") {
+        &[25, 45]
+    } else {
+        &[]
+    };
+    file.sync_all().or_else(|error| {
+        let cannot = matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+            || error.raw_os_error().is_some_and(|code| CANNOT.contains(&code));
+        if cannot { Ok(()) } else { Err(error) }
+    })
 }
 
 /// Writes a temporary file, syncs it and renames it to `path`, or to where that links. On failure
@@ -63,9 +69,9 @@ pub fn write_atomically(
             let _ = file.set_permissions(older.permissions());
         }
         write(&mut file)?;
-        file.sync_all()?;
+        sync(&file)?;
         drop(file);
-        replace(partial.path(), &target)
+        replace(partial.path(), &target, dir)
     };
     attempt().map_err(Error::io("write", path))?;
     // Makes the new name last through a power cut, where folders can be synced at all.

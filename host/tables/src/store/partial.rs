@@ -4,6 +4,9 @@
 //! as long as its writer lives. On the writer's machine a free lease proves that it is dead. Some
 //! shared folders keep locks for each machine apart, or none, so the writer also touches its lease
 //! every minute, and other machines wait until it has lain still for ten.
+//!
+//! A *refuge* is a folder named `.canju.MACHINE.RANDOM.aside`, for a file that is being replaced. If
+//! nothing has taken that file's place when the refuge goes, the file is put back.
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
@@ -18,6 +21,7 @@ use crate::Error;
 
 const PREFIX: &str = ".canju.";
 const PARTIAL: &str = "partial";
+const REFUGE: &str = "aside";
 const LEASE: &str = "lease";
 
 const HEARTBEAT: Duration = Duration::from_secs(60);
@@ -61,6 +65,13 @@ impl Partial {
         Ok(Self { path, _heartbeat: heartbeat, _lease: lease })
     }
 
+    /// A new refuge in a folder.
+    pub(super) fn refuge(dir: &Path) -> io::Result<Self> {
+        let mut refuge = Self::reserve(dir)?;
+        refuge.path.set_extension(REFUGE);
+        fs::create_dir(&refuge.path).map(|()| refuge)
+    }
+
     /// A new folder among the system's temporary files.
     pub fn folder() -> Result<Self, Error> {
         let dir = std::env::temp_dir();
@@ -81,7 +92,42 @@ impl Drop for Partial {
 }
 
 fn remove(path: &Path) {
-    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+    if !is_refuge(path) || put_back(path).is_ok() {
+        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+    }
+}
+
+fn is_refuge(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == REFUGE)
+}
+
+/// Puts a refuge's file back, unless another has taken its place.
+fn put_back(refuge: &Path) -> io::Result<()> {
+    // A link of that name could lead to anybody's files.
+    if !refuge.symlink_metadata()?.is_dir() {
+        return Ok(());
+    }
+    for entry in fs::read_dir(refuge)? {
+        let entry = entry?;
+        let home = refuge.with_file_name(entry.file_name());
+        if !home.try_exists()? {
+            fs::rename(entry.path(), home)?;
+        }
+    }
+    Ok(())
+}
+
+/// Puts back what a run that was killed has left aside: in this folder, or beside this file if it
+/// is missing.
+pub fn recover(path: &Path) {
+    let dir = match path.metadata() {
+        Ok(found) if found.is_dir() => path,
+        Ok(_) => return,
+        Err(_) => &path.with_file_name("."),
+    };
+    if fs::read_dir(dir).into_iter().flatten().flatten().any(|entry| is_refuge(&entry.path())) {
+        sweep(dir);
+    }
 }
 
 /// Sweeps unless this process has just done so there: a folder may hold thousands of files.
@@ -104,12 +150,13 @@ pub fn sweep(dir: &Path) {
             Some(LEASE) if is_plain_file && is_leased_name(&name) => {
                 let is_own = name.starts_with(&*OWN_PREFIX);
                 if let Some(_held) = take_from_the_dead(&path, is_own) {
+                    remove(&path.with_extension(REFUGE));
                     remove(&path.with_extension(PARTIAL));
                     remove(&path);
                 }
             }
             // A lease comes before its file and goes after it.
-            Some(PARTIAL) if is_leased_name(&name) => {
+            Some(PARTIAL | REFUGE) if is_leased_name(&name) => {
                 let is_orphan = path.with_extension(LEASE).try_exists().is_ok_and(|exists| !exists);
                 if is_orphan {
                     remove(&path);

@@ -1,6 +1,6 @@
 //! `canju bearoff probe --hypergammon`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use canju_core::bearoff::contact::Turn;
 use canju_tables::Error;
@@ -25,8 +25,11 @@ pub(super) fn open(
     named: &[PathBuf],
     chequers: u8,
 ) -> Result<Hypergammon, Failure> {
-    let files =
-        if named.is_empty() { vec![in_folder(&common.dir()?, chequers)?] } else { named.to_vec() };
+    let files = if named.is_empty() {
+        vec![in_folders(&common.dirs()?, chequers)?]
+    } else {
+        named.to_vec()
+    };
     let tables = files.iter().map(Hypergammon::open).collect::<Result<Vec<_>, _>>()?;
     let held = tables[0].chequers();
     let table = tables.into_iter().find(|table| table.chequers() == chequers);
@@ -34,12 +37,14 @@ pub(super) fn open(
         .ok_or_else(|| format!("{} is for {held} chequers, not {chequers}", files[0].display()))?)
 }
 
-fn in_folder(dir: &Path, chequers: u8) -> Result<PathBuf, Failure> {
+/// The table's file in any of some folders. A small one is built in the first if need be.
+fn in_folders(dirs: &[PathBuf], chequers: u8) -> Result<PathBuf, Failure> {
     let generator = HypergammonGenerator::new(chequers)?;
-    let [ours, gnubgs] =
-        [generator, generator.format(Format::Gnubg)].map(|it| dir.join(it.file_name()));
-    if ours.exists() || gnubgs.exists() {
-        return Ok(if ours.exists() { ours } else { gnubgs });
+    let names = [generator, generator.format(Format::Gnubg)].map(|it| it.file_name());
+    let mut files = names.iter().flat_map(|name| dirs.iter().map(move |dir| dir.join(name)));
+    let (dir, ours) = (&dirs[0], dirs[0].join(&names[0]));
+    if let Some(found) = files.find(|file| file.exists()) {
+        return Ok(found);
     } else if chequers > MOST_BUILT {
         let advice = hypergammon_table(chequers, dir);
         return Err(format!(

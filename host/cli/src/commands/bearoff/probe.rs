@@ -161,7 +161,9 @@ impl Probe {
     fn oracle(&self, common: &Common) -> Result<Oracle, Failure> {
         Ok(match self.hypergammon {
             Some(chequers) => Oracle::Hypergammon(hypergammon::open(common, &self.db, chequers)?),
-            None if self.db.is_empty() => Oracle::Races(Tables::open_dir(common.dir()?)?),
+            None if self.db.is_empty() => {
+                Oracle::Races(Tables::open_dir(common.dir()?)?.and(common.other_dirs())?)
+            }
             None => Oracle::Races(Tables::open(&self.db)?),
         })
     }

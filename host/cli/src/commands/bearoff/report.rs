@@ -91,6 +91,7 @@ impl Question {
     fn solve(
         &self,
         setup: &Setup,
+        tables: &Tables,
         is_held: bool,
         progress: impl FnMut(u64, u64),
     ) -> Result<Worked, Error> {
@@ -99,10 +100,12 @@ impl Question {
             let solution = Some(solver.approximate(setup, self.roll.or(setup.roll))?);
             Ok(Worked { solution, excerpt: None, obstacle })
         };
+        // Whoever names the tables for a plain money game wants to know what those tables say.
+        let tables_will_do = setup.is_plain_money() && (is_held || !tables.are_a_folder());
         let (solution, excerpt) = match self.solving {
             _ if setup.board.is_over() => return Ok(Worked::default()),
             Solving::Never => return Ok(Worked::default()),
-            Solving::IfSmall if is_held && setup.is_plain_money() => return Ok(Worked::default()),
+            Solving::IfSmall if tables_will_do => return Ok(Worked::default()),
             Solving::IfSmall => match solver.solve_if_small(setup, !is_held) {
                 Ok(Some(solved)) => solved,
                 Ok(None) => return estimate(None),
@@ -195,17 +198,14 @@ impl<'t> Report<'t> {
         let held = if board.is_over() { None } else { tables.equities(board)? };
         let held = held.filter(|equities| equities.cubeful(setup.cube).is_some());
         let Worked { solution, excerpt, obstacle } =
-            question.solve(&setup, held.is_some(), progress)?;
+            question.solve(&setup, tables, held.is_some(), progress)?;
         let money = held.or_else(|| excerpt.as_ref()?.get(board).copied());
 
         let insists = question.solving == Solving::Always;
-        // Whoever names the tables for a plain money game wants to know what those tables say.
-        let asks_tables = setup.is_plain_money() && !tables.are_a_folder() && !insists;
         // Unasked, the solver's chances replace the tables' only where that makes them all exact.
         let excerpt = excerpt.as_ref().filter(|_| {
             let lacks_win = || !tables.chances(board).is_ok_and(|chances| chances.win.is_some());
-            insists
-                || !asks_tables && (tables.are_a_folder() && !board.has_gammons() || lacks_win())
+            insists || (tables.are_a_folder() && !board.has_gammons()) || lacks_win()
         });
         let may_guess =
             tables.are_a_folder() && question.solving != Solving::Never && !board.is_over();
@@ -213,9 +213,7 @@ impl<'t> Report<'t> {
             may_guess.then(|| tables.guesses(board, question.roll.or(setup.roll))).transpose()?;
         let extras = Extras { solved: excerpt, guessed: guesses.as_ref() };
         let answer = tables.probe_with_extras(board, extras)?;
-        let for_plays =
-            solution.as_ref().filter(|_| !asks_tables || question.order == Some(Order::Cubeful));
-        let plays = |roll| question.plays(tables, &setup, roll, for_plays, extras);
+        let plays = |roll| question.plays(tables, &setup, roll, solution.as_ref(), extras);
         let plays = match (question.roll, setup.roll) {
             (Some(roll), _) => Some(plays(roll)?),
             // Dice that merely came with the position are no reason to withhold its chances.

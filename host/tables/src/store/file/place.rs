@@ -2,14 +2,14 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use canju_core::file::{Damage, Header, PAGE_SIZE, Page, ReadError};
 
 use super::ReadFailure;
 use crate::Error;
-use crate::store::Vault;
 use crate::store::handles::{Handle, read_at};
+use crate::store::{LaterParts, Vault};
 
 /// A file, or a part of a pack.
 #[derive(Clone, Debug)]
@@ -19,12 +19,14 @@ pub struct Place {
     within: Option<u32>,
     /// What holds it, if no file system does. Its path is then its name there.
     vault: Option<Arc<dyn Vault>>,
+    /// They are looked for once a file proves shorter than its header says.
+    later_parts: Arc<OnceLock<LaterParts>>,
 }
 
 impl Place {
     /// A file of its own.
     pub fn file(path: PathBuf) -> Self {
-        Self { path, within: None, vault: None }
+        Self { path, within: None, vault: None, later_parts: Arc::default() }
     }
 
     pub(crate) fn in_vault(vault: Arc<dyn Vault>, name: &str) -> Self {
@@ -55,9 +57,14 @@ impl Place {
 
     pub(super) fn blame(&self, failure: ReadFailure) -> Error {
         let path = self.path.clone();
-        match failure {
-            ReadError::Storage(source) => Error::Io { action: "read", path, source },
-            ReadError::Damaged(damage) => Error::Damaged { path, reason: damage.to_string() },
+        let parts = self.later_parts.get().inspect(|parts| parts.close());
+        match (failure, parts.and_then(LaterParts::missing)) {
+            (ReadError::Damaged(damage @ Damage::Truncated), Some(part)) => {
+                let reason = format!("{damage}, or its part {} is missing", part.display());
+                Error::Damaged { path, reason }
+            }
+            (ReadError::Storage(source), _) => Error::Io { action: "read", path, source },
+            (ReadError::Damaged(damage), _) => Error::Damaged { path, reason: damage.to_string() },
         }
     }
 
@@ -70,7 +77,7 @@ impl Place {
         let (offset, into) = (self.offset(first), into.as_flattened_mut());
         let read = match &self.vault {
             Some(vault) => vault.read(&self.path.to_string_lossy(), offset, into),
-            None => handle.file(&self.path).and_then(|file| read_at(&file, offset, into)),
+            None => self.read_files(handle, offset, into),
         };
         read.map_err(|error| {
             let cut = error.kind() == io::ErrorKind::UnexpectedEof;
@@ -78,12 +85,23 @@ impl Place {
         })
     }
 
+    fn read_files(&self, handle: &Handle, offset: u64, mut into: &mut [u8]) -> io::Result<()> {
+        if let Some(parts) = self.later_parts.get() {
+            into = parts.read(offset, into)?;
+        }
+        if into.is_empty() { Ok(()) } else { read_at(&*handle.file(&self.path)?, offset, into) }
+    }
+
     pub(super) fn header(&self, handle: &Handle) -> Result<(Page, Header), ReadFailure> {
         let mut first = [[0; PAGE_SIZE]];
         self.read(handle, 0, &mut first)?;
         let header = Header::parse(&first[0])?;
-        let length = self.length(handle).map_err(ReadError::Storage)?;
+        let mut length = self.length(handle).map_err(ReadError::Storage)?;
         let end = self.offset(header.pages);
+        if length < end && self.vault.is_none() {
+            length =
+                self.later_parts.get_or_init(|| LaterParts::of(&self.path)).end().unwrap_or(length);
+        }
         if length < end {
             Err(Damage::Truncated.into())
         } else if length > end && self.within.is_none() {

@@ -21,6 +21,7 @@ pub(super) enum Source {
 
 impl Source {
     pub fn open(path: &Path) -> Result<Self, Error> {
+        store::recover(path);
         if is_pack(path) {
             return Ok(Self::Pack(Arc::new(PackFile::open(path)?)));
         } else if path.exists() && !path.is_dir() {

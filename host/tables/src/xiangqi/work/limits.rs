@@ -35,10 +35,11 @@ impl Limits {
         }
     }
 
-    /// The most bytes for the whole process. An eighth of what is free is left to the system, which
-    /// needs it to write the scratch file.
+    /// The most bytes for the whole process: what the user has asked for, who may know better than
+    /// the system. Otherwise an eighth of what is free is left to the system, which needs it to write
+    /// the scratch file.
     pub fn memory(&self) -> u64 {
-        (self.free_memory - self.free_memory / 8).min(self.asked.unwrap_or(u64::MAX))
+        self.asked.unwrap_or(self.free_memory - self.free_memory / 8)
     }
 
     /// The most bytes for all workshops together.
@@ -54,7 +55,7 @@ impl Limits {
                 needed: estimate.least_memory(),
                 scratch: estimate.scratch(Some(estimate.least_memory())),
                 limit: self.memory(),
-                asked: self.asked == Some(self.memory()),
+                asked: self.asked.is_some(),
             });
         }
         let beside_scratch = if self.scratch.is_chosen { 0 } else { files };
@@ -86,8 +87,22 @@ impl Limits {
         Grant {
             memory,
             is_thrifty: self.asked.is_none() && estimate.scratch(None) <= self.free_scratch,
-            system_cache: self.free_memory - self.memory(),
+            system_cache: self.free_memory.saturating_sub(self.memory()),
             scratch: self.scratch.clone(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_budget_is_believed_however_little_seems_free() {
+        let on_a_busy_machine = |memory| {
+            let budget = Budget { memory, ..Budget::default() };
+            Limits { free_memory: 8 << 20, ..Limits::new(&budget, Path::new(".")) }.memory()
+        };
+        assert_eq!([Some(2 << 30), None].map(on_a_busy_machine), [2 << 30, 7 << 20]);
     }
 }

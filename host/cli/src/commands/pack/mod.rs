@@ -1,5 +1,7 @@
 //! `canju pack`: one file for a device.
 
+mod files;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -23,15 +25,15 @@ use super::selection::{Narrowing, Set, materials_in};
 use super::side_job::SideJob;
 use super::target::Guard;
 
-/// FAT32 counts a file's bytes in 32 bits.
-const LARGEST_ON_A_CARD: u64 = u32::MAX as u64;
-
 #[derive(clap::Args)]
 pub struct Args {
     /// Materials or patterns, which go in with the tables under them; or paths of bearoff files
     /// [default: every xiangqi table in the folder]
     #[arg(value_name = "MATERIAL|PATH")]
     targets: Vec<String>,
+    /// Every material of at most this many pieces
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=32))]
+    men: Option<u8>,
     /// Every material of a set. Give --max-positions too: the largest are beyond any machine
     #[arg(long, value_enum, ignore_case = true)]
     set: Option<Set>,
@@ -46,6 +48,9 @@ pub struct Args {
     /// Take only the most useful tables that fit in this size, such as 4M
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<u64>,
+    /// The largest file to write; a larger pack goes into several [default: just under 4G, as FAT32 needs]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    part_size: Option<u64>,
     /// Store the distances of wins too: a larger pack, and fewer reads for each answer
     #[arg(long)]
     wins: bool,
@@ -74,12 +79,16 @@ fn is_path(target: &str) -> bool {
 pub fn run(common: &Common, args: &Args) -> Status {
     let (paths, names): (Vec<_>, Vec<_>) = args.targets.iter().partition(|target| is_path(target));
     let mut named = materials(&names.into_iter().cloned().collect::<Vec<_>>())?;
+    named.extend(args.men.into_iter().flat_map(|men| Material::up_to(men.into())));
     named.extend(args.set.into_iter().flat_map(Set::materials));
     let inputs = Inputs::gather(&args.files)?;
     if !args.files.is_empty() {
         named.extend(materials_in(&inputs, &args.narrowing)?);
     }
-    let whole_folder = args.targets.is_empty() && args.set.is_none() && args.files.is_empty();
+    let whole_folder = args.targets.is_empty()
+        && args.men.is_none()
+        && args.set.is_none()
+        && args.files.is_empty();
     let has_xiangqi = whole_folder || !named.is_empty();
     let metric = if has_xiangqi { metric(common, args, &named)? } else { Some(Metric::Dtm) };
     if args.wins && metric.is_none() {
@@ -125,14 +134,15 @@ pub fn run(common: &Common, args: &Args) -> Status {
         return Err(format!("not even the smallest table fits in {budget}").into());
     }
 
-    target.write(|out| packer.write(out))?;
-
-    if packer.size() > LARGEST_ON_A_CARD {
-        remark("warning: a FAT32 card takes no file of 4 GiB or more; --max-size 4095M fits one");
-    }
-    let report =
-        if common.json { json(args, metric, &packer, &lines) } else { text(args, &packer, &lines) };
-    if target.is_standard() {
+    let is_standard = target.is_standard();
+    let part_size = args.part_size.unwrap_or(files::LARGEST_ON_A_CARD);
+    let files = files::write(&packer, (target, &args.out), guard, part_size)?;
+    let report = if common.json {
+        json(args, metric, &packer, &lines, &files)
+    } else {
+        text(args, &packer, &lines, &files)
+    };
+    if is_standard {
         remark(report);
     } else {
         print(report + "\n")?;
@@ -224,6 +234,7 @@ fn left_out(lines: &[Line]) -> Vec<&str> {
 #[derive(Serialize)]
 struct PackJson<'a> {
     path: String,
+    files: Vec<String>,
     bytes: u64,
     metric: &'static str,
     rules: String,
@@ -238,11 +249,18 @@ struct MemberJson<'a> {
     bytes: u64,
 }
 
-fn json(args: &Args, metric: Option<Metric>, packer: &Packer, lines: &[Line]) -> String {
+fn json(
+    args: &Args,
+    metric: Option<Metric>,
+    packer: &Packer,
+    lines: &[Line],
+    files: &[PathBuf],
+) -> String {
     let members =
         lines.iter().filter_map(|(name, bytes)| Some(MemberJson { name, bytes: (*bytes)? }));
     to_json(&PackJson {
         path: args.out.display().to_string(),
+        files: files.iter().map(|file| file.display().to_string()).collect(),
         bytes: packer.size(),
         metric: product::last_file(metric).extension(),
         rules: args.rules.get().to_string(),
@@ -252,7 +270,7 @@ fn json(args: &Args, metric: Option<Metric>, packer: &Packer, lines: &[Line]) ->
     })
 }
 
-fn text(args: &Args, packer: &Packer, lines: &[Line]) -> String {
+fn text(args: &Args, packer: &Packer, lines: &[Line], files: &[PathBuf]) -> String {
     let mut text = String::new();
     let left_out = left_out(lines);
     let width = lines.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
@@ -266,5 +284,15 @@ fn text(args: &Args, packer: &Packer, lines: &[Line]) -> String {
     }
     let count = lines.len() - left_out.len();
     let tables = if count == 1 { "table" } else { "tables" };
-    format!("{text}{}: {count} {tables}, {}", args.out.display(), HumanBytes(packer.size()))
+    let _ = write!(text, "{}: {count} {tables}, {}", args.out.display(), HumanBytes(packer.size()));
+    if files.len() > 1 {
+        let names = Vec::from_iter(files.iter().map(|file| file.display().to_string()));
+        let _ = write!(
+            text,
+            "\nIt is in {} files, which go together: {}",
+            files.len(),
+            names.join(" ")
+        );
+    }
+    text
 }
