@@ -19,7 +19,7 @@ mod request;
 mod session;
 mod terminal;
 
-pub use card::Card;
+pub use card::{Card, Receive};
 pub use fat::Fat;
 pub use fault::{Fault, MAX_PIECES};
 pub use inbox::Inbox;

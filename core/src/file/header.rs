@@ -80,11 +80,14 @@ impl Header {
         self.pages as u64 * PAGE_SIZE as u64
     }
 
+    /// The game that a first page names, if it starts as one of canju's does. Nothing else is checked.
+    pub fn game_of(first: &Page) -> Option<Game> {
+        (bytes_at(first, 0) == MAGIC).then_some(Game(first[10]))
+    }
+
     /// Checks and reads a file's first page.
     pub fn parse(first: &Page) -> Result<Self, Damage> {
-        if bytes_at(first, 0) != MAGIC {
-            return Err(Damage::Foreign);
-        }
+        let game = Self::game_of(first).ok_or(Damage::Foreign)?;
         // The version comes before the checksum, which a later version may compute otherwise.
         let version = u16_at(first, 8);
         if version != VERSION {
@@ -94,7 +97,7 @@ impl Header {
         let bits = u32_at(first, 12);
         let unknown = Damage::Features(bits & !Features::all().bits());
         Ok(Self {
-            game: Game(first[10]),
+            game,
             kind: first[11],
             features: Features::from_bits(bits).ok_or(unknown)?,
             pages: u32_at(first, PAGES),

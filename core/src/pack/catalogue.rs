@@ -120,9 +120,7 @@ impl Member {
 /// Whether this is the first sector of a pack. A damaged pack, or one of a later version, counts
 /// too, so that opening it can say what is wrong.
 pub fn starts_pack(first: &Page) -> bool {
-    const GAME: usize = 10;
-    let empty = Header::new(Game::PACK, 0, "").to_page();
-    first[..8] == empty[..8] && first[GAME] == empty[GAME]
+    Header::game_of(first) == Some(Game::PACK)
 }
 
 /// The byte for a pack's rules. Packs of `axf-1` have always had 0 there.

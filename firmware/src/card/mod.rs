@@ -13,6 +13,7 @@ use embedded_sdmmc::sdcard::spi::AcquireOpts;
 use crate::fault::Fault;
 use crate::log::log;
 use crate::medium::Medium;
+pub use selected::Receive;
 use selected::{Failure, Selected};
 
 /// The most that a card takes before it is awake.
@@ -47,6 +48,7 @@ pub struct Card<Bus, Select, Delay, Clock> {
     select: Select,
     delay: Delay,
     clock: Clock,
+    receive: Receive<Bus>,
     awake: Option<Awake>,
     reads: u32,
 }
@@ -56,7 +58,13 @@ impl<Bus: SpiBus, Select: OutputPin, Delay: DelayNs, Clock: FnMut(&mut Bus, u32)
 {
     /// The card on `bus`, which need not be there yet. `clock` sets the bus to at most so many hertz.
     pub fn new(bus: Bus, select: Select, delay: Delay, clock: Clock) -> Self {
-        Self { bus, select, delay, clock, awake: None, reads: 0 }
+        Self { bus, select, delay, clock, receive: selected::receive, awake: None, reads: 0 }
+    }
+
+    /// Takes sectors by a faster way, such as one that works out the checksum while they arrive.
+    #[must_use]
+    pub fn receiving_by(self, receive: Receive<Bus>) -> Self {
+        Self { receive, ..self }
     }
 
     /// Whether anything in the slot answers a reset. The driver would wait over a second for that.
@@ -80,7 +88,7 @@ impl<Bus: SpiBus, Select: OutputPin, Delay: DelayNs, Clock: FnMut(&mut Bus, u32)
         let unit = if awake.counts_bytes { into.len() as u32 } else { 1 };
         let address = sector.checked_mul(unit).ok_or(Failure::Refused)?;
         let mut card = Selected::new(&mut self.bus, &mut self.select);
-        match card.read_block(address, into, &mut self.delay) {
+        match card.read_block(address, into, self.receive, &mut self.delay) {
             Err(Failure::Checksum) if !awake.has_checksums => Ok(()),
             outcome => outcome,
         }

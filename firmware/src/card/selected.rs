@@ -16,6 +16,16 @@ const REPLY_WITHIN: usize = 9;
 const LOOKS: u32 = 25_000;
 const PAUSE_MICROSECONDS: u32 = 4;
 
+/// A way to fill a sector from a bus while sending all ones. It gives the sector's CRC-16/XMODEM, or
+/// `None` if the bus fails.
+pub type Receive<Bus> = fn(&mut Bus, &mut Page) -> Option<u16>;
+
+/// The way that works on any bus.
+pub fn receive(bus: &mut impl SpiBus, into: &mut Page) -> Option<u16> {
+    into.fill(SILENCE);
+    bus.transfer_in_place(into).ok().map(|()| crc16(into))
+}
+
 /// Why a sector did not come.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Failure {
@@ -88,6 +98,7 @@ impl<'a, Bus: SpiBus, Select: OutputPin> Selected<'a, Bus, Select> {
         &mut self,
         address: u32,
         into: &mut Page,
+        receive: Receive<Bus>,
         delay: &mut impl DelayNs,
     ) -> Result<(), Failure> {
         const READ_BLOCK: u8 = 17;
@@ -97,10 +108,9 @@ impl<'a, Bus: SpiBus, Select: OutputPin> Selected<'a, Bus, Select> {
             return Err(Failure::Refused);
         }
         let mut checksum = [SILENCE; 2];
-        into.fill(SILENCE);
-        self.exchange(into)?;
+        let found = receive(self.bus, into).ok_or(Failure::Silent)?;
         self.exchange(&mut checksum)?;
-        if u16::from_be_bytes(checksum) == crc16(into) { Ok(()) } else { Err(Failure::Checksum) }
+        if u16::from_be_bytes(checksum) == found { Ok(()) } else { Err(Failure::Checksum) }
     }
 }
 

@@ -67,7 +67,10 @@ fn what_cannot_happen_is_named_and_the_next_game_is_read() {
     assert_refused(&SGF.replace("GM[6]", "GM[1]"), "no game of backgammon");
     assert_refused("a shopping list", "no format was recognised");
     // An illegal play that nobody noticed stands.
-    assert_eq!(replays(MAT.replace("24/23", "24/22"))[0].as_ref().unwrap().oddities.len(), 1);
+    assert_eq!(
+        replays(MAT.replace("25/22 5/4", "25/22 5/3"))[0].as_ref().unwrap().oddities.len(),
+        1
+    );
 }
 
 /// A note as its row, its kind, what was played and what was best.

@@ -23,7 +23,7 @@ use hal::gpio::{
 };
 use hal::usb::UsbBus;
 use hal::{Sio, Spi, Watchdog, pac};
-use model::{RATE, hal};
+use model::hal;
 use usb_device::bus::UsbBusAllocator;
 
 /// Room for twenty endings' FENs, beside the one that is being answered.
@@ -109,8 +109,12 @@ fn main() -> ! {
         inputs![gpio6, gpio7, gpio8, gpio9, gpio10, gpio11, gpio12, gpio13, gpio14],
     ));
     let light_pins = (pins.gpio27.into_function(), pins.gpio26.into_function());
-    let mut lights =
-        Spi::<_, _, _, 8>::new(parts.SPI1, light_pins).init(resets, RATE, 2.MHz(), MODE_0);
+    let mut lights = Spi::<_, _, _, 8>::new(parts.SPI1, light_pins).init(
+        resets,
+        chip::BUS_RATE,
+        2.MHz(),
+        MODE_0,
+    );
     chip::start_ticking(cortex_m::Peripherals::take().expect("taken once").SYST);
 
     let mut meter = ();

@@ -4,6 +4,7 @@ use core::cell::RefCell;
 use core::convert::Infallible;
 use embedded_io::ReadReady;
 
+use canju_core::file::Page;
 use canju_firmware::{Card, Either, Fat, Flash, Inbox, Medium, Received};
 use cortex_m::peripheral::syst::SystClkSource;
 use cortex_m::peripheral::{SCB, SYST};
@@ -13,18 +14,23 @@ use embedded_hal::spi::{self, MODE_0, SpiBus};
 use embedded_hal_nb::nb;
 use embedded_hal_nb::serial::Read;
 use embedded_hal_nb::spi::FullDuplex;
-use hal::clocks::{self, ClocksManager};
-use hal::fugit::{ExtU32, RateExtU32};
+use hal::clocks::{Clock, ClocksManager};
+use hal::fugit::{ExtU32, HertzU32, RateExtU32};
 use hal::gpio::bank0::{Gpio0, Gpio1, Gpio16, Gpio17, Gpio18, Gpio19};
 use hal::gpio::{
     FunctionNull, FunctionSpi, FunctionUart, Pin, PinState, PullDown, PullNone, PullUp,
 };
+use hal::pll::{common_configs::PLL_USB_48MHZ, setup_pll_blocking};
 use hal::uart::{DataBits, Reader, StopBits, UartConfig, UartPeripheral, Writer};
+use hal::xosc::setup_xosc_blocking;
 use hal::{Spi, Watchdog, pac};
 
-use crate::model::{RATE, Timer, hal};
+use crate::model::{RATE, SYSTEM_PLL, Timer, hal};
 
-const CRYSTAL_HZ: u32 = 12_000_000;
+const CRYSTAL: HertzU32 = HertzU32::MHz(12);
+
+/// The UART and the SPI buses run on USB's clock. Half of it is the closest that they come to a card's 25 MHz.
+pub const BUS_RATE: HertzU32 = HertzU32::MHz(48);
 
 /// A pin as the chip starts.
 type Unused<Id> = Pin<Id, FunctionNull, PullDown>;
@@ -55,7 +61,16 @@ pub fn start_clocks(
     resets: &mut pac::RESETS,
     watchdog: &mut Watchdog,
 ) -> ClocksManager {
-    let clocks = clocks::init_clocks_and_plls(CRYSTAL_HZ, xosc, clocks, sys, usb, resets, watchdog);
+    let clocks = (|| {
+        let xosc = setup_xosc_blocking(xosc, CRYSTAL).ok()?;
+        watchdog.enable_tick_generation(CRYSTAL.to_MHz() as _);
+        let mut clocks = ClocksManager::new(clocks);
+        let sys = setup_pll_blocking(sys, CRYSTAL, SYSTEM_PLL, &mut clocks, resets).ok()?;
+        let usb = setup_pll_blocking(usb, CRYSTAL, PLL_USB_48MHZ, &mut clocks, resets).ok()?;
+        clocks.init_default(&xosc, &sys, &usb).ok()?;
+        clocks.peripheral_clock.configure_clock(&usb, BUS_RATE).ok()?;
+        Some(clocks)
+    })();
     watchdog.pause_on_debug(true);
     watchdog.start(2.secs());
     clocks.expect("the crystal starts")
@@ -86,7 +101,7 @@ pub fn start_uart(
 ) -> Writer<pac::UART0, UartPins> {
     // The input idles high, also with nothing plugged in.
     let uart = UartPeripheral::new(uart, (tx.reconfigure(), rx.reconfigure()), resets)
-        .enable(UartConfig::new(115_200.Hz(), DataBits::Eight, None, StopBits::One), RATE);
+        .enable(UartConfig::new(115_200.Hz(), DataBits::Eight, None, StopBits::One), BUS_RATE);
     let (reader, writer) = uart.expect("the baud rate is within reach").split();
     UART.set(reader);
     writer
@@ -118,7 +133,26 @@ impl<Bus> spi::ErrorType for CardBus<'_, Bus> {
     type Error = Infallible;
 }
 
-impl<Bus: SpiBus<Error = Infallible> + FullDuplex> SpiBus for CardBus<'_, Bus> {
+impl<Bus: FullDuplex> CardBus<'_, Bus> {
+    /// Unlike the HAL, this keeps the wire busy, and it works out the checksum meanwhile.
+    fn receive(&mut self, into: &mut Page) -> Option<u16> {
+        let mut crc = 0_u32;
+        nb::block!(self.bus.write(0xff)).ok()?;
+        for place in 0..into.len() {
+            if place + 1 < into.len() {
+                nb::block!(self.bus.write(0xff)).ok()?;
+            }
+            into[place] = nb::block!(self.bus.read()).ok()?;
+            // Eight steps of the division by x^16 + x^12 + x^5 + 1.
+            let mut top = u32::from((crc >> 8) as u8 ^ into[place]);
+            top ^= top >> 4;
+            crc = crc << 8 ^ top << 12 ^ top << 5 ^ top;
+        }
+        Some(crc as u16)
+    }
+}
+
+impl<Bus: SpiBus<Error = Infallible>> SpiBus for CardBus<'_, Bus> {
     fn read(&mut self, into: &mut [u8]) -> Result<(), Infallible> {
         SpiBus::read(&mut self.bus, into)
     }
@@ -131,17 +165,8 @@ impl<Bus: SpiBus<Error = Infallible> + FullDuplex> SpiBus for CardBus<'_, Bus> {
         self.bus.transfer(into, bytes)
     }
 
-    /// Sectors come this way. Unlike the HAL, it sends each byte while the last is still on the wire.
     fn transfer_in_place(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        let Some(&first) = bytes.first() else { return Ok(()) };
-        nb::block!(FullDuplex::write(&mut self.bus, first))?;
-        for place in 0..bytes.len() {
-            if let Some(&next) = bytes.get(place + 1) {
-                nb::block!(FullDuplex::write(&mut self.bus, next))?;
-            }
-            bytes[place] = nb::block!(FullDuplex::read(&mut self.bus))?;
-        }
-        Ok(())
+        self.bus.transfer_in_place(bytes)
     }
 
     fn flush(&mut self) -> Result<(), Infallible> {
@@ -175,10 +200,11 @@ pub fn medium<'a>(
     // An empty slot reads as all ones.
     let miso = miso.reconfigure::<FunctionSpi, PullUp>();
     let bus = Spi::<_, _, _, 8>::new(spi, (mosi, miso, clock.into_function()));
-    let bus = CardBus { bus: bus.init(resets, RATE, 400.kHz(), MODE_0), watchdog };
+    let bus = CardBus { bus: bus.init(resets, BUS_RATE, 400.kHz(), MODE_0), watchdog };
     let select = select.into_push_pull_output_in_state(PinState::High);
-    let card = Card::new(bus, select, timer, |it, hertz| _ = it.bus.set_baudrate(RATE, hertz.Hz()));
-    Either::new(Fat::new(card), Flash::new(flash_after_firmware()))
+    let card =
+        Card::new(bus, select, timer, |it, hertz| _ = it.bus.set_baudrate(BUS_RATE, hertz.Hz()));
+    Either::new(Fat::new(card.receiving_by(CardBus::receive)), Flash::new(flash_after_firmware()))
 }
 
 /// A board that restarts says `ready` again; one that halts says nothing.

@@ -2,12 +2,13 @@
 
 pub use rp2040_hal as hal;
 pub use rp2040_hal::Timer;
+pub use rp2040_hal::pll::common_configs::PLL_SYS_125MHZ as SYSTEM_PLL;
 
 use hal::clocks::ClocksManager;
 use hal::fugit::HertzU32;
 use hal::pac;
 
-/// The rate of the processor and of its peripherals.
+/// The rate of the processor.
 pub const RATE: HertzU32 = HertzU32::MHz(125);
 
 /// What the boot ROM runs to set up the Pico's flash chip.

@@ -1,6 +1,7 @@
 //! Where the Pico 2's RP2350 differs from the Pico's chip.
 
 pub use rp235x_hal as hal;
+pub use rp235x_hal::pll::common_configs::PLL_SYS_150MHZ as SYSTEM_PLL;
 
 use hal::block::ImageDef;
 use hal::clocks::ClocksManager;
@@ -9,7 +10,7 @@ use hal::pac;
 
 pub type Timer = hal::Timer<hal::timer::CopyableTimer0>;
 
-/// The rate of the processor and of its peripherals.
+/// The rate of the processor.
 pub const RATE: HertzU32 = HertzU32::MHz(150);
 
 /// What tells the boot ROM that this is a program for the Arm cores.
