@@ -4,7 +4,7 @@ use super::{Catalogue, Item, Member, PackError};
 use crate::bearoff::{self, Board, Chances, ProbeError, Stored, StoredTable};
 use crate::file::{Cache, CachedFile, Damage, Extent, Pages, ReadError, Sector, Storage};
 use crate::xiangqi::probe::Tables;
-use crate::xiangqi::table::{Content, Holds, Part, Query, Section, Table};
+use crate::xiangqi::table::{Content, Holds, Part, Query, Section, Spans, Table};
 use crate::xiangqi::{Metric, Move, Position, Rules, Wdl};
 
 /// The most bearoff tables that a pack holds.
@@ -32,17 +32,16 @@ impl Bay {
     /// Room that holds nothing yet.
     pub const EMPTY: Self = Self { loaded: None, section: Section::EMPTY, used: 0 };
 
-    /// Reads a file's header. This has the largest frame of a look-up, so it is kept apart from
-    /// the storage's own.
+    /// Takes a file whose header has been read. This has the largest frame of a look-up, so it is
+    /// kept apart from those of the storage and of the header's check.
     #[inline(never)]
-    fn open<P: Pages>(
+    fn open(
         &mut self,
-        pages: &mut P,
-        (item, content, extent): (Item, Content, Extent),
-        rules: Rules,
+        (item, extent): (Item, Extent),
+        spans: Spans,
         query: &Query<'_>,
-    ) -> Result<(), ReadError<P::Error>> {
-        let table = Table::open_under(pages, query.material(), content, rules)?;
+    ) -> Result<(), Damage> {
+        let table = Table::with_spans(query.material(), spans)?;
         self.loaded = Some(Loaded { item, part: query.part(), extent, table });
         Ok(())
     }
@@ -158,7 +157,8 @@ impl<'a, S: Storage> Pack<'a, S> {
         let bay = &mut self.bays[place];
         let loaded = extent_of(&mut self.cache, &member).and_then(|extent| {
             let pages = &mut self.cache.file(extent);
-            bay.open(pages, (item, content, extent), rules, query)?;
+            let spans = Table::read_spans(pages.page(0)?, query.material(), content, rules)?;
+            bay.open((item, extent), spans, query)?;
             bay.loaded.iter().try_for_each(|open| bay.section.load(pages, &open.table, open.part))
         });
         if loaded.is_err() {

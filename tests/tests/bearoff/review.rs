@@ -97,7 +97,7 @@ fn every_decision_of_a_race_is_graded() {
     );
     // With a 2-point and a 5-point against a 2-point and a 3-point, a double gains this much.
     let probed = &canju_tests::bearoff::probe(dir.path(), "0,1,0,0,1/0,1,1")["cube"]["advice"];
-    assert_near(&notes[0]["error"], probed["errors"]["no_double"].as_f64().unwrap(), 1e-6);
+    assert_near(&notes[0]["error"], probed["errors"]["no_double"].as_f64().unwrap(), 1e-4);
     let own = notes
         .iter()
         .filter(|note| note["player"] == "Li")

@@ -277,3 +277,45 @@ fn a_pack_of_results_alone_gives_results_and_refuses_distances() {
     let refusal = probe::outcome(&mut device, &position, Metric::Dtm);
     assert_eq!(refusal, Err(PackError::WrongMetric(Metric::Dtm)));
 }
+
+#[test]
+fn a_pack_in_parts_is_the_same_pack_and_a_missing_part_is_named() {
+    let dir = tables::shared(&MATERIALS, Metric::Dtm);
+    let work = TempDir::new().unwrap();
+    let read = |name: &str| fs::read(work.path().join(name)).unwrap();
+    let files = || fs::read_dir(&work).unwrap().count();
+    run(&dir, &work, "pack KNKB KRKR --out whole.pak").unwrap();
+    let said = run(&dir, &work, "pack KNKB KRKR --part-size 5K --out A.PAK").unwrap();
+    assert!(said.contains("which go together: A.PAK A.P01 A.P02"), "{said}");
+    let later = Vec::from_iter((1..files() - 1).map(|number| read(&format!("A.P{number:02}"))));
+    assert!(later.iter().all(|part| part.len() <= 5 << 10));
+    let joined = later.iter().flat_map(|part| &part[PAGE_SIZE..]).copied();
+    assert_eq!(Vec::from_iter(read("A.PAK").into_iter().chain(joined)), read("whole.pak"));
+
+    let [whole, parts] = ["whole.pak", "A.PAK"].map(|it| Tablebase::open(work.path().join(it)));
+    let (whole, parts) = (whole.unwrap(), parts.unwrap());
+    for position in positions(&["KNKB", "KRKR"], 200, 5) {
+        let [right, found] = [&whole, &parts].map(|it| it.probe(&position, Metric::Dtm).unwrap());
+        assert_eq!((found.outcome(), found.best()), (right.outcome(), right.best()));
+    }
+    run(&dir, &work, "verify A.PAK").unwrap();
+    refused(run("A.PAK", &work, "export KNKB --out A.P01 --force"), "being read");
+
+    // The parts of a pack that has been renamed are not its successor's to replace.
+    fs::rename(work.path().join("A.PAK"), work.path().join("B.PAK")).unwrap();
+    refused(run("B.PAK", &work, "stats KNKB"), "its part B.P01 is missing");
+    refused(run(&dir, &work, "pack KRKR --part-size 5K --out A.PAK"), "exists already");
+    fs::rename(work.path().join("B.PAK"), work.path().join("A.PAK")).unwrap();
+    refused(run(&dir, &work, "pack KNKB KRKR --part-size 1 --out A.PAK"), "larger --part-size");
+    run(&dir, &work, "pack KNKB --out A.PAK").unwrap();
+    assert_eq!(files(), 2);
+}
+
+#[test]
+fn men_chooses_the_materials_as_it_does_for_generate() {
+    let (dir, work) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    run(&dir, &work, "generate KNKB").unwrap();
+    run(&dir, &work, "pack --men 3 --generate --out a.pak").unwrap();
+    let packed = BTreeSet::from_iter(names(&Tablebase::open(work.path().join("a.pak")).unwrap()));
+    assert_eq!(Vec::from_iter(packed), ["KCK", "KNK", "KPK", "KRK"]);
+}

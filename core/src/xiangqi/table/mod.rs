@@ -198,7 +198,7 @@ impl<'a> Query<'a> {
 }
 
 /// Each part's first page and length; 0 pages if the file does not have it.
-type Spans = [[u32; 2]; Part::COUNT];
+pub(crate) type Spans = [[u32; 2]; Part::COUNT];
 
 /// An open file: its index, and where its sections are.
 #[derive(Clone)]
@@ -225,12 +225,17 @@ impl Table {
         rules: Rules,
     ) -> Result<Self, ReadError<P::Error>> {
         let spans = Self::read_spans(pages.page(0)?, material, content, rules)?;
+        Ok(Self::with_spans(material, spans)?)
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_spans(material: Material, spans: Spans) -> Result<Self, Damage> {
         Ok(Self { layout: Layout::new(material).map_err(|_| Damage::Mismatch)?, spans })
     }
 
     /// Checks a header and reads its list of sections. Its frame is kept apart from the layout's.
     #[inline(never)]
-    fn read_spans(
+    pub(crate) fn read_spans(
         first: &Page,
         material: Material,
         content: Content,

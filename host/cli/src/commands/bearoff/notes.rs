@@ -9,7 +9,7 @@ use super::report::Report;
 
 /// How far nine in ten estimates of the chance of winning are off at most. docs/bearoff-advice.md has
 /// the measurement.
-const USUAL_CHANCE_ERROR: f64 = 0.2;
+const USUAL_CHANCE_ERROR: f64 = 0.25;
 
 pub(super) fn notes(report: &Report<'_>) -> Vec<String> {
     let setup = &report.setup;
