@@ -5,7 +5,7 @@ use crate::bearoff::{self, Board, Chances, ProbeError, Stored, StoredTable};
 use crate::file::{Cache, CachedFile, Damage, Extent, Pages, ReadError, Sector, Storage};
 use crate::xiangqi::probe::Tables;
 use crate::xiangqi::table::{Content, Holds, Part, Query, Section, Spans, Table};
-use crate::xiangqi::{Metric, Move, Position, Rules, Wdl};
+use crate::xiangqi::{Metric, Move, Position, Wdl};
 
 /// The most bearoff tables that a pack holds.
 pub const MAX_BEAROFF_TABLES: usize = 16;

@@ -1,8 +1,7 @@
 //! The two halves of a table, which are swept apart since each has its own best plays.
 
-use super::pass::{Strip, choose};
 use super::record::left_to_mover;
-use super::vector::{self, Vector};
+use super::vector::{Vector, choose};
 use super::{NoMove, Record};
 
 /// One half, which has `N` values for each position.
@@ -27,9 +26,6 @@ pub trait Half<const N: usize> {
 
     /// The better of two plays against each opponent.
     fn better<V: Vector>(first: [V; N], second: [V; N], is_double: bool) -> [V; N];
-
-    /// Fills a strip's `values` and `kept`.
-    fn solve(strip: Strip<'_, N>);
 }
 
 /// The four equities with a cube. Each has its own best play.
@@ -72,10 +68,6 @@ impl Half<4> for Cubeful {
         }
         first
     }
-
-    fn solve(strip: Strip<'_, 4>) {
-        vector::solve::<4, Self>(strip);
-    }
 }
 
 impl Half<6> for Cubeless {
@@ -116,9 +108,5 @@ impl Half<6> for Cubeless {
             is_better = second[0].equals(first[0]).choose(second[5].exceeds(first[5]), is_better);
         }
         choose(is_better, second, first)
-    }
-
-    fn solve(strip: Strip<'_, 6>) {
-        vector::solve::<6, Self>(strip);
     }
 }

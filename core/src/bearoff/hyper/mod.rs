@@ -9,6 +9,7 @@ pub mod pass;
 mod record;
 pub mod sides;
 mod vector;
+pub mod widest;
 
 pub use record::{NoMove, Record, follows};
 

@@ -10,10 +10,8 @@
 use super::NoMove;
 use super::halves::Half;
 use super::sides::{Opponent, Roller};
-use super::vector::Vector;
-
-/// The opponents of a strip.
-pub const LANES: usize = 8;
+pub use super::vector::LANES;
+use super::vector::{Vector, choose};
 
 /// The value of steps that cannot be played. It is below every equity.
 pub const BLOCKED: f32 = -100.0;
@@ -114,19 +112,6 @@ fn load<const N: usize, V: Vector>(block: &Block<N>) -> [V; N] {
         vectors[field] = V::new(block[field]);
     }
     vectors
-}
-
-/// The `chosen` values in the lanes of a mask, and `others` in the rest.
-#[inline(always)]
-pub(super) fn choose<const N: usize, V: Vector>(
-    mask: V,
-    chosen: [V; N],
-    mut others: [V; N],
-) -> [V; N] {
-    for field in 0..N {
-        others[field] = mask.choose(chosen[field], others[field]);
-    }
-    others
 }
 
 /// Takes the next best thing against each opponent that blocks the steps.

@@ -1,13 +1,14 @@
 //! Estimates for races that are too large to solve exactly: the memory for their thinned graphs.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use canju_core::bearoff::race::{Aims, Graph, Guide, Outlook, Thinning};
 use canju_core::bearoff::solver::Problem;
 
 use super::solver::{anonymous, refused};
-use super::{Accuracy, Board, Distribution, Goal, Roll, Setup, Side, Solution, Solver, Tables};
+use super::{
+    Accuracy, Board, Distribution, Goal, Guesses, Roll, Setup, Side, Solution, Solver, Tables,
+};
 use crate::Error;
 
 /// About how many positions of each side an estimate is solved on.
@@ -89,10 +90,6 @@ impl Solver {
     }
 }
 
-/// Estimates of the rolls that sides need, where no table holds them.
-#[derive(Clone, Debug, Default)]
-pub struct Guesses([HashMap<Side, Distribution>; 2]);
-
 impl Tables {
     /// Estimates for what these tables lack of both sides of a race, and of the roller after each play of
     /// a roll.
@@ -129,11 +126,5 @@ impl Guesses {
             self.0[usize::from(goal == Goal::Gammon)].extend(sides.into_iter().filter_map(found));
             Ok(())
         })
-    }
-
-    /// The estimate for one side and goal, if there is one.
-    pub fn get(&self, goal: Goal, side: &Side) -> Option<Distribution> {
-        let known = &self.0[usize::from(goal == Goal::Gammon)];
-        known.get(side).copied().filter(|_| goal != Goal::Escape)
     }
 }

@@ -22,6 +22,7 @@ mod checked;
 mod command;
 mod estimator;
 mod generate;
+mod guesses;
 mod hyper;
 mod met;
 mod one_sided;
@@ -29,6 +30,7 @@ mod plays;
 mod positioned;
 mod solution;
 mod solver;
+mod start;
 mod table;
 mod tables;
 mod two_sided;
@@ -42,8 +44,8 @@ pub use canju_core::bearoff::{
     Reply, Roll, Setup, Shape, ShapeError, Side, Worth, finishes_first,
 };
 pub(crate) use command::{generate_command, shape_named};
-pub use estimator::Guesses;
 pub use generate::{Format, Generator};
+pub use guesses::Guesses;
 pub use hyper::{Hypergammon, HypergammonGenerator, HypergammonPlay};
 pub use met::MatchEquityTable;
 pub use plays::{Criterion, RankedPlay, Ranking};

@@ -1,15 +1,15 @@
 //! One bearoff file, in any format.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use canju_core::bearoff::gnubg::{self, Form};
 use canju_core::bearoff::{file, pass::Moments};
-use canju_core::file::{Damage, Game, Header, PAGE_SIZE, Pages, ReadError};
+use canju_core::file::{Damage, Game, Header, Pages, ReadError};
 
 use super::checked::{self, Marks};
 use super::positioned::Positioned;
+use super::start::{is_hypergammon, start_of};
 use super::{Board, Distribution, Equities, Format, Goal, Shape, Side};
 use crate::Error;
 use crate::store::{CheckedFile, Kept, PackFile, Place, is_pack};
@@ -61,18 +61,6 @@ pub(super) enum Storage {
     Gnubg(gnubg::Contents, Positioned),
 }
 
-/// Opens a file and reads as much of a first page as it has.
-pub(super) fn start_of(path: &Path) -> io::Result<(File, Vec<u8>)> {
-    // Opening a named pipe would wait for ever.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let file = File::open(path)?;
-    let mut start = Vec::new();
-    (&file).take(PAGE_SIZE as u64).read_to_end(&mut start)?;
-    Ok((file, start))
-}
-
 /// Whether the file starts as a bearoff table does, in any format. [`Table::open`] checks more.
 pub fn is_bearoff_file(path: impl AsRef<Path>) -> bool {
     let ours = |first| Header::parse(first).is_ok_and(|header| header.game == Game::BACKGAMMON);
@@ -98,7 +86,7 @@ impl Table {
         let refuse =
             |reason: &str| Err(Error::Damaged { path: path.into(), reason: reason.into() });
         let (file, start) = start_of(path).map_err(Error::io("read", path))?;
-        let storage = if super::hyper::is_header(&start) {
+        let storage = if is_hypergammon(&start) {
             return refuse("it is a hypergammon table, which answers only with --hypergammon");
         } else if gnubg::is_header(&start) {
             let length = file.metadata().map_err(Error::io("read", path))?.len();

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use canju_core::bearoff::{ProbeError, chances};
 
 use super::command::generate_command;
+use super::start::is_hypergammon_file;
 use super::{
     Board, Chances, Cube, Database, Distribution, EXTENSION, Equities, Family, Format, Generator,
     Goal, Guesses, Holds, Shape, Side, Table,
@@ -156,7 +157,7 @@ impl Tables {
         }
         let others: Vec<_> = Self::files_in(dir)?
             .into_iter()
-            .filter(|path| !paths.contains(path) && !super::Hypergammon::is_file(path))
+            .filter(|path| !paths.contains(path) && !is_hypergammon_file(path))
             .collect();
         Ok(Self { dir: Some(dir.to_owned()), ..Self::open(paths.into_iter().chain(others))? })
     }
@@ -166,7 +167,7 @@ impl Tables {
         for dir in dirs {
             let dir = dir.as_ref();
             let files = if dir.is_file() { vec![dir.to_owned()] } else { Self::files_in(dir)? };
-            for file in files.iter().filter(|file| !super::Hypergammon::is_file(file)) {
+            for file in files.iter().filter(|file| !is_hypergammon_file(file)) {
                 self.tables.extend(Table::all_in(file)?);
             }
         }

@@ -3,6 +3,7 @@
 pub mod dhtmlxq;
 mod error;
 mod glyphs;
+pub(crate) mod limits;
 mod lines;
 mod material;
 pub mod moves;

@@ -2,7 +2,7 @@
 
 use canju_core::xiangqi::{MoveError, WrittenMove};
 
-use crate::record::MOST_MOVES;
+use super::limits::MOST_MOVES;
 
 /// What stands between the moves and says nothing.
 pub(super) const SEPARATORS: &str = " \t,|\"'`";

@@ -4,10 +4,10 @@ use std::fmt;
 
 use canju_core::xiangqi::{Move, Position};
 
-use super::limits::{MOST_MOVES, MOST_NESTING, too_many_moves};
 use crate::Game;
 use crate::language::{Translate, Words, words};
 use crate::notation::ParseError;
+use crate::notation::limits::{MOST_MOVES, MOST_NESTING, too_many_moves};
 
 /// The most plies of history that a move of a record is marked with.
 const MOST_RECENT: u32 = 256;

@@ -1,7 +1,15 @@
 //! Moves that name their squares: ICCS, SAN and DhtmlXQ.
 
-use super::Ranks;
 use crate::xiangqi::{Kind, Move, Position, Square};
+
+/// How the ranks are numbered in moves such as `h2e2` and `Che2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ranks {
+    /// 0-9, as in ICCS, UCCI, Pikafish and chessdb.
+    FromZero,
+    /// 1-10, as in Fairy-Stockfish and pychess.
+    FromOne,
+}
 
 /// A move by its squares, with the ranks as written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,8 @@ mod read;
 mod relative;
 mod write;
 
-pub use read::{Letters, MoveError, Ranks, WrittenMove};
+pub use by_squares::Ranks;
+pub use read::{Letters, MoveError, WrittenMove};
 pub use write::MoveText;
 
 /// A way of writing moves.

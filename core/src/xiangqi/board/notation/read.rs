@@ -4,18 +4,9 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::by_files::{self, ByFiles};
-use super::by_squares::{BySquares, by_digits, by_squares};
+use super::by_squares::{BySquares, Ranks, by_digits, by_squares};
 use super::relative::Relative;
 use crate::xiangqi::{Kind, Move, Moves, Position};
-
-/// How the ranks are numbered in moves such as `h2e2` and `Che2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ranks {
-    /// 0-9, as in ICCS, UCCI, Pikafish and chessdb.
-    FromZero,
-    /// 1-10, as in Fairy-Stockfish and pychess.
-    FromOne,
-}
 
 /// Whose letters a move such as `P5.4` is in: a pawn's step in WXF, or a cannon's in Vietnamese.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

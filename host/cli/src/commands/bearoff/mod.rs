@@ -5,6 +5,7 @@ mod cube_json;
 mod decision;
 mod entries;
 mod generate;
+mod grades;
 mod hypergammon;
 mod json;
 mod notes;

@@ -12,9 +12,9 @@ use canju_tables::bearoff::{
 use canju_text::language::Words;
 use clap::Args;
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::cube_json::action;
+use super::grades::{GameReview, Note, PlayerTotal};
 use super::review_text::{self, Totals};
 use super::rules::RuleArgs;
 use crate::commands::common::{Common, Failure, Status, status};
@@ -32,43 +32,6 @@ pub struct Review {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     rules: RuleArgs,
-}
-
-/// The grade of one decision.
-#[derive(Serialize)]
-pub(super) struct Note {
-    pub(super) r#move: usize,
-    pub(super) player: String,
-    /// 0 or 1, since both may have one name.
-    #[serde(skip)]
-    pub(super) seat: usize,
-    pub(super) position_id: String,
-    pub(super) kind: &'static str,
-    pub(super) roll: Option<String>,
-    pub(super) played: String,
-    pub(super) best: String,
-    /// For the cube, the right action of both sides.
-    pub(super) action: Option<String>,
-    pub(super) error: f64,
-    pub(super) exact: bool,
-}
-
-#[derive(Clone, Serialize)]
-pub(super) struct PlayerTotal {
-    pub(super) player: String,
-    pub(super) decisions: usize,
-    pub(super) error: f64,
-}
-
-#[derive(Serialize)]
-pub(super) struct GameReview<'a> {
-    pub(super) file: &'a str,
-    pub(super) game: usize,
-    /// Why it has no notes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
-    pub(super) notes: Vec<Note>,
-    pub(super) players: Vec<PlayerTotal>,
 }
 
 /// What was chosen, what was best, and the equity between them. `None` where there was no choice by

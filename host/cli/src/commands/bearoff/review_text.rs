@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use canju_text::notation::text::printable;
 
-use super::review::{GameReview, Note, PlayerTotal};
+use super::grades::{GameReview, Note, PlayerTotal};
 
 /// The least error that shows in four decimals.
 const LEAST: f64 = 0.00005;

@@ -6,14 +6,16 @@ use std::path::Path;
 
 use canju_core::bearoff::gnubg::HEADER;
 use canju_core::bearoff::hyper::halves::{Cubeful, Cubeless, Half};
+use canju_core::bearoff::hyper::widest;
 use canju_core::bearoff::hyper::{Record, Variant};
 use canju_core::file::{Game, Header, PAGE_SIZE};
 
 use super::super::write::PagedFile;
 use super::super::{Board, Format};
 use super::sweep::Plan;
-use super::{KIND, PER_PAGE, gnubg_header, no_move, variant};
+use super::{PER_PAGE, gnubg_header, no_move, variant};
 use crate::Error;
+use crate::bearoff::start::HYPERGAMMON;
 use crate::machine::installed_memory;
 use crate::store::write_atomically;
 use crate::units::BinaryBytes;
@@ -106,12 +108,14 @@ impl HypergammonGenerator {
     }
 
     fn fill(&self, plan: &Plan, file: &mut File, report: &dyn Fn(u64, u64)) -> io::Result<()> {
-        let chances = plan.solve::<6, Cubeless>(no_move(self.format), &|done| {
-            report((500.0 * done) as u64, 1000)
-        })?;
-        let equities = plan.solve::<4, Cubeful>(no_move(self.format), &|done| {
-            report(500 + (500.0 * done) as u64, 1000)
-        })?;
+        let chances =
+            plan.solve::<6, Cubeless>(widest::cubeless, no_move(self.format), &|done| {
+                report((500.0 * done) as u64, 1000)
+            })?;
+        let equities =
+            plan.solve::<4, Cubeful>(widest::cubeful, no_move(self.format), &|done| {
+                report(500 + (500.0 * done) as u64, 1000)
+            })?;
         let pairs = plan
             .sides
             .iter()
@@ -134,7 +138,7 @@ impl HypergammonGenerator {
             return file.flush();
         }
         let mut pages = PagedFile::new(file)?;
-        let mut header = Header::new(Game::BACKGAMMON, KIND, &self.name());
+        let mut header = Header::new(Game::BACKGAMMON, HYPERGAMMON, &self.name());
         header.pages = (bytes(self.variant, Format::Canju) / PAGE_SIZE as u64) as u32;
         for _ in 1..header.pages {
             let mut page = [0; PAGE_SIZE];

@@ -9,18 +9,18 @@ use std::path::{Path, PathBuf};
 use canju_core::bearoff::contact::{Turn, for_each_turn};
 use canju_core::bearoff::gnubg::{HEADER, ReadAt};
 use canju_core::bearoff::hyper::{NoMove, Record, Variant, follows};
-use canju_core::file::{Damage, Game, Header, Pages, ReadError};
+use canju_core::file::{Damage, Header, Pages, ReadError};
 pub use generate::HypergammonGenerator;
 use rayon::prelude::*;
 
 use super::positioned::Positioned;
-use super::table::{blame, start_of};
+use super::start::{hypergammon_header, is_hypergammon, start_of};
+use super::table::blame;
 use super::{Accuracy, Board, Format, Roll, Side};
 use crate::Error;
 use crate::store::{CheckedFile, Place};
 
-/// The kind of such a file, in canju's header, and the records in each of its pages.
-const KIND: u8 = 5;
+/// The records in each page of canju's format.
 const PER_PAGE: usize = 18;
 
 /// Nine in ten of the equities of positions with contact differ by less between the two formats.
@@ -32,16 +32,6 @@ fn gnubg_header(variant: Variant) -> [u8; HEADER] {
     header[7] = b'0' + variant.chequers();
     header[HEADER - 1] = b'\n';
     header
-}
-
-fn canju_header(start: &[u8]) -> Option<Header> {
-    let header = Header::parse(start.first_chunk()?).ok()?;
-    (header.game == Game::BACKGAMMON && header.kind == KIND).then_some(header)
-}
-
-/// Whether a file that starts so is a hypergammon table, sound or not.
-pub(super) fn is_header(start: &[u8]) -> bool {
-    start.starts_with(b"gnubg-H") || canju_header(start).is_some()
 }
 
 /// The tables of gnubg's format are its own in their values too.
@@ -99,7 +89,7 @@ impl Hypergammon {
 
     /// Whether a file starts as such a table does.
     pub fn is_file(path: impl AsRef<Path>) -> bool {
-        start_of(path.as_ref()).is_ok_and(|(_, start)| is_header(&start))
+        start_of(path.as_ref()).is_ok_and(|(_, start)| is_hypergammon(&start))
     }
 
     /// Opens a file, and checks its header and its length.
@@ -111,7 +101,8 @@ impl Hypergammon {
         let all = || (1..=3).filter_map(Variant::new);
         let (variant, format, storage) = if start.starts_with(b"\x89canju") {
             let file = CheckedFile::open(Place::file(path.to_owned()))?;
-            let variant = canju_header(&start).and_then(|_| Variant::new(start[Header::BODY]));
+            let variant =
+                hypergammon_header(&start).and_then(|_| Variant::new(start[Header::BODY]));
             (variant, Format::Canju, Storage::Paged(Box::new(file)))
         } else {
             let variant = all().find(|&variant| start.starts_with(&gnubg_header(variant)));

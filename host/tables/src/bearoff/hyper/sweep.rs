@@ -131,6 +131,7 @@ impl Plan {
     /// have come, from 0 to 1.
     pub(super) fn solve<const N: usize, H: Half<N>>(
         &self,
+        pass: fn(Strip<'_, N>),
         no_move: NoMove,
         report: &dyn Fn(f32),
     ) -> io::Result<Aligned<[f32; N]>> {
@@ -167,7 +168,7 @@ impl Plan {
                         values,
                     },
                 );
-                strips.collect::<Vec<_>>().into_par_iter().for_each(H::solve);
+                strips.collect::<Vec<_>>().into_par_iter().for_each(pass);
                 change =
                     change.max(self.store::<N, H>(wave.clone(), values.get(), table.get_mut()));
             }
