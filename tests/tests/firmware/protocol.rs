@@ -283,7 +283,10 @@ fn a_card_that_cannot_serve_says_why(device: Device) {
         (Some(card::exfat()), "the card is exFAT: format it as FAT32"),
         (Some(Format::FRESH.card(None)), "no pack in the card's top folder"),
         (Some(Format::FRESH.card(Some(&table))), "no pack in the card's top folder"),
-        (Some(Format::FRESH.card(Some(&PACK[..3 * PAGE_SIZE]))), "the pack is cut short"),
+        (
+            Some(Format::FRESH.card(Some(&PACK[..3 * PAGE_SIZE]))),
+            "the pack is cut short, or a part of it is missing",
+        ),
         (Some(changed(8)), "damaged pack: it has format version 2, and this release reads 1"),
         (Some(changed(100)), "damaged pack: page 0 fails its checksum"),
         (Some(changed(PAGE_SIZE)), "damaged pack: page 1 fails its checksum"),

@@ -299,7 +299,7 @@ fn a_pack_in_parts_is_the_same_pack_and_a_missing_part_is_named() {
         assert_eq!((found.outcome(), found.best()), (right.outcome(), right.best()));
     }
     run(&dir, &work, "verify A.PAK").unwrap();
-    refused(run("A.PAK", &work, "export KNKB --out A.P01 --force"), "being read");
+    refused(run("A.PAK", &work, "export KNKB --plain A.P01 --force"), "being read");
 
     // The parts of a pack that has been renamed are not its successor's to replace.
     fs::rename(work.path().join("A.PAK"), work.path().join("B.PAK")).unwrap();
