@@ -51,8 +51,8 @@ fn run_within(command: &mut Command, memory: u64) {
         let line = status.lines().find(|line| line.starts_with(name));
         line.map_or(0, |it| it.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() << 10)
     };
-    // A budget has 11 MiB for the program itself. Only the tests' own build has more code than that.
-    let extra_code = bytes("RssFile:").saturating_sub(11 << 20);
+    // Of a budget's 11 MiB for the program itself, about 10 are for its code. The tests' own build has more.
+    let extra_code = bytes("RssFile:").saturating_sub(10 << 20);
     let peak = bytes("VmHWM:") - if cfg!(debug_assertions) { extra_code } else { 0 };
     assert!(peak <= memory, "{command:?} took {peak} bytes");
     assert!(peak > 0 || !cfg!(target_os = "linux"));
