@@ -59,14 +59,7 @@ impl Repetition {
     {
         let moves = moves.into_iter();
         let last = moves.clone().fold(*start, |position, mv| position.after(mv));
-        let mut cycle_start = None;
-        let mut occurrences = 1;
-        for (ply, (position, _)) in replay(*start, moves.clone()).enumerate() {
-            if position == last {
-                cycle_start = cycle_start.filter(|_| book == Rulebook::Wxf).or(Some(ply));
-                occurrences += 1;
-            }
-        }
+        let (cycle_start, occurrences) = look_back(start, moves.clone(), &last, book);
         let cycle = Cycle { position: last, moves: moves.skip(cycle_start?), book };
         let fouls = Color::ALL.map(|color| cycle.foul(color));
         Some(Self { plies: cycle.moves.count(), occurrences, fouls })
@@ -97,6 +90,26 @@ impl Repetition {
     }
 }
 
+/// The ply at which the cycle to the `last` position starts, and how often that has occurred. This
+/// and the tests for fouls are kept apart, so that a device's stack holds one's positions at a time.
+#[inline(never)]
+fn look_back(
+    start: &Position,
+    moves: impl Iterator<Item = Move>,
+    last: &Position,
+    book: Rulebook,
+) -> (Option<usize>, usize) {
+    let mut cycle_start = None;
+    let mut occurrences = 1;
+    for (ply, (position, _)) in replay(*start, moves).enumerate() {
+        if position == *last {
+            cycle_start = cycle_start.filter(|_| book == Rulebook::Wxf).or(Some(ply));
+            occurrences += 1;
+        }
+    }
+    (cycle_start, occurrences)
+}
+
 /// Each move with the position that it is played in.
 fn replay(
     start: Position,
@@ -121,7 +134,7 @@ enum Chasing {
 
 impl<I: Iterator<Item = Move> + Clone> Cycle<I> {
     fn foul(&self, color: Color) -> Option<Foul> {
-        if self.moves_of(color).all(|(position, mv)| position.after(mv).in_check()) {
+        if self.checks_with_every_move(color) {
             return Some(Foul::Check);
         }
         // For the WXF, parries that happen to leave a piece unprotected are no chase.
@@ -133,7 +146,13 @@ impl<I: Iterator<Item = Move> + Clone> Cycle<I> {
         replay(self.position, self.moves.clone()).filter(move |(at, _)| at.turn() == color)
     }
 
+    #[inline(never)]
+    fn checks_with_every_move(&self, color: Color) -> bool {
+        self.moves_of(color).all(|(position, mv)| position.after(mv).in_check())
+    }
+
     /// Whether each of a side's moves chases some piece by a new attack.
+    #[inline(never)]
     fn attacks_with_every_move(&self, color: Color) -> bool {
         self.moves_of(color).all(|(position, mv)| {
             let mut chased = position.chased_under(mv, position.side(!color), self.book);
@@ -141,6 +160,7 @@ impl<I: Iterator<Item = Move> + Clone> Cycle<I> {
         })
     }
 
+    #[inline(never)]
     fn chase(&self, color: Color, chasing: Chasing) -> Option<Foul> {
         let mut targets = self.position.pieces_on(self.position.side(!color));
         let (square, piece) =

@@ -26,6 +26,20 @@ pub enum Status {
     NoAttackers,
 }
 
+// These two are kept apart, so that a device's stack does not hold the frames of both.
+#[inline(never)]
+fn is_stuck(position: &Position) -> bool {
+    position.moves().is_empty()
+}
+
+#[inline(never)]
+fn final_repetition(
+    start: &Position,
+    moves: impl Iterator<Item = Move> + Clone,
+) -> Option<Repetition> {
+    Repetition::find(start, moves).filter(|it| it.occurrences() >= FINAL)
+}
+
 impl Status {
     /// The status after legal `moves` from `start`, under `axf-1`. The limit's clock is the one
     /// after those moves.
@@ -35,8 +49,7 @@ impl Status {
     {
         let moves = moves.into_iter();
         let position = moves.clone().fold(*start, |position, mv| position.after(mv));
-        let repetition = Repetition::find(start, moves).filter(|it| it.occurrences() >= FINAL);
-        match (position.moves().is_empty(), position.in_check(), repetition) {
+        match (is_stuck(&position), position.in_check(), final_repetition(start, moves)) {
             (true, true, _) => Self::Checkmate(!position.turn()),
             (true, false, _) => Self::Stalemate(!position.turn()),
             (false, _, Some(repetition)) => Self::Repetition(repetition),
