@@ -132,12 +132,11 @@ impl<Bus: SpiBus, Select: OutputPin> SpiDevice for Selected<'_, Bus, Select> {
     fn transaction(&mut self, operations: &mut [Operation<'_, u8>]) -> Result<(), ErrorKind> {
         for operation in operations {
             let done = match operation {
-                Operation::Read(into) => self.bus.read(into),
                 Operation::Write(bytes) => self.bus.write(bytes),
                 Operation::Transfer(into, bytes) => self.bus.transfer(into, bytes),
                 Operation::TransferInPlace(bytes) => self.bus.transfer_in_place(bytes),
-                // The driver has its own timer.
-                Operation::DelayNs(_) => return Err(ErrorKind::Other),
+                // The driver has its own timer, and reads only while it sends ones.
+                Operation::DelayNs(_) | Operation::Read(_) => return Err(ErrorKind::Other),
             };
             done.or(Err(ErrorKind::Other))?;
         }
