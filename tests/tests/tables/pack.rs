@@ -306,7 +306,10 @@ fn a_pack_in_parts_is_the_same_pack_and_a_missing_part_is_named() {
     refused(run("B.PAK", &work, "stats KNKB"), "its part B.P01 is missing");
     refused(run(&dir, &work, "pack KRKR --part-size 5K --out A.PAK"), "exists already");
     fs::rename(work.path().join("B.PAK"), work.path().join("A.PAK")).unwrap();
-    refused(run(&dir, &work, "pack KNKB KRKR --part-size 1 --out A.PAK"), "larger --part-size");
+    refused(
+        run(&dir, &work, "pack KNKB KRKR KNKP --part-size 1 --out A.PAK"),
+        "larger --part-size",
+    );
     run(&dir, &work, "pack KNKB --out A.PAK").unwrap();
     assert_eq!(files(), 2);
 }
