@@ -149,7 +149,6 @@ def test_bearoff_at_a_score(tmp_path):
     ids = "kQcAgEoDAAAAAA:UQngABAAIAAA"
     assert database.probe(ids).details["cube"]["match"]["double_take"] == pytest.approx(0.877719, abs=1e-6)
     assert database.probe(ids, exact=False).details["cube"]["match"] is None
-    with pytest.raises(canju.CanjuError, match="not home"):
-        database.probe("0,0,0,0,0,0,1/1", exact=True)
+    assert database.probe("0,0,0,0,0,0,1/1", exact=True).details["solved"]
     with pytest.raises(OSError, match=r"absent\.xml"):
         database.probe(ids, met=tmp_path / "absent.xml")
