@@ -73,7 +73,7 @@ impl<'a, S: Storage> Cache<'a, S> {
 
     /// The header of the file that starts in sector `first`.
     pub fn header(&mut self, first: u32) -> Result<Header, ReadError<S::Error>> {
-        Ok(Header::parse(self.load([first, 0, 0])?)?)
+        Ok(Header::read(self.load([first, 0, 0])?)?)
     }
 
     /// The pages of one file.

@@ -87,13 +87,23 @@ impl Header {
 
     /// Checks and reads a file's first page.
     pub fn parse(first: &Page) -> Result<Self, Damage> {
-        let game = Self::game_of(first).ok_or(Damage::Foreign)?;
         // The version comes before the checksum, which a later version may compute otherwise.
-        let version = u16_at(first, 8);
-        if version != VERSION {
-            return Err(Damage::Version(version));
-        }
+        Self::game_in_this_version(first)?;
         page::check(first, 0, 0, page::crc32)?;
+        Self::read(first)
+    }
+
+    fn game_in_this_version(first: &Page) -> Result<Game, Damage> {
+        let game = Self::game_of(first).ok_or(Damage::Foreign)?;
+        match u16_at(first, 8) {
+            VERSION => Ok(game),
+            version => Err(Damage::Version(version)),
+        }
+    }
+
+    /// Reads a first page that has passed its checksum, as one from [`Pages`](super::Pages) has.
+    pub(crate) fn read(first: &Page) -> Result<Self, Damage> {
+        let game = Self::game_in_this_version(first)?;
         let bits = u32_at(first, 12);
         let unknown = Damage::Features(bits & !Features::all().bits());
         Ok(Self {

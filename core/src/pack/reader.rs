@@ -4,7 +4,7 @@ use super::{Catalogue, Item, Member, PackError};
 use crate::bearoff::{self, Board, Chances, ProbeError, Stored, StoredTable};
 use crate::file::{Cache, CachedFile, Damage, Extent, Pages, ReadError, Sector, Storage};
 use crate::xiangqi::probe::Tables;
-use crate::xiangqi::table::{Content, Holds, Part, Query, Section, Spans, Table};
+use crate::xiangqi::table::{Content, Holds, Part, Query, Section, Spans, Table, wdl_of};
 use crate::xiangqi::{Metric, Move, Position, Wdl};
 
 /// The most bearoff tables that a pack holds.
@@ -193,7 +193,8 @@ impl<'a, S: Storage> Pack<'a, S> {
         let bay = &mut self.bays[place];
         bay.used = self.clock;
         let loaded = bay.loaded.as_ref().ok_or(PackError::Missing(query.material()))?;
-        read(&bay.section, &mut self.cache.file(loaded.extent), &loaded.table, &query)
+        let pages = &mut self.cache.file(loaded.extent);
+        apart(|| read(&bay.section, pages, &loaded.table, &query))
             .map_err(PackError::within(Some(item)))
     }
 
@@ -204,9 +205,18 @@ impl<'a, S: Storage> Pack<'a, S> {
         wins.ok_or(PackError::WrongMetric(metric))
     }
 
-    fn plies(&mut self, position: &Position, holds: Holds) -> Result<u32, PackError<S::Error>> {
-        self.ask(position, holds, |section, pages, table, query| section.plies(pages, table, query))
+    /// Results and distances share this, since each use of [`ask`](Self::ask) takes 1.5 KB of flash.
+    fn number(&mut self, position: &Position, holds: Holds) -> Result<u32, PackError<S::Error>> {
+        self.ask(position, holds, |section, pages, table, query| {
+            section.number(pages, table, query)
+        })
     }
+}
+
+/// Gives some work a frame of its own, so that its variables do not lie under those of a load.
+#[inline(never)]
+fn apart<V>(work: impl FnOnce() -> V) -> V {
+    work()
 }
 
 fn extent_of<S: Storage>(
@@ -222,18 +232,16 @@ impl<S: Storage> Tables for Pack<'_, S> {
     type Error = PackError<S::Error>;
 
     fn wdl(&mut self, position: &Position) -> Result<Wdl, Self::Error> {
-        self.ask(position, Holds::Results, |section, pages, table, query| {
-            section.wdl(pages, table, query)
-        })
+        self.number(position, Holds::Results).map(wdl_of)
     }
 
     fn loss(&mut self, position: &Position, metric: Metric) -> Result<u32, Self::Error> {
         self.check(metric)?;
-        self.plies(position, Holds::Losses)
+        self.number(position, Holds::Losses)
     }
 
     fn win(&mut self, position: &Position, metric: Metric) -> Result<Option<u32>, Self::Error> {
-        self.check(metric)?.then(|| self.plies(position, Holds::Wins)).transpose()
+        self.check(metric)?.then(|| self.number(position, Holds::Wins)).transpose()
     }
 
     fn guide(&mut self, position: &Position, metric: Metric) -> Result<Option<Move>, Self::Error> {

@@ -139,15 +139,14 @@ impl Material {
 
     /// What [`canonical`](Self::canonical) compares. It is the sum of that of each piece alone.
     #[inline]
-    pub(crate) const fn strength(self, color: Color) -> u64 {
-        let [_, advisors, elephants, rooks, horses, cannons, pawns] = {
-            let (mut counts, mut kind) = ([0; 7], 0);
-            while kind < counts.len() {
-                counts[kind] = self.count(Piece::new(color, Kind::ALL[kind])) as u64;
-                kind += 1;
-            }
-            counts
-        };
+    pub(crate) const fn strength(self, color: Color) -> u32 {
+        const fn count(side: u32, kind: Kind) -> u32 {
+            side >> shift(Piece::new(Color::Red, kind)) & 15
+        }
+        let side = (self.0 >> shift(Piece::new(color, Kind::King))) as u32;
+        let (advisors, elephants) = (count(side, Kind::Advisor), count(side, Kind::Elephant));
+        let (rooks, horses) = (count(side, Kind::Rook), count(side, Kind::Horse));
+        let (cannons, pawns) = (count(side, Kind::Cannon), count(side, Kind::Pawn));
         let points = 9 * rooks + 4 * (horses + cannons) + 2 * pawns;
         points << 20 | rooks << 16 | horses << 12 | cannons << 8 | advisors << 4 | elephants
     }

@@ -186,16 +186,28 @@ impl Entry {
         self.leading_bits - (self.offset_and_value_bits >> 3)
     }
 
+    /// How many cells a token copies, by the bits that follow its value's.
     #[inline(always)]
-    fn copies(&self, bits: u64) -> u16 {
-        bits.wrapping_shr(self.leading_bits.into()) as u16 & self.copies_mask | self.copies_base
+    fn copies(&self, bits: u32) -> u16 {
+        bits as u16 & self.copies_mask | self.copies_base
     }
 
+    /// A token's value, by the bits that follow its code.
     #[inline(always)]
-    fn value(&self, bits: u64) -> u16 {
+    fn value(&self, bits: u32) -> u16 {
         let band = Band { bits: self.offset_and_value_bits >> 3, high: self.value_high };
-        ((bits >> (self.leading_bits - band.bits)) as u32 & band.mask() | band.base()) as u16
+        (bits & band.mask() | band.base()) as u16
     }
+}
+
+/// The fewest bits that [`window`] gives. Nearly every token fits in them.
+const WINDOW_BITS: u8 = 25;
+
+/// A page's bits from `at` on, as far as a microcontroller's register holds them.
+#[inline(always)]
+fn window(page: &Page, at: usize) -> Result<u32, Damage> {
+    let bytes = page.get(at / 8..).and_then(<[u8]>::first_chunk).ok_or(BAD_PAGE)?;
+    Ok(u32::from_le_bytes(*bytes) >> (at % 8))
 }
 
 /// A section's model, ready for decoding.
@@ -270,15 +282,10 @@ impl Decoder {
         fields.iter().map(|&[low, middle, high]| u32::from_le_bytes([low, middle, high, 0]))
     }
 
-    /// The entry and the bits of the token at a bit of a page, which moves on to the next.
+    /// The entry of the token that starts with these bits.
     #[inline(always)]
-    fn read(&self, page: &Page, at: &mut usize) -> Result<(&Entry, u64), Damage> {
-        let bytes = page.get(*at / 8..).and_then(<[u8]>::first_chunk).ok_or(BAD_PAGE)?;
-        let bits = u64::from_le_bytes(*bytes) >> (*at % 8);
-        let symbol = self.symbols[bits as usize % self.symbols.len()];
-        let entry = self.entries.get(usize::from(symbol)).ok_or(BAD_PAGE)?;
-        *at += usize::from(entry.token_bits);
-        Ok((entry, bits))
+    fn entry(&self, bits: u32) -> Option<&Entry> {
+        self.entries.get(usize::from(self.symbols[bits as usize % self.symbols.len()]))
     }
 
     #[inline(always)]
@@ -287,7 +294,9 @@ impl Decoder {
     }
 
     /// The value of a page's `cell`th cell.
-    #[inline]
+    // A microcontroller has too few registers to share them between this loop and its caller.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn value(&self, page: &Page, cell: u64) -> Result<u16, Damage> {
         let mut ends = self.lane_ends(page).enumerate();
         let (lane, end) = ends.find(|&(_, end)| cell < end.into()).ok_or(BAD_PAGE)?;
@@ -295,17 +304,22 @@ impl Decoder {
         let mut gap = end - 1 - cell as u32;
         let mut at = lane * usize::from(self.lane_bits);
         loop {
-            let (entry, bits) = self.read(page, &mut at)?;
-            let copies = u32::from(entry.copies(bits));
+            let bits = window(page, at)?;
+            let entry = self.entry(bits).ok_or(BAD_PAGE)?;
+            let copies = u32::from(entry.copies(match entry.token_bits {
+                ..=WINDOW_BITS => bits.wrapping_shr(entry.leading_bits.into()),
+                _ => window(page, at + usize::from(entry.leading_bits))?,
+            }));
             if gap > copies {
                 gap -= copies + 1;
-                continue;
+            } else {
+                let offset = self.offset(entry);
+                match (copies - gap) % offset {
+                    0 => return Ok(entry.value(window(page, at + usize::from(entry.code_bits()))?)),
+                    past => gap = offset.get() - past - 1,
+                }
             }
-            let offset = self.offset(entry);
-            match (copies - gap) % offset {
-                0 => return Ok(entry.value(bits)),
-                past => gap = offset.get() - past - 1,
-            }
+            at += usize::from(entry.token_bits);
         }
     }
 
@@ -314,11 +328,54 @@ impl Decoder {
     pub fn tokens(&self, page: &Page, lane: usize) -> impl Iterator<Item = Token> {
         let mut at = lane * usize::from(self.lane_bits);
         core::iter::from_fn(move || {
-            let (entry, bits) = self.read(page, &mut at).ok()?;
-            let value = entry.value(bits);
-            let copies = entry.copies(bits);
+            // Eight bytes hold the longest token.
+            let bits = u64::from_le_bytes(*page.get(at / 8..)?.first_chunk()?) >> (at % 8);
+            let entry = self.entry(bits as u32)?;
+            at += usize::from(entry.token_bits);
+            let value = entry.value(bits.wrapping_shr(entry.code_bits().into()) as u32);
+            let copies = entry.copies(bits.wrapping_shr(entry.leading_bits.into()) as u32);
             let offset_place = entry.offset_and_value_bits % OFFSETS as u8;
             Some(Token { value, copies, offset: self.offset(entry), offset_place })
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Real tables seldom have a token that is longer than the [`window`].
+    #[test]
+    fn tokens_of_any_length_are_read_at_any_bit() {
+        for (value_bits, copies_bits) in [(16, 16), (16, 9), (16, 8), (9, 16), (3, 2)] {
+            let (value, copies) =
+                (Band { bits: value_bits, high: 0 }, Band { bits: copies_bits, high: 0 });
+            let symbol = Symbol { code_bits: 1, offset: 0, value, copies };
+            let mut decoder = Decoder::EMPTY;
+            let (room, symbols) = (decoder.room(PREAMBLE + 8).unwrap(), [symbol; 2]);
+            let model = model_bytes(1, 0, &[1; OFFSETS], &symbols);
+            room.iter_mut().zip(model).for_each(|(place, byte)| *place = byte);
+            decoder.load_from_room(PREAMBLE + 8).unwrap();
+
+            let token = |number: u32| (value.mask() - number % 7, copies.mask() - number % 3);
+            let (mut bytes, mut at) = ([0; 64], 0);
+            for (cell, count) in (0..8).map(token) {
+                let bits = (u64::from(count) << value_bits | u64::from(cell)) << 1;
+                let word = crate::file::page::u64_at(&bytes, at / 8) | bits << (at % 8);
+                put(&mut bytes, at / 8, word.to_le_bytes());
+                at += usize::from(1 + value_bits + copies_bits);
+            }
+            let mut end = (0..8).map(|number| token(number).1 + 1).sum();
+            let mut page = [0; _];
+            put_lane(&mut page, 1, 0, &bytes, end);
+
+            for ((cell, count), read) in (0..8).map(token).zip(decoder.tokens(&page, 0)) {
+                assert_eq!((cell, count), (read.value.into(), read.copies.into()));
+                for place in [end - 1, end - 1 - count] {
+                    assert_eq!(decoder.value(&page, place.into()), Ok(cell as u16));
+                }
+                end -= count + 1;
+            }
+        }
     }
 }

@@ -33,6 +33,7 @@ pub mod unpack;
 use core::fmt::Write;
 
 pub use section::Section;
+pub(crate) use section::wdl_of;
 
 use super::index::{Layout, Orientation};
 use super::{Color, Material, Metric, Position, Rules};
@@ -241,7 +242,7 @@ impl Table {
         content: Content,
         rules: Rules,
     ) -> Result<Spans, Damage> {
-        let header = Header::parse(first)?;
+        let header = Header::read(first)?;
         let mut expected = content.header(material, rules);
         (expected.pages, expected.seal) = (header.pages, header.seal);
         expected.features = header.features;

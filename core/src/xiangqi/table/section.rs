@@ -99,6 +99,16 @@ pub fn read_payloads<P: Pages>(
     Ok(())
 }
 
+/// The result that a [number](Section::number) in a section of results stands for.
+#[inline(always)]
+pub(crate) const fn wdl_of(number: u32) -> Wdl {
+    match number {
+        1 => Wdl::Loss,
+        2 => Wdl::Draw,
+        _ => Wdl::Win,
+    }
+}
+
 /// Room for what must stay in memory to read one section: about 3 KiB, whatever the table.
 ///
 /// Every look-up takes the pages and the [`Table`] of the file that the section was loaded from.
@@ -182,6 +192,23 @@ impl Section {
         }
     }
 
+    /// What a query's cell says: a number for [`wdl_of`], or else plies.
+    #[inline(always)]
+    pub(crate) fn number<P: Pages>(
+        &self,
+        pages: &mut P,
+        table: &Table,
+        query: &Query<'_>,
+    ) -> Result<u32, ReadError<P::Error>> {
+        match (query.part.holds, u32::from(self.value(pages, table, query)?)) {
+            (Holds::Results, value @ 1..=3) => Ok(value),
+            (Holds::Losses, value @ 1..) => Ok(2 * value - 2),
+            (Holds::Wins, value @ 1..) => Ok(2 * value - 1),
+            (Holds::Results, _) => Err(Damage::Malformed("page of results").into()),
+            _ => Err(Damage::Malformed("page of distances").into()),
+        }
+    }
+
     /// The answer to a query for [`Holds::Results`].
     #[inline]
     pub fn wdl<P: Pages>(
@@ -190,11 +217,9 @@ impl Section {
         table: &Table,
         query: &Query<'_>,
     ) -> Result<Wdl, ReadError<P::Error>> {
-        match (query.part.holds, self.value(pages, table, query)?) {
-            (Holds::Results, 1) => Ok(Wdl::Loss),
-            (Holds::Results, 2) => Ok(Wdl::Draw),
-            (Holds::Results, 3) => Ok(Wdl::Win),
-            _ => Err(Damage::Malformed("page of results").into()),
+        match query.part.holds {
+            Holds::Results => self.number(pages, table, query).map(wdl_of),
+            _ => Err(Damage::Mismatch.into()),
         }
     }
 
@@ -206,10 +231,9 @@ impl Section {
         table: &Table,
         query: &Query<'_>,
     ) -> Result<u32, ReadError<P::Error>> {
-        match (query.part.holds, u32::from(self.value(pages, table, query)?)) {
-            (Holds::Losses, value @ 1..) => Ok(2 * value - 2),
-            (Holds::Wins, value @ 1..) => Ok(2 * value - 1),
-            _ => Err(Damage::Malformed("page of distances").into()),
+        match query.part.holds {
+            Holds::Losses | Holds::Wins => self.number(pages, table, query),
+            _ => Err(Damage::Mismatch.into()),
         }
     }
 
