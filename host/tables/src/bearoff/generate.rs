@@ -8,10 +8,10 @@ use std::path::Path;
 use canju_core::bearoff::gnubg::{self, Form};
 use canju_core::bearoff::pass::{Exact, Moments};
 
+use super::needs::{check_memory, threads_for};
 use super::work::Meter;
 use super::{Family, Shape, one_sided, two_sided, write};
 use crate::Error;
-use crate::machine::installed_memory;
 use crate::store::write_atomically;
 
 /// How a table is stored.
@@ -100,10 +100,7 @@ impl Generator {
 
     fn run(&self, path: &Path, report: &(dyn Fn(u64, u64) + Sync)) -> Result<(), Error> {
         self.check()?;
-        let threads = std::thread::available_parallelism().map_or(1, |cores| 4 * cores.get());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.min(threads)).build();
-        let pool =
-            pool.map_err(|error| Error::io("start threads for", path)(io::Error::other(error)))?;
+        let pool = threads_for(path, self.threads, usize::MAX)?;
         let progress = Meter::new(&self.shape, report);
         pool.install(|| write_atomically(path, |file| self.fill(file, &progress)))?;
         progress.finish();
@@ -123,19 +120,7 @@ impl Generator {
         {
             return refuse("the normal approximation is of a one-sided table with gammons");
         }
-        let needed = self.memory();
-        match (needed > 1 << 28).then(installed_memory).flatten() {
-            Some(installed) if needed > installed => {
-                let [needed, installed] = [needed, installed].map(crate::units::HumanBytes);
-                refuse(&format!(
-                    "it is too large: it needs {needed} of memory, and there is {installed}"
-                ))
-            }
-            _ if needed > isize::MAX as u64 => {
-                refuse("it is too large for this machine's addresses")
-            }
-            _ => Ok(()),
-        }
+        check_memory(shape, self.memory())
     }
 
     fn fill(&self, file: &mut File, progress: &Meter<'_>) -> io::Result<()> {

@@ -25,6 +25,7 @@ mod generate;
 mod guesses;
 mod hyper;
 mod met;
+mod needs;
 mod one_sided;
 mod plays;
 mod positioned;

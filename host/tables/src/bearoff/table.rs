@@ -9,10 +9,10 @@ use canju_core::file::{Damage, Game, Header, Pages, ReadError};
 
 use super::checked::{self, Marks};
 use super::positioned::Positioned;
-use super::start::{is_hypergammon, start_of};
+use super::start::is_hypergammon;
 use super::{Board, Distribution, Equities, Format, Goal, Shape, Side};
 use crate::Error;
-use crate::store::{CheckedFile, Kept, PackFile, Place, is_pack};
+use crate::store::{CheckedFile, Kept, PackFile, Place, is_pack, start_of};
 
 /// The most distributions that a table keeps for one goal. More would crowd the files' pages out of
 /// the cache.

@@ -71,7 +71,7 @@ pub fn write_atomically(
         write(&mut file)?;
         sync(&file)?;
         drop(file);
-        replace(partial.path(), &target, dir)
+        replace(partial.path(), &target)
     };
     attempt().map_err(Error::io("write", path))?;
     // Makes the new name last through a power cut, where folders can be synced at all.

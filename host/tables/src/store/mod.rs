@@ -11,6 +11,7 @@ mod partial;
 mod parts;
 mod read;
 mod rename;
+mod start;
 mod summary;
 mod unpacked;
 mod vault;
@@ -30,6 +31,7 @@ pub use partial::{Partial, recover, sweep};
 pub use parts::{LaterParts, Splitter, is_later_part, part_count, part_path};
 pub(crate) use read::OpenTable;
 pub use read::{DistanceTable, ResultsTable};
+pub(crate) use start::start_of;
 pub use summary::Summary;
 pub use vault::Vault;
 

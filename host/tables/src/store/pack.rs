@@ -1,7 +1,5 @@
 //! Reading packs. docs/pack.md gives the bytes.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use canju_core::file::{Damage, PAGE_SIZE, Pages, ReadError};
@@ -9,15 +7,16 @@ use canju_core::pack::{Catalogue, Item, Member, starts_pack};
 use canju_core::xiangqi::table::Content;
 
 use super::file::{CheckedFile, Place};
+use super::start::start_of;
 use crate::{Error, Material, Rules};
 
 /// Whether this is a plain file that starts as a pack does. [`PackFile::open`] checks more.
 pub fn is_pack(path: &Path) -> bool {
-    let mut first = [0; PAGE_SIZE];
-    // Opening a named pipe would wait for ever.
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read(&mut first)).is_ok()
-        && starts_pack(&first)
+    start_of(path).is_ok_and(|(_, mut start)| {
+        // One that is cut short counts too, so that opening it can say so.
+        start.resize(PAGE_SIZE, 0);
+        start.first_chunk().is_some_and(starts_pack)
+    })
 }
 
 /// An open pack, with its whole catalogue in memory.

@@ -65,9 +65,9 @@ impl Partial {
         Ok(Self { path, _heartbeat: heartbeat, _lease: lease })
     }
 
-    /// A new refuge in a folder.
-    pub(super) fn refuge(dir: &Path) -> io::Result<Self> {
-        let mut refuge = Self::reserve(dir)?;
+    /// A new refuge in the folder of a file.
+    pub(super) fn refuge_beside(file: &Path) -> io::Result<Self> {
+        let mut refuge = Self::reserve(&file.with_file_name("."))?;
         refuge.path.set_extension(REFUGE);
         fs::create_dir(&refuge.path).map(|()| refuge)
     }

@@ -1,13 +1,13 @@
 //! A pack in several files. docs/pack.md gives their bytes.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use canju_core::file::{Header, PAGE_SIZE, Page};
 use canju_core::pack::{Label, starts_pack};
 
 use super::handles::{Handle, read_at};
+use super::start::start_of;
 
 const SECTOR: u64 = PAGE_SIZE as u64;
 
@@ -18,17 +18,14 @@ pub fn part_path(pack: &Path, number: usize) -> PathBuf {
 }
 
 /// A plain file's first sector, and its length in bytes.
-fn start_of(path: &Path) -> Option<(Page, u64)> {
-    // Opening a named pipe would wait for ever.
-    let length = path.metadata().ok().filter(|it| it.is_file())?.len();
-    let mut first = [0; PAGE_SIZE];
-    File::open(path).and_then(|mut file| file.read_exact(&mut first)).ok()?;
-    Some((first, length))
+fn sector_and_length(path: &Path) -> Option<(Page, u64)> {
+    let (file, start) = start_of(path).ok()?;
+    Some((*start.first_chunk()?, file.metadata().ok()?.len()))
 }
 
 /// Whether a file is one of a pack's later parts.
 pub fn is_later_part(path: &Path) -> bool {
-    start_of(path).is_some_and(|(first, _)| Label::parse(&first).is_some())
+    sector_and_length(path).is_some_and(|(first, _)| Label::parse(&first).is_some())
 }
 
 /// One of a pack's later files.
@@ -53,7 +50,7 @@ impl LaterParts {
     /// Those that lie beside a file, as far as they follow on. Only a pack has any.
     pub fn of(pack: &Path) -> Self {
         let mut found = Self::default();
-        let Some((first, length)) = start_of(pack).filter(|it| starts_pack(&it.0)) else {
+        let Some((first, length)) = sector_and_length(pack).filter(|it| starts_pack(&it.0)) else {
             return found;
         };
         let Ok(header) = Header::parse(&first) else { return found };
@@ -61,7 +58,8 @@ impl LaterParts {
         while found.end < header.bytes() && found.end.is_multiple_of(SECTOR) {
             let label = Label::new(&header, (found.end / SECTOR) as u32).to_page();
             let path = part_path(pack, found.parts.len() + 1);
-            let Some((_, length)) = start_of(&path).filter(|it| it.0 == label && it.1 > SECTOR)
+            let Some((_, length)) =
+                sector_and_length(&path).filter(|it| it.0 == label && it.1 > SECTOR)
             else {
                 found.missing = Some(path);
                 break;

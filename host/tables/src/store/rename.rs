@@ -28,13 +28,13 @@ fn rename_patiently(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)
 }
 
-/// Renames a file over another in the folder `dir`, which other processes may have open.
-pub(super) fn replace(new: &Path, target: &Path, dir: &Path) -> io::Result<()> {
+/// Renames a file over another, which other processes may have open.
+pub(super) fn replace(new: &Path, target: &Path) -> io::Result<()> {
     match (rename_patiently(new, target), target.file_name()) {
         // Windows does that in one step only on NTFS, and so do its shares. Elsewhere an open file
         // can still be moved aside. It keeps its name, so that it can be put back whatever happens.
         (Err(refusal), Some(name)) if is_held(&refusal) && target.exists() => {
-            let aside = Partial::refuge(dir)?;
+            let aside = Partial::refuge_beside(target)?;
             rename_patiently(target, &aside.path().join(name)).or(Err(refusal))?;
             rename_patiently(new, target)
         }

@@ -15,10 +15,9 @@ use super::super::{Board, Format};
 use super::sweep::Plan;
 use super::{PER_PAGE, gnubg_header, no_move, variant};
 use crate::Error;
+use crate::bearoff::needs::{check_memory, threads_for};
 use crate::bearoff::start::HYPERGAMMON;
-use crate::machine::installed_memory;
 use crate::store::write_atomically;
-use crate::units::BinaryBytes;
 
 /// Where a record starts in a file.
 pub(super) fn offset(index: usize, format: Format) -> usize {
@@ -86,24 +85,8 @@ impl HypergammonGenerator {
         report: impl Fn(u64, u64) + Sync,
     ) -> Result<(), Error> {
         let (path, plan) = (path.as_ref(), Plan::new(self.variant));
-        if let Some(installed) = (plan.memory() > 1 << 28)
-            .then(installed_memory)
-            .flatten()
-            .filter(|&it| it < plan.memory())
-        {
-            let [needed, installed] = [plan.memory(), installed].map(BinaryBytes);
-            let reason = format!(
-                "cannot build {}: it needs {needed} of memory, and there is {installed}",
-                self.name()
-            );
-            return Err(Error::NoSuchTable(reason));
-        }
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = if self.threads == 0 { cores } else { self.threads.min(4 * cores) };
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads.min(plan.strips_at_once())).build();
-        let pool =
-            pool.map_err(|error| Error::io("start threads for", path)(io::Error::other(error)))?;
+        check_memory(self.name(), plan.memory())?;
+        let pool = threads_for(path, self.threads, plan.strips_at_once())?;
         pool.install(|| write_atomically(path, |file| self.fill(&plan, file, &report)))
     }
 

@@ -14,11 +14,11 @@ pub use generate::HypergammonGenerator;
 use rayon::prelude::*;
 
 use super::positioned::Positioned;
-use super::start::{hypergammon_header, is_hypergammon, start_of};
+use super::start::{hypergammon_header, is_hypergammon_file};
 use super::table::blame;
 use super::{Accuracy, Board, Format, Roll, Side};
 use crate::Error;
-use crate::store::{CheckedFile, Place};
+use crate::store::{CheckedFile, Place, start_of};
 
 /// The records in each page of canju's format.
 const PER_PAGE: usize = 18;
@@ -89,7 +89,7 @@ impl Hypergammon {
 
     /// Whether a file starts as such a table does.
     pub fn is_file(path: impl AsRef<Path>) -> bool {
-        start_of(path.as_ref()).is_ok_and(|(_, start)| is_hypergammon(&start))
+        is_hypergammon_file(path.as_ref())
     }
 
     /// Opens a file, and checks its header and its length.
