@@ -7,7 +7,7 @@ use canju_records::Pace;
 use canju_tables::generate::{Cost, Scope, Under};
 use canju_tables::{Generator, Material};
 use canju_text::notation;
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 use indicatif::HumanCount;
 
 use super::common::Failure;
@@ -58,13 +58,10 @@ pub fn materials_in(inputs: &Inputs, narrowing: &Narrowing) -> Result<Vec<Materi
     Ok(Narrowing { max_positions, ..*narrowing }.keep(&Vec::from_iter(materials)))
 }
 
-/// The materials that a command is to cover.
+/// The options that each stand for many materials.
 #[derive(Args)]
-#[group(required = true, multiple = true)]
-pub struct Selection {
-    /// Materials such as KRCKR, 车炮对车 or "KR*K*"
-    #[arg(value_name = "MATERIAL")]
-    materials: Vec<String>,
+#[group(skip)]
+pub struct Collections {
     /// Every material of at most this many pieces
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=32))]
     men: Option<u8>,
@@ -73,14 +70,36 @@ pub struct Selection {
     set: Option<Set>,
     /// The materials in these files and folders of games, up to --max-positions or else 300M
     #[arg(long = "for", value_name = "PATH", num_args = 1..)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
+}
+
+impl Collections {
+    pub fn is_empty(&self) -> bool {
+        self.men.is_none() && self.set.is_none() && self.files.is_empty()
+    }
+
+    /// The materials of `--men` and `--set`. [`materials_in`] gives those of the files.
+    pub fn listed(&self) -> impl Iterator<Item = Material> {
+        let by_men = self.men.into_iter().flat_map(|men| Material::up_to(men.into()));
+        by_men.chain(self.set.into_iter().flat_map(Set::materials))
+    }
+}
+
+/// The materials that a command is to cover.
+#[derive(Args)]
+#[group(skip)]
+#[command(group = ArgGroup::new("selection").required(true).multiple(true).args(["materials", "men", "set", "files"]))]
+pub struct Selection {
+    /// Materials such as KRCKR, 车炮对车 or "KR*K*"
+    #[arg(value_name = "MATERIAL")]
+    materials: Vec<String>,
+    #[command(flatten)]
+    collections: Collections,
 }
 
 impl Selection {
     pub fn get(&self, narrowing: &Narrowing) -> Result<Vec<Material>, Failure> {
-        let mut materials: Vec<_> =
-            self.men.iter().flat_map(|&men| Material::up_to(men.into())).collect();
-        materials.extend(self.set.into_iter().flat_map(Set::materials));
+        let mut materials = Vec::from_iter(self.collections.listed());
         for name in &self.materials {
             let named = notation::parse_materials(name)?;
             if let [material] = named[..]
@@ -93,8 +112,9 @@ impl Selection {
             materials.extend(named);
         }
         let mut materials = narrowing.keep(&materials);
-        if !self.files.is_empty() {
-            materials.extend(materials_in(&Inputs::gather(&self.files)?, narrowing)?);
+        let files = &self.collections.files;
+        if !files.is_empty() {
+            materials.extend(materials_in(&Inputs::gather(files)?, narrowing)?);
         }
         Ok(materials)
     }

@@ -21,7 +21,7 @@ use super::args::{BudgetArgs, MetricArg, RulesArg, materials, parse_size};
 use super::common::{Common, Failure, Status};
 use super::inputs::Inputs;
 use super::output::{print, remark};
-use super::selection::{Narrowing, Set, materials_in};
+use super::selection::{Collections, Narrowing, materials_in};
 use super::side_job::SideJob;
 use super::target::Guard;
 
@@ -31,15 +31,8 @@ pub struct Args {
     /// [default: every xiangqi table in the folder]
     #[arg(value_name = "MATERIAL|PATH")]
     targets: Vec<String>,
-    /// Every material of at most this many pieces
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=32))]
-    men: Option<u8>,
-    /// Every material of a set. Give --max-positions too: the largest are beyond any machine
-    #[arg(long, value_enum, ignore_case = true)]
-    set: Option<Set>,
-    /// The materials in these files and folders of games, up to --max-positions or else 300M
-    #[arg(long = "for", value_name = "PATH", num_args = 1..)]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    collections: Collections,
     #[command(flatten)]
     narrowing: Narrowing,
     /// The file to write
@@ -79,16 +72,12 @@ fn is_path(target: &str) -> bool {
 pub fn run(common: &Common, args: &Args) -> Status {
     let (paths, names): (Vec<_>, Vec<_>) = args.targets.iter().partition(|target| is_path(target));
     let mut named = materials(&names.into_iter().cloned().collect::<Vec<_>>())?;
-    named.extend(args.men.into_iter().flat_map(|men| Material::up_to(men.into())));
-    named.extend(args.set.into_iter().flat_map(Set::materials));
-    let inputs = Inputs::gather(&args.files)?;
-    if !args.files.is_empty() {
+    named.extend(args.collections.listed());
+    let inputs = Inputs::gather(&args.collections.files)?;
+    if !args.collections.files.is_empty() {
         named.extend(materials_in(&inputs, &args.narrowing)?);
     }
-    let whole_folder = args.targets.is_empty()
-        && args.men.is_none()
-        && args.set.is_none()
-        && args.files.is_empty();
+    let whole_folder = args.targets.is_empty() && args.collections.is_empty();
     let has_xiangqi = whole_folder || !named.is_empty();
     let metric = if has_xiangqi { metric(common, args, &named)? } else { Some(Metric::Dtm) };
     if args.wins && metric.is_none() {
