@@ -9,6 +9,20 @@ use canju_tests::reference::records;
 use canju_tests::run::{arg, run};
 use serde_json::Value;
 
+/// Holds two answers to be the same, but for the last bits of their numbers.
+fn assert_alike(found: &Value, expected: &Value) {
+    match (found, expected) {
+        (_, Value::Number(number)) => assert_near(found, number.as_f64().unwrap(), 1e-9),
+        (Value::Array(found), Value::Array(expected)) if found.len() == expected.len() => {
+            found.iter().zip(expected).for_each(|(found, expected)| assert_alike(found, expected));
+        }
+        (Value::Object(found), Value::Object(expected)) if found.keys().eq(expected.keys()) => {
+            found.iter().for_each(|(key, found)| assert_alike(found, &expected[key]));
+        }
+        _ => assert_eq!(found, expected),
+    }
+}
+
 fn replays(text: impl AsRef<[u8]>) -> Vec<Result<Replay, String>> {
     let mut games = Vec::new();
     let each = |game: Result<canju_records::backgammon::Transcript, _>| {
@@ -126,6 +140,8 @@ fn the_reference_inputs_get_their_answers() {
     for (row, answer) in of("11-ogid.txt").zip(&answers) {
         let same = canju_tests::bearoff::probe(dir.path(), &row["start"]);
         assert_eq!([&answer["state"], &answer["win"]], [&same["state"], &same["win"]]);
+        assert_alike(&answer["cube"], &same["cube"]);
+        assert_alike(&answer["plays"], &same["plays"]);
         assert!(
             answer["cube"]["action"] == row["moves"]
                 || answer["plays"][0]["notation"] == row["moves"]
