@@ -27,3 +27,5 @@ mod serve;
 mod serve_load;
 mod stats;
 mod systems;
+#[cfg(windows)]
+mod windows;

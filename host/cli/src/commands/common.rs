@@ -56,25 +56,42 @@ fn dirs_in_environment() -> Vec<PathBuf> {
 }
 
 impl Common {
-    fn all_dirs(&self) -> Vec<PathBuf> {
-        let named = if self.dir.is_empty() { dirs_in_environment() } else { self.dir.clone() };
-        if named.is_empty() { usual_dirs() } else { named }
+    fn named_dirs(&self) -> Vec<PathBuf> {
+        if self.dir.is_empty() { dirs_in_environment() } else { self.dir.clone() }
     }
 
-    /// The folders and packs after the first, which are only read.
-    pub fn other_dirs(&self) -> Vec<PathBuf> {
-        self.all_dirs().into_iter().skip(1).collect()
+    /// Whether no folder has been named, so that the platform's are taken.
+    pub fn has_usual_dirs(&self) -> bool {
+        self.named_dirs().is_empty()
     }
 
-    /// All the folders and packs.
+    /// All the folders and packs, of which there is at least one.
     pub fn dirs(&self) -> Result<Vec<PathBuf>, &'static str> {
-        Ok([vec![self.dir()?], self.other_dirs()].concat())
+        let named = self.named_dirs();
+        let dirs = if named.is_empty() { usual_dirs() } else { named };
+        if dirs.is_empty() {
+            return Err("this system has no data folder: name one with --dir or CANJU_DIR");
+        }
+        Ok(dirs)
     }
 
     /// The first folder or pack.
     pub fn dir(&self) -> Result<PathBuf, &'static str> {
-        (self.all_dirs().into_iter().next())
-            .ok_or("this system has no data folder: name one with --dir or CANJU_DIR")
+        Ok(self.dirs()?.swap_remove(0))
+    }
+
+    /// The folders and packs after the first, which are only read.
+    pub fn other_dirs(&self) -> Vec<PathBuf> {
+        self.dirs().into_iter().flatten().skip(1).collect()
+    }
+
+    /// Where the tables are, for a message. The first folder need not exist while others serve.
+    pub fn dirs_in_words(&self) -> Result<String, &'static str> {
+        let mut dirs = self.dirs()?;
+        if dirs.iter().any(|dir| dir.exists()) {
+            dirs.retain(|dir| dir.exists());
+        }
+        Ok(Vec::from_iter(dirs.iter().map(|dir| dir.display().to_string())).join(" and "))
     }
 
     /// The xiangqi tables that the options name.

@@ -157,17 +157,16 @@ pub fn run(common: &Common, args: &Args) -> Status {
     Display::new(args.verbose).run(tuned, &materials)?;
     let names: Vec<_> =
         generator()?.plan(&materials)?.iter().map(|job| job.material().to_string()).collect();
-    let dir = dir.display().to_string();
     if common.json {
         print_json(&GenerateJson {
-            dir,
+            dir: dir.display().to_string(),
             metric: product::last_file(args.product.metric()).extension(),
             rules: rules.to_string(),
             tables: names,
         })?;
     } else {
         let noun = if names.len() == 1 { "table is" } else { "tables are" };
-        print(format_args!("{} {noun} ready in {dir}\n", names.len()))?;
+        print(format_args!("{} {noun} ready in {}\n", names.len(), common.dirs_in_words()?))?;
     }
     Ok(ExitCode::SUCCESS)
 }

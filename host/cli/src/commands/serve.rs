@@ -97,7 +97,7 @@ pub fn run(common: &Common, args: Args) -> Status {
         0 if !args.generate => {
             format!("{} has no tables: {}", dir.display(), first_table(&tablebase, Metric::Dtm))
         }
-        _ => format!("Tables in {}: {tables}. Stop with Ctrl-C.", dir.display()),
+        _ => format!("Tables in {}: {tables}. Stop with Ctrl-C.", common.dirs_in_words()?),
     });
     if args.open {
         open_in_browser(listener.local_addr()?);

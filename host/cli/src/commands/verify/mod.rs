@@ -1,5 +1,7 @@
 //! `canju verify`: proves tables.
 
+mod folders;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -15,6 +17,7 @@ use serde::Serialize;
 use super::args::{BudgetArgs, RulesArg};
 use super::common::{Common, Failure, Status};
 use super::output::{print_if_read, remark};
+use folders::{Contents, dirs_to_prove};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,8 +80,9 @@ pub fn run(common: &Common, args: &Args) -> Status {
             report.dirs = common.dirs()?;
         }
         if args.targets.is_empty() {
-            report.folder(&common.dir()?)?;
-            common.other_dirs().iter().try_for_each(|path| report.path(path))?;
+            let dirs = dirs_to_prove(common, args.rules.get())?;
+            report.folder(&dirs[0])?;
+            dirs[1..].iter().try_for_each(|path| report.path(path))?;
         } else if !materials.is_empty() {
             report.tables(&common.dir()?, args.rules.get(), &materials)?;
         }
@@ -165,24 +169,14 @@ impl Report<'_> {
         if store::is_pack(dir) {
             return self.pack(dir);
         }
-        let entries = dir.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        let entries = entries.map_err(Error::io("list", dir))?;
-        // Distances whose results are gone count too, so that the loss is reported.
-        let named = entries.iter().filter_map(|entry| store::table_named(&entry.path()));
         let rules = self.args.rules.get();
-        let (own, others): (Vec<_>, Vec<_>) = named.partition(|&(.., own)| own == rules);
-        if let Some((.., other)) = others.first() {
+        let contents = Contents::of(dir, rules)?;
+        if let Some(other) = contents.other_rules {
             remark(format_args!(
                 "note: the folder's {other} tables are proved with --rules {other}"
             ));
         }
-        let materials: Vec<_> = own.into_iter().map(|(material, ..)| material).collect();
-        let mut bearoffs = bearoff::Tables::files_in(dir)?;
-        let is_hypergammon = |path: &PathBuf| {
-            path.extension().is_some_and(|it| it == bearoff::Hypergammon::EXTENSION)
-        };
-        bearoffs.extend(entries.iter().map(|entry| entry.path()).filter(is_hypergammon));
-        if materials.is_empty() && bearoffs.is_empty() {
+        if contents.is_empty() {
             return Err(format!(
                 "there are no tables{} in {}",
                 qualifier(None, rules),
@@ -190,8 +184,8 @@ impl Report<'_> {
             )
             .into());
         }
-        self.tables(dir, rules, &materials)?;
-        bearoffs.iter().try_for_each(|path| self.bearoff(path))
+        self.tables(dir, rules, &contents.materials)?;
+        contents.bearoffs.iter().try_for_each(|path| self.bearoff(path))
     }
 
     /// Checks a pack's catalogue and checksums, and then proves each table in it.
