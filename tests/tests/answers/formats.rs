@@ -10,7 +10,6 @@ use canju_tests::reference::records;
 use canju_tests::run::{arg, run};
 use canju_tests::saved::{self, STUDY, outline, read, read_one};
 use canju_tests::tables::shared;
-use tempfile::TempDir;
 
 use crate::records::{BOARD, assert_ends, assert_refused, ends, random_records};
 
@@ -225,7 +224,7 @@ fn a_folder_with_an_odd_name_gives_clean_text_and_no_wrong_command() {
     use std::ffi::OsStr;
     use std::os::unix::ffi::OsStrExt;
 
-    let parent = TempDir::new().unwrap();
+    let parent = tempfile::TempDir::new().unwrap();
     for name in [b"a\x1b[2Jb".as_slice(), b"\xb2\xd0\xbe\xd6"] {
         for args in [["probe", BOARD], ["stats", "KNKB"], ["verify", "KNKB"]] {
             let said = run(parent.path().join(OsStr::from_bytes(name)), &args).failure();

@@ -298,6 +298,8 @@ fn a_pack_in_parts_is_the_same_pack_and_a_missing_part_is_named() {
         let [right, found] = [&whole, &parts].map(|it| it.probe(&position, Metric::Dtm).unwrap());
         assert_eq!((found.outcome(), found.best()), (right.outcome(), right.best()));
     }
+    // On Windows a file that is removed may keep its name for as long as it is open.
+    drop((whole, parts));
     run(&dir, &work, "verify A.PAK").unwrap();
     refused(run("A.PAK", &work, "export KNKB --plain A.P01 --force"), "being read");
 
