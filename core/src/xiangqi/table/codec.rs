@@ -288,6 +288,30 @@ impl Decoder {
         self.entries.get(usize::from(self.symbols[bits as usize % self.symbols.len()]))
     }
 
+    /// The entry and all the bits of the token at a bit of a page.
+    #[inline(always)]
+    fn whole_token(&self, page: &Page, at: usize) -> Option<(&Entry, u64)> {
+        let bits = u64::from_le_bytes(*page.get(at / 8..)?.first_chunk()?) >> (at % 8);
+        Some((self.entry(bits as u32)?, bits))
+    }
+
+    /// The entry of the token at a bit of a page, and how many cells it copies. `IS_NARROW` does
+    /// without shifts of 64 bits, which a microcontroller has to call a routine for.
+    #[inline(always)]
+    fn skim<const IS_NARROW: bool>(&self, page: &Page, at: usize) -> Result<(&Entry, u16), Damage> {
+        if !IS_NARROW {
+            let (entry, bits) = self.whole_token(page, at).ok_or(BAD_PAGE)?;
+            return Ok((entry, entry.copies(bits.wrapping_shr(entry.leading_bits.into()) as u32)));
+        }
+        let bits = window(page, at)?;
+        let entry = self.entry(bits).ok_or(BAD_PAGE)?;
+        let copies = entry.copies(match entry.token_bits {
+            ..=WINDOW_BITS => bits.wrapping_shr(entry.leading_bits.into()),
+            _ => window(page, at + usize::from(entry.leading_bits))?,
+        });
+        Ok((entry, copies))
+    }
+
     #[inline(always)]
     fn offset(&self, entry: &Entry) -> NonZeroU32 {
         self.offsets[usize::from(entry.offset_and_value_bits) % OFFSETS]
@@ -298,18 +322,20 @@ impl Decoder {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     pub fn value(&self, page: &Page, cell: u64) -> Result<u16, Damage> {
+        self.follow::<{ cfg!(target_os = "none") }>(page, cell)
+    }
+
+    /// Follows a cell back from copy to copy, until it meets a value.
+    #[inline(always)]
+    fn follow<const IS_NARROW: bool>(&self, page: &Page, cell: u64) -> Result<u16, Damage> {
         let mut ends = self.lane_ends(page).enumerate();
         let (lane, end) = ends.find(|&(_, end)| cell < end.into()).ok_or(BAD_PAGE)?;
         // How many cells lie between the one sought and the end of the next token.
         let mut gap = end - 1 - cell as u32;
         let mut at = lane * usize::from(self.lane_bits);
         loop {
-            let bits = window(page, at)?;
-            let entry = self.entry(bits).ok_or(BAD_PAGE)?;
-            let copies = u32::from(entry.copies(match entry.token_bits {
-                ..=WINDOW_BITS => bits.wrapping_shr(entry.leading_bits.into()),
-                _ => window(page, at + usize::from(entry.leading_bits))?,
-            }));
+            let (entry, copies) = self.skim::<IS_NARROW>(page, at)?;
+            let copies = u32::from(copies);
             if gap > copies {
                 gap -= copies + 1;
             } else {
@@ -328,9 +354,7 @@ impl Decoder {
     pub fn tokens(&self, page: &Page, lane: usize) -> impl Iterator<Item = Token> {
         let mut at = lane * usize::from(self.lane_bits);
         core::iter::from_fn(move || {
-            // Eight bytes hold the longest token.
-            let bits = u64::from_le_bytes(*page.get(at / 8..)?.first_chunk()?) >> (at % 8);
-            let entry = self.entry(bits as u32)?;
+            let (entry, bits) = self.whole_token(page, at)?;
             at += usize::from(entry.token_bits);
             let value = entry.value(bits.wrapping_shr(entry.code_bits().into()) as u32);
             let copies = entry.copies(bits.wrapping_shr(entry.leading_bits.into()) as u32);
@@ -372,7 +396,8 @@ mod tests {
             for ((cell, count), read) in (0..8).map(token).zip(decoder.tokens(&page, 0)) {
                 assert_eq!((cell, count), (read.value.into(), read.copies.into()));
                 for place in [end - 1, end - 1 - count] {
-                    assert_eq!(decoder.value(&page, place.into()), Ok(cell as u16));
+                    assert_eq!(decoder.follow::<true>(&page, place.into()), Ok(cell as u16));
+                    assert_eq!(decoder.follow::<false>(&page, place.into()), Ok(cell as u16));
                 }
                 end -= count + 1;
             }
